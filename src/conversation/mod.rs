@@ -1,0 +1,1 @@
+//! The five APIs' requests, usage and logs behind one view.

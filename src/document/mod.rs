@@ -1,0 +1,1 @@
+//! Text to values with spans, and changed values back to text.

@@ -1,0 +1,1 @@
+//! Reading and relaying live MCP servers.

@@ -1,0 +1,1 @@
+//! Sentences, guards and shortening: strings in, strings out.

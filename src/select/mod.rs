@@ -1,0 +1,1 @@
+//! Choosing the few tools that a query needs.

@@ -1,0 +1,1 @@
+//! Token counts, provider renderings and model facts.

@@ -1,0 +1,1 @@
+//! Cutting an API request down.
