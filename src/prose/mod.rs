@@ -1,1 +1,5 @@
 //! Sentences, guards and shortening: strings in, strings out.
+
+mod identifier;
+
+pub(crate) use identifier::words;
