@@ -8,4 +8,7 @@ mod mcp;
 mod prose;
 mod select;
 mod tokens;
+mod tool;
 mod trim;
+
+pub use tool::Provider;

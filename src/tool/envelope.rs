@@ -1,0 +1,112 @@
+//! Telling a tool, and its envelope, from an object's shape and place.
+
+use serde_json::{Map, Value};
+
+/// The shape in which an API takes a tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Envelope {
+    Mcp,
+    OpenAiChat,
+    /// An entry of Chat's `functions`.
+    OpenAiLegacy,
+    OpenAiResponses,
+    Anthropic,
+    /// A Gemini declaration with `parameters`, a subset of OpenAPI.
+    GeminiOpenApi,
+    /// A Gemini declaration with `parametersJsonSchema`.
+    GeminiJsonSchema,
+    Bedrock,
+    VsCode,
+    /// `name` and `parameters` with nothing around them that names an API.
+    Bare,
+}
+
+/// What surrounds an object.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place<'a> {
+    /// The key of the object, or of the array that it is in. Empty at the top.
+    pub key: &'a str,
+    /// The object that has that key.
+    pub holder: Option<&'a Map<String, Value>>,
+}
+
+const RESPONSES_KEYS: &[&str] =
+    &["type", "name", "description", "parameters", "strict", "output_schema", "defer_loading", "allowed_callers"];
+
+impl Envelope {
+    /// Whether a tool list holds a wrapper around the object with the name.
+    pub(super) fn is_wrapped(self) -> bool {
+        matches!(self, Self::OpenAiChat | Self::Bedrock)
+    }
+
+    /// The envelope of a tool and the pointer from it to its input schema, or `None` for anything else.
+    pub(super) fn of(object: &Map<String, Value>, place: Place<'_>) -> Option<(Self, &'static str)> {
+        object.get("name")?.as_str()?;
+        let has = |key: &str| object.contains_key(key);
+        if place.key == "toolSpec" {
+            return Some((Self::Bedrock, "/inputSchema/json"));
+        }
+        if has("modelDescription") && (has("inputSchema") || place.key == "languageModelTools") {
+            return Some((Self::VsCode, "/inputSchema"));
+        }
+        if let Some(schema) = object.get("inputSchema") {
+            let is_unwrapped_bedrock = schema.as_object().is_some_and(|s| s.len() == 1 && s.contains_key("json"));
+            return Some(if is_unwrapped_bedrock {
+                (Self::Bare, "/inputSchema/json")
+            } else {
+                (Self::Mcp, "/inputSchema")
+            });
+        }
+        let by_schema_key = [
+            (Self::Anthropic, "/input_schema"),
+            (Self::GeminiJsonSchema, "/parametersJsonSchema"),
+            (Self::GeminiJsonSchema, "/parameters_json_schema"),
+        ];
+        let named = by_schema_key.into_iter().find(|(_, pointer)| has(&pointer[1..]));
+        named.or_else(|| Some((Self::of_function(object, place)?, "/parameters")))
+    }
+
+    /// `parameters` is a common key, so it takes a schema under it or a provider's envelope around it.
+    fn of_function(object: &Map<String, Value>, place: Place<'_>) -> Option<Self> {
+        let parameters = object.get("parameters").unwrap_or(&Value::Null);
+        let has_schema = is_object_schema(parameters);
+        let is_function = |object: &Map<String, Value>| object.get("type").is_some_and(|kind| kind == "function");
+        let only_has = |keys: &[&str]| {
+            (parameters.is_null() || parameters.is_object()) && object.keys().all(|key| keys.contains(&key.as_str()))
+        };
+        match place.key {
+            "functionDeclarations" | "function_declarations" => Some(Self::GeminiOpenApi),
+            "function"
+                if !object.contains_key("arguments") && (has_schema || place.holder.is_some_and(is_function)) =>
+            {
+                Some(Self::OpenAiChat)
+            }
+            "functions"
+                if has_schema || (only_has(RESPONSES_KEYS) && place.holder.is_some_and(has_legacy_functions)) =>
+            {
+                Some(Self::OpenAiLegacy)
+            }
+            key if is_function(object) && (has_schema || (matches!(key, "tools" | "") && only_has(RESPONSES_KEYS))) => {
+                Some(Self::OpenAiResponses)
+            }
+            _ if has_schema && parameters["type"] == "OBJECT" => Some(Self::GeminiOpenApi),
+            _ => has_schema.then_some(Self::Bare),
+        }
+    }
+}
+
+fn has_legacy_functions(holder: &Map<String, Value>) -> bool {
+    // A few are enough to tell, and looking at all of them for each one would be quadratic.
+    let first_few = holder["functions"].as_array().into_iter().flatten().take(16);
+    holder.contains_key("messages") || first_few.map(|function| &function["parameters"]).any(is_object_schema)
+}
+
+fn is_object_schema(value: &Value) -> bool {
+    let is_schema = |value: &Value| value.is_object() || value.is_boolean();
+    match (value["type"].as_str(), value["properties"].as_object()) {
+        (Some(kind), _) if kind.eq_ignore_ascii_case("object") => true,
+        // A recorded call can have an argument named `properties`, but that holds plain values.
+        (_, Some(properties)) => properties.values().all(is_schema),
+        _ => false,
+    }
+}

@@ -1,0 +1,159 @@
+//! Finding the tools in a value, at any depth.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value};
+
+use super::Tool;
+use super::envelope::{Envelope, Place};
+
+/// What to tell a user whose files hold no tool.
+pub(crate) const KNOWN_SHAPES: &str = "A tool is an object with a string `name` and one of `inputSchema` (MCP, Bedrock, \
+    VS Code), `input_schema` (Anthropic), `parametersJsonSchema` (Gemini) or an object schema under `parameters` (OpenAI, \
+    Gemini). A logged `request` with its `response` is left to `schemacomp audit`.";
+
+/// Members that record a call or a result, or choose among tools. Whatever they hold is not a definition.
+const USES_OF_TOOLS: &[&str] = &[
+    "tool_calls",
+    "tool_choice",
+    "toolChoice",
+    "function_call",
+    "functionCall",
+    "function_response",
+    "functionResponse",
+    "toolUse",
+    "toolResult",
+];
+const RECORD_TYPES: &[&str] = &["tool_use", "server_tool_use", "mcp_tool_use", "tool_result", "function_call"];
+
+/// Every tool definition in `root`, in document order.
+pub(crate) fn find(root: &Value) -> Vec<Tool<'_>> {
+    let mut tools = Vec::new();
+    search(root, Place::default(), &mut String::new(), &mut tools);
+    tools
+}
+
+/// Whether text that failed to parse was probably meant to hold tools.
+pub(crate) fn mentions_schema_key(text: &str) -> bool {
+    let keys =
+        ["inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema", "functionDeclarations"];
+    // `parameters` alone is in every pipeline and chart.
+    keys.iter().any(|key| text.contains(key)) || (text.contains("parameters") && text.contains("properties"))
+}
+
+fn search<'a>(value: &'a Value, place: Place<'a>, pointer: &mut String, tools: &mut Vec<Tool<'a>>) {
+    let length = pointer.len();
+    match value {
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate().filter(|(_, item)| is_container(item)) {
+                let _ = write!(pointer, "/{index}");
+                search(item, place, pointer, tools);
+                pointer.truncate(length);
+            }
+        }
+        Value::Object(object) if !is_record(object) => {
+            if let Some((envelope, schema_pointer)) = Envelope::of(object, place) {
+                return tools.push(Tool { value, pointer: pointer.clone(), envelope, schema_pointer });
+            }
+            for (key, member) in object {
+                if is_container(member) && !USES_OF_TOOLS.contains(&key.as_str()) {
+                    pointer.push('/');
+                    pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+                    search(member, Place { key, holder: Some(object) }, pointer, tools);
+                    pointer.truncate(length);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_container(value: &Value) -> bool {
+    value.is_object() || value.is_array()
+}
+
+/// Whether the object tells what happened. Rewriting it would falsify the record.
+fn is_record(object: &Map<String, Value>) -> bool {
+    let text = |key| object.get(key).and_then(Value::as_str);
+    (object.contains_key("request") && object.contains_key("response"))
+        || text("object") == Some("response")
+        || text("type").is_some_and(|kind| RECORD_TYPES.contains(&kind))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn found(value: &Value) -> Vec<(Envelope, String, bool)> {
+        find(value)
+            .iter()
+            .map(|tool| (tool.envelope(), tool.entry_pointer().to_owned(), tool.schema().is_some()))
+            .collect()
+    }
+
+    #[test]
+    fn knows_every_envelope() {
+        let schema = json!({"type": "object"});
+        let cases = [
+            (json!({"result": {"tools": [{"name": "a", "inputSchema": schema}]}}), Envelope::Mcp, "/result/tools/0"),
+            (
+                json!([{"type": "function", "function": {"name": "a", "parameters": schema}}]),
+                Envelope::OpenAiChat,
+                "/0",
+            ),
+            (json!({"functions": [{"name": "a", "parameters": schema}]}), Envelope::OpenAiLegacy, "/functions/0"),
+            (
+                json!([{"type": "namespace", "name": "n", "tools": [{"type": "function", "name": "a", "parameters": schema}]}]),
+                Envelope::OpenAiResponses,
+                "/0/tools/0",
+            ),
+            (json!({"name": "a", "input_schema": schema}), Envelope::Anthropic, ""),
+            (json!({"name": "a", "parameters": {"type": "OBJECT"}}), Envelope::GeminiOpenApi, ""),
+            (json!({"name": "a", "parameters_json_schema": schema}), Envelope::GeminiJsonSchema, ""),
+            (json!([{"toolSpec": {"name": "a", "inputSchema": {"json": schema}}}]), Envelope::Bedrock, "/0"),
+            (json!({"a/b": {"name": "a", "modelDescription": "A.", "inputSchema": schema}}), Envelope::VsCode, "/a~1b"),
+            (json!({"name": "a", "parameters": {"type": "dict", "properties": {}}}), Envelope::Bare, ""),
+        ];
+        for (value, envelope, entry) in cases {
+            assert_eq!(found(&value), [(envelope, entry.to_owned(), true)], "{value}");
+        }
+    }
+
+    #[test]
+    fn a_function_in_an_envelope_needs_no_schema() {
+        let cases = [
+            (json!([{"type": "function", "function": {"name": "a"}}]), Envelope::OpenAiChat, "/0"),
+            (
+                json!({"tools": [{"type": "function", "name": "a", "parameters": null}]}),
+                Envelope::OpenAiResponses,
+                "/tools/0",
+            ),
+            (json!({"messages": [], "functions": [{"name": "a"}]}), Envelope::OpenAiLegacy, "/functions/0"),
+            (json!({"functionDeclarations": [{"name": "a"}]}), Envelope::GeminiOpenApi, "/functionDeclarations/0"),
+        ];
+        for (value, envelope, entry) in cases {
+            assert_eq!(found(&value), [(envelope, entry.to_owned(), false)], "{value}");
+        }
+    }
+
+    #[test]
+    fn lookalikes_are_not_tools() {
+        let tool = json!({"name": "a", "input_schema": {"type": "object"}});
+        for value in [
+            json!({"tool_calls": [{"type": "function", "function": {"name": "a", "arguments": "{}"}}]}),
+            json!({"tool_choice": {"type": "function", "function": {"name": "a"}}}),
+            json!({"type": "tool_use", "name": "register", "input": tool}),
+            json!({"name": "create_page", "parameters": {"properties": {"title": "Minutes"}}}),
+            json!({"name": "deploy", "parameters": [{"name": "region", "type": "string"}]}),
+            json!({"name": "stack", "parameters": {"size": {"type": "string", "default": "small"}}}),
+            json!([{"type": "function", "name": "transfer", "inputs": [], "outputs": []}]),
+            json!({"functions": [{"name": "resize", "description": "Resizes uploads."}]}),
+            json!({"request": {"tools": [tool]}, "response": {}}),
+            json!({"tools": [{"type": "web_search_20250305", "name": "web_search"}, {"cachePoint": {"type": "default"}}]}),
+        ] {
+            assert_eq!(found(&value), [], "{value}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Tool definitions, whatever envelope they come in.
+
+mod envelope;
+mod find;
+mod provider;
+
+use serde_json::Value;
+
+pub(crate) use envelope::Envelope;
+pub(crate) use find::{KNOWN_SHAPES, find, mentions_schema_key};
+pub use provider::Provider;
+
+/// A tool definition, borrowed from the value in which it was found.
+#[derive(Clone, Debug)]
+pub(crate) struct Tool<'a> {
+    value: &'a Value,
+    pointer: String,
+    envelope: Envelope,
+    /// Where the input schema sits, relative to the tool.
+    schema_pointer: &'static str,
+}
+
+impl<'a> Tool<'a> {
+    /// The object that holds the name.
+    pub fn value(&self) -> &'a Value {
+        self.value
+    }
+
+    /// Where [`Self::value`] sits in the value that was searched.
+    pub fn pointer(&self) -> &str {
+        &self.pointer
+    }
+
+    /// Where the tool's element of a tool list sits, with the wrapper that Chat and Bedrock put around it.
+    pub fn entry_pointer(&self) -> &str {
+        match self.pointer.rsplit_once('/') {
+            Some((entry, _)) if self.envelope.is_wrapped() => entry,
+            _ => &self.pointer,
+        }
+    }
+
+    /// Where the list that holds the tool sits, unless the tool is the whole document.
+    pub fn list_pointer(&self) -> Option<&str> {
+        self.entry_pointer().rsplit_once('/').map(|(list, _)| list)
+    }
+
+    /// The same tool after a rewrite of its value.
+    pub fn with_value<'b>(&self, value: &'b Value) -> Tool<'b> {
+        Tool { value, pointer: self.pointer.clone(), envelope: self.envelope, schema_pointer: self.schema_pointer }
+    }
+
+    pub fn envelope(&self) -> Envelope {
+        self.envelope
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.value["name"].as_str().unwrap_or_default()
+    }
+
+    /// The description that the model reads.
+    pub fn description(&self) -> Option<&'a str> {
+        self.value.get(&self.description_pointer()[1..])?.as_str()
+    }
+
+    /// Where the description sits, relative to the tool.
+    pub fn description_pointer(&self) -> &'static str {
+        if self.envelope == Envelope::VsCode { "/modelDescription" } else { "/description" }
+    }
+
+    /// The input schema as written, which in a faulty tool need not be an object.
+    pub fn schema(&self) -> Option<&'a Value> {
+        let schema = self.schema_pointer[1..].split('/').try_fold(self.value, |value, key| value.get(key))?;
+        (!schema.is_null()).then_some(schema)
+    }
+
+    /// Where the input schema sits, relative to the tool.
+    pub fn schema_pointer(&self) -> &'static str {
+        self.schema_pointer
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.value["strict"] == true
+    }
+
+    /// Whether the server may turn the tool strict by itself, as OpenAI Responses does unless told not to.
+    pub fn may_become_strict(&self) -> bool {
+        self.envelope == Envelope::OpenAiResponses && self.value["strict"] != false
+    }
+
+    /// Whether the tool stays out of the prompt until the model searches for it.
+    pub fn is_deferred(&self) -> bool {
+        self.value["defer_loading"] == true
+    }
+
+    /// The provider that the envelope belongs to, where it tells.
+    pub fn provider(&self) -> Option<Provider> {
+        match self.envelope {
+            Envelope::OpenAiChat | Envelope::OpenAiLegacy | Envelope::OpenAiResponses => Some(Provider::OpenAi),
+            Envelope::Anthropic => Some(Provider::Anthropic),
+            Envelope::GeminiOpenApi | Envelope::GeminiJsonSchema => Some(Provider::Gemini),
+            Envelope::Bedrock => Some(Provider::Bedrock),
+            Envelope::Mcp => Some(Provider::Mcp),
+            Envelope::Bare if self.is_strict() => Some(Provider::OpenAi),
+            Envelope::Bare | Envelope::VsCode => None,
+        }
+    }
+}
