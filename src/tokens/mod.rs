@@ -1,1 +1,38 @@
 //! Token counts, provider renderings and model facts.
+
+mod o200k;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::tool::Tool;
+pub use o200k::count;
+
+/// Counts a value as minified JSON.
+pub(crate) fn count_json(value: &Value) -> usize {
+    count(&minified(value))
+}
+
+/// Counts a tool's `{name, description, inputSchema}` as minified JSON, whatever its envelope.
+pub(crate) fn count_tool(tool: &Tool) -> usize {
+    count(&minified(&Definition::of(tool)))
+}
+
+/// The parts of a tool that reach the model.
+#[derive(Clone, Copy, Serialize)]
+struct Definition<'a> {
+    name: &'a str,
+    description: &'a str,
+    #[serde(rename = "inputSchema", skip_serializing_if = "Option::is_none")]
+    schema: Option<&'a Value>,
+}
+
+impl<'a> Definition<'a> {
+    fn of(tool: &Tool<'a>) -> Self {
+        Self { name: tool.name(), description: tool.description().unwrap_or_default(), schema: tool.schema() }
+    }
+}
+
+fn minified(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("JSON values have only string keys")
+}
