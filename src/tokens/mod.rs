@@ -1,11 +1,19 @@
 //! Token counts, provider renderings and model facts.
 
+mod counter;
+mod models;
 mod o200k;
+mod spaced;
+#[cfg(test)]
+mod tests;
+mod typescript;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::tool::Tool;
+pub(crate) use counter::{Call, Counter, Framing, ToolChoice};
+pub(crate) use models::{CacheFactors, Model, Models, Overrides, Prices};
 pub use o200k::count;
 
 /// Counts a value as minified JSON.
