@@ -1,5 +1,47 @@
 //! Sentences, guards and shortening: strings in, strings out.
+//!
+//! A description is split into tokens (`token`), which get their cues from the word lists (`lexicon`) and are
+//! grouped into sentences and lists (`outline`). `guard` says what must stay and `cut` what may go; `plan` chooses,
+//! and `force` takes over when the cap outranks the guards.
 
+mod cut;
+mod default;
+mod echo;
+mod extract;
+mod force;
+mod guard;
 mod identifier;
+mod lexicon;
+mod outline;
+mod plan;
+mod purpose;
+mod shorten;
+mod token;
+mod whitespace;
 
+pub(crate) use default::{states_default, with_default};
+pub(crate) use echo::without_echoes;
 pub(crate) use identifier::words;
+pub(crate) use shorten::{Shortened, lost_guards, shorten, shorten_apart};
+pub(crate) use whitespace::tidy;
+
+/// What a description describes, and what the schema already says of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Subject<'a> {
+    /// The tool's or the parameter's name; may be empty.
+    pub name: &'a str,
+    pub is_tool: bool,
+    /// The `enum` and `const` values: strings unquoted, others as JSON.
+    pub values: &'a [String],
+    /// The numbers of `minimum`, `maximum`, and the bounds on length and on items.
+    pub bounds: &'a [String],
+    pub format: Option<&'a str>,
+    pub has_pattern: bool,
+    /// `None` for what is not a property.
+    pub required: Option<bool>,
+    /// The value of a `default` keyword, as [`with_default`] would show it.
+    pub default: Option<&'a str>,
+}
+
+/// Removing text can bring more to light, so a rewrite is repeated; one that has not settled by now is not made.
+const MAX_ROUNDS: usize = 5;

@@ -1,0 +1,229 @@
+//! Prose that only repeats the parameter's name or its schema.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::extract::capitalise_word;
+use super::guard::is_bound;
+use super::identifier::words;
+use super::lexicon::{Cue, Key, key};
+use super::outline::{Outline, Shape};
+use super::token::{Gap, Kind, Token, plain_words};
+use super::{MAX_ROUNDS, Subject};
+
+/// The most words and numbers in a bound that is plainly one, such as "max 100" or "between 1 and 50".
+const MAX_BOUND_WORDS: usize = 3;
+
+/// The description without its echoes: empty if it has nothing else, `None` if it has none.
+pub(crate) fn without_echoes(text: &str, subject: &Subject) -> Option<String> {
+    if subject.is_tool {
+        return None;
+    }
+    let mut rest = remove_echoes(text, subject)?;
+    for _ in 0..MAX_ROUNDS {
+        match remove_echoes(&rest, subject) {
+            Some(shorter) => rest = shorter,
+            None => return Some(rest),
+        }
+    }
+    None
+}
+
+/// Whether some tokens say no more than the subject's name: "The ID of the user" for `user_id`.
+pub(super) fn repeats_name(tokens: &[Token], subject: &Subject) -> bool {
+    let is_plain = |token: &Token| matches!(token.kind, Kind::Word | Kind::Number) || token.text == ".";
+    !subject.is_tool
+        && tokens.iter().all(is_plain)
+        && has_only_name(tokens.iter().map(|token| token.text), subject.name)
+}
+
+fn has_only_name<'a>(pieces: impl Iterator<Item = &'a str>, name: &str) -> bool {
+    let is_glue = |word: &&str| ["the", "a", "an", "of"].iter().any(|glue| word.eq_ignore_ascii_case(glue));
+    let mut said = pieces.flat_map(plain_words).filter(|word| !is_glue(word)).map(key).peekable();
+    if said.peek().is_none() {
+        return false;
+    }
+    let name_words: HashSet<Key> = words(name).iter().map(String::as_str).chain(plain_words(name)).map(key).collect();
+    said.all(|word| name_words.contains(&word))
+}
+
+fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
+    if !may_echo(text, subject) {
+        return None;
+    }
+    let outline = Outline::new(text);
+    if repeats_name(&outline.tokens, subject) {
+        return Some(String::new());
+    }
+    let value_words = subject.values.iter().flat_map(|value| plain_words(value)).map(key).collect();
+    let finder = Finder { outline: &outline, subject, value_words };
+    let mut echoes: Vec<_> = (0..outline.sentences.len()).flat_map(|index| finder.echoes(index)).collect();
+    // Several bounds in one text belong to several things, and the schema's numbers do not say which is whose.
+    if echoes.iter().filter(|echo| echo.kind == Repeats::Bound).count() > 1 {
+        echoes.retain(|echo| echo.kind != Repeats::Bound);
+    }
+    (!echoes.is_empty()).then(|| remove(&outline, &echoes))
+}
+
+/// A quick test that spares most descriptions from being parsed.
+fn may_echo(text: &str, subject: &Subject) -> bool {
+    let is_short = text.trim().len() <= 2 * subject.name.len() + 16;
+    let may_have_bound = !subject.bounds.is_empty() && text.contains(|c: char| c.is_ascii_digit());
+    let has_presence = match subject.required {
+        Some(true) => text.contains("equired") || text.contains("REQUIRED"),
+        Some(false) => text.contains("ptional") || text.contains("OPTIONAL"),
+        None => false,
+    };
+    is_short || may_have_bound || has_presence || !subject.values.is_empty()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Repeats {
+    Presence,
+    Values,
+    Bound,
+}
+
+struct Echo {
+    tokens: Range<usize>,
+    kind: Repeats,
+    /// Whether the text after it takes its place at the start of a sentence.
+    is_opening: bool,
+}
+
+struct Finder<'a> {
+    outline: &'a Outline<'a>,
+    subject: &'a Subject<'a>,
+    value_words: HashSet<Key>,
+}
+
+impl Finder<'_> {
+    /// The echoes of a sentence, in order. Lists are left alone: their lines speak of other things than the subject.
+    fn echoes(&self, index: usize) -> Vec<Echo> {
+        let (sentence, tokens) = (&self.outline.sentences[index], &self.outline.tokens);
+        let body = sentence.body.clone();
+        if sentence.shape != Shape::Prose || sentence.parent.is_some() || self.outline.leads_in(index) {
+            return Vec::new();
+        }
+        let is_leant_on = tokens.get(sentence.stop.end).is_some_and(|next| next.has(Cue::LeansBack));
+        let mut echoes = Vec::new();
+        if let Some(kind) = self.repeats(body.clone()).filter(|_| !is_leant_on) {
+            echoes.push(Echo { tokens: body.start..sentence.stop.end, kind, is_opening: true });
+        } else {
+            echoes.extend(self.opening(body.clone()).filter(|_| index == 0));
+            let from = echoes.first().map_or(body.start, |opening| opening.tokens.end);
+            echoes.extend(self.ending(from..body.end, index == 0));
+        }
+        echoes.retain(|echo| !self.touches_bold(&echo.tokens));
+        echoes
+    }
+
+    /// "Optional:", "(Optional)" or "Required -" before the description proper.
+    fn opening(&self, body: Range<usize>) -> Option<Echo> {
+        let tokens = &self.outline.tokens[body.clone()];
+        let (word, length) = match tokens {
+            [open, word, _, ..] if open.reach == 2 => (word, 3),
+            [word, mark, ..] if mark.is_colon() || mark.is_dash() => (word, 2),
+            _ => return None,
+        };
+        let is_followed = tokens.get(length).is_some_and(|next| next.is_content() && next.gap == Gap::Space);
+        (self.is_presence(word) && is_followed).then(|| Echo {
+            tokens: body.start..body.start + length,
+            kind: Repeats::Presence,
+            is_opening: true,
+        })
+    }
+
+    /// The brackets that close a sentence. In mid-sentence, or in a later one, "(optional)" may speak of a part.
+    fn ending(&self, body: Range<usize>, is_first: bool) -> Option<Echo> {
+        let tokens = &self.outline.tokens;
+        let start =
+            (body.start + 1..body.end).find(|&at| tokens[at].reach > 0 && at + tokens[at].reach + 1 == body.end)?;
+        let (before, open) = (&tokens[start - 1], &tokens[start]);
+        let is_apart = open.gap == Gap::Space && before.kind != Kind::Mark && !before.has(Cue::Function);
+        let lists_parts = tokens[body.start..start].iter().any(|t| t.is_comma() || t.is_colon() || t.text == "and");
+        let kind = self.repeats(start + 1..body.end - 1).filter(|_| is_apart)?;
+        (kind == Repeats::Values || (is_first && !lists_parts)).then_some(Echo {
+            tokens: start..body.end,
+            kind,
+            is_opening: false,
+        })
+    }
+
+    fn touches_bold(&self, echo: &Range<usize>) -> bool {
+        let tokens = &self.outline.tokens;
+        let start = echo.start.checked_sub(1).map_or(0, |before| tokens[before].end());
+        self.outline.text[start..tokens.get(echo.end).map_or(self.outline.text.len(), |next| next.start)].contains("**")
+    }
+
+    fn repeats(&self, range: Range<usize>) -> Option<Repeats> {
+        match &self.outline.tokens[range] {
+            [word] if self.is_presence(word) => Some(Repeats::Presence),
+            [open, word, _] if open.reach == 2 && self.is_presence(word) => Some(Repeats::Presence),
+            tokens if self.lists_values(tokens) => Some(Repeats::Values),
+            tokens if self.states_bounds(tokens) => Some(Repeats::Bound),
+            _ => None,
+        }
+    }
+
+    fn is_presence(&self, word: &Token) -> bool {
+        self.subject.required.is_some_and(|is| word.text.eq_ignore_ascii_case(if is { "required" } else { "optional" }))
+    }
+
+    /// Whether the tokens name every value of the enum, and say nothing of any.
+    fn lists_values(&self, tokens: &[Token]) -> bool {
+        if self.value_words.is_empty() {
+            return false;
+        }
+        let mut named = HashSet::new();
+        for token in tokens {
+            let is_value =
+                token.is_content() && plain_words(token.text).all(|word| self.value_words.contains(&key(word)));
+            if is_value && !token.has(Cue::Default) {
+                named.extend(plain_words(token.text).map(key));
+            } else if !(token.has(Cue::ValueEcho) || is_list_mark(token)) {
+                return false;
+            }
+        }
+        named.len() == self.value_words.len()
+    }
+
+    fn states_bounds(&self, tokens: &[Token]) -> bool {
+        let is_number = |token: &&Token| token.kind == Kind::Number;
+        let is_glue =
+            |token: &Token| token.has(Cue::ValueEcho) || token.is_colon() || token.is_comma() || token.text == "to";
+        let said = || tokens.iter().filter(|token| !is_glue(token));
+        let numbers = said().filter(is_number).count();
+        let is_range = numbers == 2 && tokens.iter().any(|token| token.gap == Gap::Hyphen || token.text == "to");
+        (is_range || (numbers > 0 && said().count() > numbers))
+            && said().flat_map(|token| plain_words(token.text)).count() <= MAX_BOUND_WORDS
+            && said().all(|token| token.has(Cue::BoundEcho) || (is_number(&token) && is_bound(token, self.subject)))
+    }
+}
+
+fn is_list_mark(token: &Token) -> bool {
+    token.is_comma() || token.is_colon() || matches!(token.text, "|" | "/" | "[" | "]")
+}
+
+/// The text without some of its tokens. Every other byte stays.
+fn remove(outline: &Outline, echoes: &[Echo]) -> String {
+    let (text, tokens) = (outline.text, &outline.tokens);
+    let mut out = String::with_capacity(text.len());
+    let mut from = 0;
+    for echo in echoes {
+        let (first, next) = (&tokens[echo.tokens.start], tokens.get(echo.tokens.end));
+        out.push_str(&text[from.min(first.start)..first.start]);
+        from = tokens[echo.tokens.end - 1].end();
+        // Of the space on the two sides, the wider stays.
+        match next.filter(|next| echo.is_opening && (out.trim_start().is_empty() || next.gap <= first.gap)) {
+            Some(next) => from = next.start,
+            None => out.truncate(out.trim_end().len()),
+        }
+    }
+    out.push_str(&text[from..]);
+    if echoes[0].tokens.start == 0 && tokens[0].is_capitalised() {
+        let word = out.find(|c: char| c.is_whitespace()).unwrap_or(out.len());
+        capitalise_word(&mut out[..word]);
+    }
+    out
+}

@@ -1,0 +1,161 @@
+//! Finds the phrases of `lexicon.txt` among tokens.
+
+use std::sync::LazyLock;
+
+use super::token::{Gap, Kind, Token, is_unspaced};
+
+macro_rules! cues {
+    ($($name:ident)*) => {
+        /// A section of `lexicon.txt`, which says what each one means.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Cue { $($name),* }
+
+        const SECTIONS: &[(&str, Cue)] = &[$((stringify!($name), Cue::$name)),*];
+    };
+}
+
+cues! {
+    Rule Condition Harmless Default Fallback Format SchemaFormat Unit Limit Values
+    Example OpenEnded Output PlainHeading PurposeLabel Preamble Boilerplate Advice
+    LeadIn Padding Afterthought Phrase Subordinate Restriction Sweeping NeedsComplement Relative Verb Function Article
+    LeansBack PointsBack PointsAhead Abbreviation ValueEcho BoundEcho
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cues(u64);
+
+impl Cues {
+    pub fn has(self, cue: Cue) -> bool {
+        self.0 & (1 << cue as u8) != 0
+    }
+
+    fn add(&mut self, cue: Cue) {
+        self.0 |= 1 << cue as u8;
+    }
+}
+
+/// A word's identity whatever its letter case: the FNV-1a hash of its letters.
+pub(super) type Key = u64;
+
+pub(super) fn key(word: &str) -> Key {
+    let mix = |hash: Key, letter: char| (hash ^ Key::from(letter)).wrapping_mul(0x0100_0000_01b3);
+    let seed = 0xcbf2_9ce4_8422_2325;
+    if word.is_ascii() {
+        word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())).fold(seed, mix)
+    } else {
+        word.chars().flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c }).fold(seed, mix)
+    }
+}
+
+fn token_key(token: &Token) -> Key {
+    match token.kind {
+        Kind::Number => key("<number>"),
+        Kind::Literal | Kind::Fence | Kind::Tag => key("<literal>"),
+        _ if token.is_comma() => key("<comma>"),
+        _ => key(token.text),
+    }
+}
+
+#[derive(Clone)]
+enum Step {
+    OneOf(Vec<Key>),
+    Maybe(Vec<Key>),
+    AnyWord,
+    ClauseEnd,
+}
+
+/// A phrase, less the first word under which it is filed.
+struct Phrase {
+    cue: Cue,
+    starts_clause: bool,
+    rest: Vec<Step>,
+}
+
+/// The phrases, in buckets by the key of their first word.
+struct Lexicon(Vec<Vec<(Key, Phrase)>>);
+
+const BUCKETS: usize = 2048;
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::parse(include_str!("lexicon.txt")));
+
+impl Lexicon {
+    fn parse(source: &str) -> Self {
+        let mut lexicon = Self((0..BUCKETS).map(|_| Vec::new()).collect());
+        let mut section = None;
+        for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            if let Some(name) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
+                section = SECTIONS.iter().find(|(known, _)| *known == name).map(|&(_, cue)| cue);
+            } else {
+                let cue = section.expect("every section of lexicon.txt is named after a cue");
+                line.split(", ").for_each(|phrase| lexicon.add(cue, phrase));
+            }
+        }
+        lexicon
+    }
+
+    fn add(&mut self, cue: Cue, phrase: &str) {
+        let mut steps = Vec::new();
+        for word in phrase.trim_start_matches('^').split(' ') {
+            let choices = |word: &str| word.split('|').map(key).collect();
+            match word.strip_suffix('?') {
+                Some(word) => steps.push(Step::Maybe(choices(word))),
+                None if word == "$" => steps.push(Step::ClauseEnd),
+                None if word == "<word>" => steps.push(Step::AnyWord),
+                None if word.starts_with(is_unspaced) => {
+                    steps.extend(word.split_inclusive(is_unspaced).map(|letter| Step::OneOf(choices(letter))));
+                }
+                None => steps.push(Step::OneOf(choices(word))),
+            }
+        }
+        let [Step::OneOf(firsts), rest @ ..] = &steps[..] else { panic!("a phrase starts with a word: {phrase}") };
+        for &first in firsts {
+            let phrase = Phrase { cue, starts_clause: phrase.starts_with('^'), rest: rest.to_vec() };
+            self.0[first as usize % BUCKETS].push((first, phrase));
+        }
+    }
+
+    /// The cue and the length of each phrase that starts at `at`.
+    fn matches(&self, tokens: &[Token], at: usize) -> impl Iterator<Item = (Cue, usize)> {
+        let first = token_key(&tokens[at]);
+        let starts_clause = move || at == 0 || tokens[at].gap >= Gap::Line || tokens[at - 1].parts_clauses();
+        self.0[first as usize % BUCKETS]
+            .iter()
+            .filter(move |(key, phrase)| *key == first && (!phrase.starts_clause || starts_clause()))
+            .filter_map(move |(_, phrase)| Some((phrase.cue, 1 + match_length(&phrase.rest, &tokens[at + 1..])?)))
+    }
+}
+
+fn match_length(steps: &[Step], tokens: &[Token]) -> Option<usize> {
+    let Some((step, later)) = steps.split_first() else { return Some(0) };
+    let next = tokens.first().filter(|token| token.gap < Gap::Paragraph);
+    let take = |fits: bool| if fits { match_length(later, &tokens[1..]).map(|length| length + 1) } else { None };
+    let is_among = |keys: &[Key]| next.is_some_and(|token| keys.contains(&token_key(token)));
+    match step {
+        Step::OneOf(keys) => take(is_among(keys)),
+        Step::Maybe(keys) => take(is_among(keys)).or_else(|| match_length(later, tokens)),
+        Step::AnyWord => take(next.is_some_and(Token::is_content)),
+        Step::ClauseEnd => next.is_none_or(|token| token.parts_clauses() || token.gap == Gap::Line).then_some(0),
+    }
+}
+
+/// Gives each token the cues of the phrases that start at it. None starts inside a compound such as `read-only`.
+pub(super) fn mark(tokens: &mut [Token]) {
+    let lexicon = &*LEXICON;
+    for at in 0..tokens.len() {
+        let mut cues = Cues::default();
+        for (cue, _) in lexicon.matches(tokens, at) {
+            if tokens[at].gap != Gap::Hyphen || matches!(cue, Cue::Format | Cue::SchemaFormat | Cue::Rule) {
+                cues.add(cue);
+            }
+        }
+        tokens[at].cues = cues;
+    }
+}
+
+/// How many tokens the longest phrase of `cue` that starts at `at` takes; 0 if there is none.
+pub(super) fn phrase_length(tokens: &[Token], at: usize, cue: Cue) -> usize {
+    if !tokens.get(at).is_some_and(|token| token.has(cue)) {
+        return 0;
+    }
+    LEXICON.matches(tokens, at).filter(|found| found.0 == cue).map(|found| found.1).max().unwrap_or(0)
+}

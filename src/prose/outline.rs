@@ -1,0 +1,306 @@
+//! Tokens to sentences, and the headings and lists that they stand under.
+
+use std::ops::Range;
+
+use super::lexicon::{Cue, phrase_length};
+use super::token::{Gap, Kind, Token, tokenize};
+
+/// A line this long that stops without punctuation was probably wrapped by an editor.
+const WRAPPED_LINE_BYTES: usize = 60;
+/// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
+const MAX_LABEL_TOKENS: usize = 4;
+/// Lists nested deeper than this are read as flat.
+const MAX_NESTING: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Prose,
+    /// The first sentence of a bullet, of a `name: text` line or of a line under a lead-in.
+    Item,
+    /// A Markdown heading or an opening XML tag.
+    Heading,
+    Code,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Section {
+    Body,
+    Examples,
+    Output,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Sentence {
+    /// The tokens of its bullet or number.
+    pub bullet: Range<usize>,
+    /// Its tokens, less the bullet and the stop.
+    pub body: Range<usize>,
+    /// Its final punctuation; a colon if it leads in to what follows.
+    pub stop: Range<usize>,
+    pub shape: Shape,
+    pub section: Section,
+    /// The heading, lead-in or item that it stands under.
+    pub parent: Option<usize>,
+    /// The index after the last sentence that stands under it.
+    pub family_end: usize,
+}
+
+pub(super) struct Outline<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub sentences: Vec<Sentence>,
+}
+
+/// A sentence that later lines may stand under.
+struct Scope {
+    sentence: usize,
+    indent: usize,
+    kind: ScopeKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ScopeKind {
+    Heading,
+    Item,
+    /// A lead-in, and how the first line under it was set off.
+    LeadIn(Option<Nesting>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Nesting {
+    Indented,
+    Bulleted,
+    Flush,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut outline = Self { text, tokens: tokenize(text), sentences: Vec::new() };
+        let mut scopes = Vec::new();
+        let mut start = 0;
+        while start < outline.tokens.len() {
+            let end = outline.block_end(start);
+            outline.add_block(start..end, &mut scopes);
+            start = end;
+        }
+        for index in (0..outline.sentences.len()).rev() {
+            let Sentence { parent, family_end, .. } = outline.sentences[index];
+            if let Some(parent) = parent.map(|parent| &mut outline.sentences[parent]) {
+                parent.family_end = parent.family_end.max(family_end);
+            }
+        }
+        outline
+    }
+
+    pub fn body(&self, sentence: usize) -> &[Token<'a>] {
+        &self.tokens[self.sentences[sentence].body.clone()]
+    }
+
+    /// The source text of some tokens.
+    pub fn source(&self, tokens: Range<usize>) -> &'a str {
+        if tokens.is_empty() {
+            ""
+        } else {
+            &self.text[self.tokens[tokens.start].start..self.tokens[tokens.end - 1].end()]
+        }
+    }
+
+    pub fn leads_in(&self, sentence: usize) -> bool {
+        self.tokens[self.sentences[sentence].stop.clone()].first().is_some_and(Token::is_colon)
+    }
+
+    /// The sentences that stand under this one, at any depth.
+    pub fn descendants(&self, sentence: usize) -> Range<usize> {
+        sentence + 1..self.sentences[sentence].family_end
+    }
+
+    /// The colon or dash after the name that starts a line such as `depth (int): How deep to go`.
+    pub fn label_end(&self, start: usize) -> Option<usize> {
+        let mut at = start;
+        for _ in 0..=MAX_LABEL_TOKENS {
+            let token = self.tokens.get(at).filter(|token| at == start || token.gap < Gap::Line)?;
+            if at > start && (token.is_colon() || token.is_dash()) {
+                return Some(at);
+            }
+            if token.is_comma() || (at > start && token.has(Cue::Verb)) || token.text == "." {
+                return None;
+            }
+            at += token.reach + 1;
+        }
+        None
+    }
+
+    /// Where the paragraph, bullet or heading that starts at `start` ends.
+    fn block_end(&self, start: usize) -> usize {
+        let stands_alone = |token: &Token| matches!(token.kind, Kind::Fence | Kind::Tag);
+        let mut line_start = start;
+        let mut at = start + self.tokens[start].reach + 1;
+        while let Some(token) = self.tokens.get(at) {
+            if stands_alone(token) || stands_alone(&self.tokens[start]) || token.gap == Gap::Paragraph {
+                break;
+            }
+            if token.gap == Gap::Line {
+                if self.heading_length(start) > 0 || !self.continues_line(start, line_start, at) {
+                    break;
+                }
+                line_start = at;
+            }
+            at += token.reach + 1;
+        }
+        at
+    }
+
+    fn continues_line(&self, block_start: usize, line_start: usize, at: usize) -> bool {
+        let (last, first) = (&self.tokens[at - 1], &self.tokens[at]);
+        if self.bullet_length(at) > 0 || self.heading_length(at) > 0 || last.is_colon() || first.text == "|" {
+            return false;
+        }
+        if self.label_end(at).is_some_and(|end| self.tokens[end].is_colon() || end == at + 1) {
+            return false;
+        }
+        let is_item = self.bullet_length(block_start) > 0 || self.label_end(block_start).is_some();
+        if is_item && self.indent(at) > self.indent(block_start) {
+            return true;
+        }
+        let is_long = last.end() - self.tokens[line_start].start >= WRAPPED_LINE_BYTES;
+        let is_unfinished = last.is_comma() || (last.has(Cue::Function) && !last.is_capitalised());
+        let is_lower_case = first.kind == Kind::Word && first.text.starts_with(char::is_lowercase);
+        let opens_sentence = first.is_capitalised() && !first.text.chars().skip(1).any(char::is_uppercase);
+        is_unfinished || (is_long && !opens_sentence && !is_stop(last)) || (is_lower_case && first.has(Cue::Function))
+    }
+
+    fn indent(&self, at: usize) -> usize {
+        self.text[..self.tokens[at].start].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    }
+
+    fn is_spaced(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.gap == Gap::Space)
+    }
+
+    fn bullet_length(&self, at: usize) -> usize {
+        let token = &self.tokens[at];
+        let is_numbered = token.kind == Kind::Number
+            && token.text.len() <= 2
+            && self.tokens.get(at + 1).is_some_and(|mark| matches!(mark.text, "." | ")") && mark.gap == Gap::None);
+        let length = if is_numbered { 2 } else { usize::from(matches!(token.text, "-" | "*" | "+" | "•" | "–")) };
+        if self.is_spaced(at + length) { length } else { 0 }
+    }
+
+    fn heading_length(&self, at: usize) -> usize {
+        let hashes = self.tokens[at..].iter().take(6).take_while(|token| token.text == "#").count();
+        if self.is_spaced(at + hashes) { hashes } else { 0 }
+    }
+
+    fn add_block(&mut self, block: Range<usize>, scopes: &mut Vec<Scope>) {
+        let first = self.tokens[block.start];
+        let indent = self.indent(block.start);
+        let hashes = self.heading_length(block.start);
+        if first.kind == Kind::Tag || hashes > 0 {
+            scopes.clear();
+            if !first.text.starts_with("</") && block.start + hashes < block.end {
+                scopes.push(Scope { sentence: self.sentences.len(), indent, kind: ScopeKind::Heading });
+                self.add_sentence(block.start..block.start + hashes, block.end, Shape::Heading, None);
+            }
+            return;
+        }
+        let bullet = block.start..(block.start + self.bullet_length(block.start)).min(block.end - 1);
+        while scopes.last_mut().is_some_and(|scope| !scope.takes(&first, indent, !bullet.is_empty())) {
+            scopes.pop();
+        }
+        scopes.truncate(MAX_NESTING);
+        let is_listed = scopes.last().is_some_and(|scope| scope.kind != ScopeKind::Heading);
+        let is_labelled = block.start > 0 && !first.is_capitalised() && self.label_end(block.start).is_some();
+        let shape = match first.kind {
+            Kind::Fence => Shape::Code,
+            _ if is_listed || is_labelled || !bullet.is_empty() => Shape::Item,
+            _ => Shape::Prose,
+        };
+        let head = self.sentences.len();
+        self.add_sentences(bullet, block.end, shape, scopes.last().map(|scope| scope.sentence));
+        let last = self.sentences.len() - 1;
+        if shape == Shape::Item {
+            scopes.push(Scope { sentence: head, indent, kind: ScopeKind::Item });
+        }
+        if self.leads_in(last) {
+            scopes.push(Scope { sentence: last, indent, kind: ScopeKind::LeadIn(None) });
+        }
+    }
+
+    /// Splits a block at its stops. The later sentences of an item stand under its first.
+    fn add_sentences(&mut self, mut bullet: Range<usize>, end: usize, mut shape: Shape, mut parent: Option<usize>) {
+        let mut at = bullet.end;
+        while at < end {
+            at += self.tokens[at].reach + 1;
+            if at == end || self.ends_sentence(at - 1) {
+                self.add_sentence(bullet, at, shape, parent);
+                if shape == Shape::Item {
+                    parent = Some(self.sentences.len() - 1);
+                }
+                (bullet, shape) = (at..at, Shape::Prose);
+            }
+        }
+    }
+
+    fn ends_sentence(&self, at: usize) -> bool {
+        let (token, next) = (&self.tokens[at], &self.tokens[at + 1]);
+        let before = at.checked_sub(1).map(|before| &self.tokens[before]);
+        match token.text {
+            "。" | "！" | "？" => !is_stop(next),
+            _ if next.gap < Gap::Space => false,
+            "." if before.is_some_and(|word| word.has(Cue::Abbreviation)) => false,
+            "." if before.is_some_and(|word| word.has(Cue::OpenEnded) || word.text == ".") => next.is_capitalised(),
+            "." | "!" | "?" => token.gap == Gap::None || (token.text == "." && next.is_capitalised()),
+            ")" => token.kind == Kind::Close && before.is_some_and(is_stop) && next.is_capitalised(),
+            _ => false,
+        }
+    }
+
+    fn add_sentence(&mut self, bullet: Range<usize>, end: usize, shape: Shape, parent: Option<usize>) {
+        let tokens = &self.tokens[bullet.end..end];
+        let stops = tokens[1..].iter().rev().take_while(|token| is_stop(token) || token.is_colon()).count();
+        let is_label = shape == Shape::Heading || tokens.last().is_some_and(Token::is_colon);
+        let output = phrase_length(tokens, 0, Cue::Output);
+        let section = match parent.map(|parent| self.sentences[parent].section) {
+            Some(inherited) if inherited != Section::Body => inherited,
+            _ if tokens[0].kind == Kind::Tag && tokens[0].text.contains("example") => Section::Examples,
+            _ if tokens[0].has(Cue::Example) => Section::Examples,
+            _ if is_label && tokens.iter().rev().take(4).any(|token| token.has(Cue::Example)) => Section::Examples,
+            _ if output > 0
+                && shape != Shape::Item
+                && (is_label || tokens.get(output).is_some_and(Token::is_colon)) =>
+            {
+                Section::Output
+            }
+            _ => Section::Body,
+        };
+        let (body, stop) = (bullet.end..end - stops, end - stops..end);
+        let family_end = self.sentences.len() + 1;
+        self.sentences.push(Sentence { bullet, body, stop, shape, section, parent, family_end });
+    }
+}
+
+impl Scope {
+    /// Whether the line that starts with `first` stands under this scope.
+    fn takes(&mut self, first: &Token, indent: usize, is_bulleted: bool) -> bool {
+        let nesting = match indent.cmp(&self.indent) {
+            _ if first.kind == Kind::Fence => Some(Nesting::Bulleted),
+            std::cmp::Ordering::Greater => Some(Nesting::Indented),
+            std::cmp::Ordering::Equal => Some(if is_bulleted { Nesting::Bulleted } else { Nesting::Flush }),
+            std::cmp::Ordering::Less => None,
+        };
+        match self.kind {
+            ScopeKind::Heading => true,
+            ScopeKind::Item => nesting == Some(Nesting::Indented),
+            ScopeKind::LeadIn(None) => {
+                self.kind = ScopeKind::LeadIn(nesting);
+                nesting.is_some()
+            }
+            ScopeKind::LeadIn(Some(Nesting::Flush)) => nesting.is_some() && first.gap != Gap::Paragraph,
+            ScopeKind::LeadIn(earlier) => nesting == earlier || nesting == Some(Nesting::Indented),
+        }
+    }
+}
+
+fn is_stop(token: &Token) -> bool {
+    matches!(token.text, "." | "!" | "?" | "。" | "！" | "？")
+}

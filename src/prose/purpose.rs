@@ -1,0 +1,32 @@
+//! Which sentence says what a tool or a parameter is for.
+
+use super::guard::Reading;
+use super::lexicon::Cue;
+use super::outline::{Section, Shape};
+
+/// How many sentences may come before the purpose.
+const MAX_PREAMBLE: usize = 5;
+
+/// The first sentence, unless that is a heading, a lone flag such as "Beta." or a tool's preamble.
+pub(super) fn purpose(reading: &Reading) -> usize {
+    let outline = &reading.outline;
+    let opening = 0..outline.sentences.len().min(MAX_PREAMBLE + 1);
+    let first_has = |index: usize, cue| outline.body(index)[0].has(cue);
+    let is_statement = |&index: &usize| {
+        let sentence = &outline.sentences[index];
+        let is_lone_word = sentence.body.len() == 1 && (reading.guard(index).is_some() || outline.leads_in(index));
+        !matches!(sentence.shape, Shape::Heading | Shape::Code)
+            && (sentence.section == Section::Body || index == 0)
+            && !is_lone_word
+            && outline.body(index).iter().any(|token| token.is_content())
+    };
+    let statements = || opening.clone().filter(is_statement);
+    let is_direct = |&index: &usize| {
+        outline.sentences[index].shape == Shape::Prose
+            && !first_has(index, Cue::Preamble)
+            && !first_has(index, Cue::LeansBack)
+    };
+    let of_tool =
+        || statements().find(|&index| first_has(index, Cue::PurposeLabel)).or_else(|| statements().find(is_direct));
+    reading.subject.is_tool.then(of_tool).flatten().or_else(|| statements().next()).unwrap_or(0)
+}

@@ -1,0 +1,308 @@
+//! Text to tokens. Whatever must never be cut in two (a quote, a code span, a URL, a JSON object) is one token.
+
+use super::lexicon::{self, Cue, Cues};
+use super::whitespace::fence_length;
+
+/// How far to look for a closing quote. The bound keeps a text full of stray quotes linear.
+const MAX_QUOTE_BYTES: usize = 600;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Number,
+    /// A quote, a code span, a URL, a `<placeholder>` or a pair of braces with all that it holds.
+    Literal,
+    Fence,
+    /// An XML tag that marks a section.
+    Tag,
+    Open,
+    Close,
+    /// Any other character, an unpaired bracket included.
+    Mark,
+}
+
+/// What parts a token from the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    None,
+    Hyphen,
+    Space,
+    Line,
+    Paragraph,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    /// Where `text` starts in the description, in bytes.
+    pub start: usize,
+    /// The characters in `text`.
+    pub width: usize,
+    pub kind: Kind,
+    pub gap: Gap,
+    /// Whether the token is a bracket or stands between a pair of them.
+    pub is_nested: bool,
+    /// For an opening bracket, how many tokens further on it closes.
+    pub reach: usize,
+    /// The phrases of the lexicon that start here.
+    pub cues: Cues,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn has(&self, cue: Cue) -> bool {
+        self.cues.has(cue)
+    }
+
+    pub fn is_content(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Number | Kind::Literal)
+    }
+
+    pub fn is_comma(&self) -> bool {
+        matches!(self.text, "," | "，" | "、")
+    }
+
+    pub fn is_colon(&self) -> bool {
+        matches!(self.text, ":" | "：")
+    }
+
+    pub fn is_dash(&self) -> bool {
+        matches!(self.text, "—" | "–") || (self.text == "-" && self.gap >= Gap::Space)
+    }
+
+    /// Whether a clause ends before this token and another starts after it.
+    pub fn parts_clauses(&self) -> bool {
+        match self.kind {
+            Kind::Open | Kind::Close | Kind::Fence | Kind::Tag => true,
+            Kind::Mark => !matches!(self.text, "/" | "&" | "+" | "=" | "$" | "%" | "'" | "@" | "<" | ">"),
+            _ => false,
+        }
+    }
+
+    pub fn is_capitalised(&self) -> bool {
+        self.text.starts_with(char::is_uppercase)
+    }
+}
+
+/// Whether a letter belongs to a script written without spaces, where each letter is a token.
+pub(super) fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+}
+
+/// The runs of letters and digits of a text, those inside literals included.
+pub(super) fn plain_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .flat_map(|run| run.split_inclusive(is_unspaced))
+        .flat_map(|run| match run.char_indices().next_back() {
+            Some((at, last)) if is_unspaced(last) => [&run[..at], &run[at..]],
+            _ => [run, ""],
+        })
+        .filter(|word| !word.is_empty())
+}
+
+pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
+    let mut lexer = Lexer {
+        text,
+        tokens: Vec::with_capacity(text.len().min(4096) / 4),
+        open: Vec::new(),
+        bold_end: None,
+        has_tags: text.contains("</"),
+    };
+    lexer.run();
+    let mut tokens = lexer.tokens;
+    let mut nested_until = 0;
+    for (at, token) in tokens.iter_mut().enumerate() {
+        if token.kind == Kind::Open {
+            nested_until = nested_until.max(at + token.reach + 1);
+        }
+        token.is_nested = at < nested_until;
+        token.width = token.text.chars().count();
+    }
+    lexicon::mark(&mut tokens);
+    tokens
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    tokens: Vec<Token<'a>>,
+    /// The brackets that are waiting for their pair.
+    open: Vec<usize>,
+    /// Where the `**` that ends the present bold text stands.
+    bold_end: Option<usize>,
+    has_tags: bool,
+}
+
+impl Lexer<'_> {
+    fn run(&mut self) {
+        let (mut at, mut gap) = (0, Gap::Paragraph);
+        while let Some(first) = self.text[at..].chars().next() {
+            if first.is_whitespace() {
+                gap = match first {
+                    '\n' if gap >= Gap::Line => Gap::Paragraph,
+                    '\n' => Gap::Line,
+                    _ => gap.max(Gap::Space),
+                };
+                at += first.len_utf8();
+            } else if first == '*' && self.is_bold_mark(at, gap) {
+                at += 2;
+            } else if first == '-' && gap == Gap::None && self.joins_words(at) {
+                (at, gap) = (at + 1, Gap::Hyphen);
+            } else {
+                let (kind, length) = self.scan(at, first, gap);
+                self.push(at, length, kind, gap);
+                (at, gap) = (at + length, Gap::None);
+            }
+        }
+    }
+
+    fn follows_word(&self, at: usize) -> bool {
+        self.text[..at].ends_with(is_word_letter)
+    }
+
+    fn joins_words(&self, at: usize) -> bool {
+        self.follows_word(at) && self.text[at + 1..].starts_with(is_word_letter)
+    }
+
+    /// Bold marks are no tokens, so that no cut can leave one of a pair behind. Those of a glob are.
+    fn is_bold_mark(&mut self, at: usize, gap: Gap) -> bool {
+        if self.bold_end == Some(at) {
+            return true;
+        }
+        let Some(rest) = self.text[at..].strip_prefix("**") else { return false };
+        if gap < Gap::Space || !rest.starts_with(|c: char| c.is_alphanumeric() || c == '`') {
+            return false;
+        }
+        let line = near_line(rest);
+        let end = line
+            .find("**")
+            .filter(|&end| !line[..end].ends_with([' ', '/']) && !line[end + 2..].starts_with(is_word_letter));
+        self.bold_end = end.map(|end| at + 2 + end);
+        end.is_some()
+    }
+
+    fn scan(&self, at: usize, first: char, gap: Gap) -> (Kind, usize) {
+        let rest = &self.text[at..];
+        if is_word_letter(first) {
+            return scan_word(rest);
+        }
+        let found = match first {
+            _ if is_unspaced(first) => Some((Kind::Word, first.len_utf8())),
+            '`' | '~' if gap >= Gap::Line && fence_length(rest).is_some() => {
+                fence_length(rest).map(|n| (Kind::Fence, n))
+            }
+            '<' => self.scan_tag(rest, gap),
+            '\'' | '"' if self.follows_word(at) => None,
+            _ => quote_length(rest, first).map(|length| (Kind::Literal, length)),
+        };
+        found.unwrap_or((Kind::Mark, first.len_utf8()))
+    }
+
+    fn scan_tag(&self, rest: &str, gap: Gap) -> Option<(Kind, usize)> {
+        let name = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
+        let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+        let after = after.strip_prefix('>').filter(|_| after.len() < name.len())?;
+        let ends_line = near_line(after).trim().is_empty();
+        let is_section = if rest.starts_with("</") { ends_line } else { gap >= Gap::Line && self.has_tags };
+        Some((if is_section { Kind::Tag } else { Kind::Literal }, rest.len() - after.len()))
+    }
+
+    fn push(&mut self, start: usize, length: usize, kind: Kind, gap: Gap) {
+        let text = &self.text[start..start + length];
+        if gap == Gap::Paragraph || kind == Kind::Fence {
+            self.open.clear();
+        }
+        self.tokens.push(Token { text, start, width: 0, kind, gap, is_nested: false, reach: 0, cues: Cues::default() });
+        match text {
+            "(" | "[" | "{" | "（" | "【" => self.open.push(self.tokens.len() - 1),
+            ")" | "）" => self.close(&["(", "（"]),
+            "]" => self.close(&["["]),
+            "}" => self.close(&["{"]),
+            "】" => self.close(&["【"]),
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, openers: &[&str]) {
+        let Some(open) = self.open.pop_if(|open| openers.contains(&self.tokens[*open].text)) else { return };
+        let close = self.tokens.len() - 1;
+        if self.tokens[open].text == "{" {
+            self.tokens[open].text = &self.text[self.tokens[open].start..self.tokens[close].end()];
+            self.tokens[open].kind = Kind::Literal;
+            self.tokens.truncate(open + 1);
+        } else {
+            self.tokens[open].kind = Kind::Open;
+            self.tokens[open].reach = close - open;
+            self.tokens[close].kind = Kind::Close;
+        }
+    }
+}
+
+fn is_word_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric()
+        || letter == '_'
+        || (!letter.is_ascii() && letter.is_alphanumeric() && !is_unspaced(letter))
+}
+
+/// The rest of the line, as far as a closing quote is looked for.
+fn near_line(text: &str) -> &str {
+    let near = &text[..text.floor_char_boundary(MAX_QUOTE_BYTES)];
+    &near[..memchr::memchr(b'\n', near.as_bytes()).unwrap_or(near.len())]
+}
+
+/// A word with its inner dots and apostrophes (`v1.2`, `e.g`, `don't`, `1,000`), or a URL.
+fn scan_word(text: &str) -> (Kind, usize) {
+    let is_number = text.starts_with(|c: char| c.is_ascii_digit());
+    let mut rest = text.trim_start_matches(is_word_letter);
+    if rest.starts_with("://") {
+        return (Kind::Literal, url_length(text));
+    }
+    loop {
+        let after_dot = rest.strip_prefix(['.', '\'', '’']).filter(|after| after.starts_with(is_word_letter));
+        let thousands = || {
+            let after = rest.strip_prefix(',').filter(|_| is_number)?;
+            (after.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3).then_some(after)
+        };
+        let Some(after) = after_dot.or_else(thousands) else { break };
+        rest = after.trim_start_matches(is_word_letter);
+    }
+    (if is_number { Kind::Number } else { Kind::Word }, text.len() - rest.len())
+}
+
+fn url_length(text: &str) -> usize {
+    let mut depth = 0_usize;
+    let end = text.find(|c: char| match c {
+        '(' | '[' | '{' => {
+            depth += 1;
+            false
+        }
+        ')' | ']' | '}' => depth.checked_sub(1).map(|outer| depth = outer).is_none(),
+        _ => c.is_whitespace() || matches!(c, '"' | '`' | '，' | '。' | '）' | '；') || is_unspaced(c),
+    });
+    text[..end.unwrap_or(text.len())].trim_end_matches(['.', ',', ';', ':', '!', '?', '*']).len()
+}
+
+/// The length of the quote or code span that `text` starts with, if it closes on its line.
+fn quote_length(text: &str, opener: char) -> Option<usize> {
+    let closer = match opener {
+        '`' if text.starts_with("```") => "```",
+        '`' if text.starts_with("``") => "``",
+        '`' => "`",
+        '"' => "\"",
+        '\'' => "'",
+        '“' => "”",
+        '‘' => "’",
+        '「' => "」",
+        '『' => "』",
+        _ => return None,
+    };
+    let inside = near_line(&text[closer.len()..]);
+    let closes = |at: usize| match opener {
+        '"' => inside[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0,
+        '\'' | '‘' => !inside[at + closer.len()..].starts_with(is_word_letter),
+        _ => true,
+    };
+    inside.match_indices(closer).find(|&(at, _)| closes(at)).map(|(at, _)| at + 2 * closer.len())
+}
