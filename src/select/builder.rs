@@ -1,0 +1,164 @@
+//! From tools, options and runs to a selector.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::companions::Companions;
+use super::entry::{Entry, without_enrichment};
+use super::lexical::Lexical;
+#[cfg(feature = "embeddings")]
+use super::semantic::{Model, Semantic};
+use super::{Error, Options, Registered, Run, Selector};
+use crate::tool::Tool;
+
+/// Gathers what a [`Selector`] is built from.
+///
+/// ```
+/// use schemacomp::select::{Options, Run, Selector};
+/// use serde_json::json;
+///
+/// let tool = |name| json!({"name": name, "input_schema": {"type": "object"}});
+/// let tools = json!([tool("ask_user"), tool("list_orders"), tool("issue_refund")]);
+/// let runs = [Run::new("I want my money back", ["issue_refund"])];
+/// let mut options = Options::default();
+/// options.always.push("ask_user".into());
+///
+/// let selector = Selector::builder(&tools).options(&options).runs(&runs).build()?;
+/// let names: Vec<&str> = selector.select("Give me my money", 1)?.iter().map(|choice| choice.name).collect();
+/// assert_eq!(names, ["issue_refund", "ask_user"]);
+/// # Ok::<(), schemacomp::select::Error>(())
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Builder<'a> {
+    /// Each tool with its element of a tool list.
+    tools: Vec<(Tool<'a>, &'a Value)>,
+    options: Option<&'a Options>,
+    runs: &'a [Run],
+    is_lenient: bool,
+    #[cfg(feature = "embeddings")]
+    model: Option<Model>,
+}
+
+impl<'a> Builder<'a> {
+    /// Starts from tools that were found in `root`.
+    pub(crate) fn of(root: &'a Value, tools: impl IntoIterator<Item = Tool<'a>>) -> Self {
+        Self::default().and(root, tools)
+    }
+
+    /// Adds tools that were found in another value.
+    pub(crate) fn and(mut self, root: &'a Value, tools: impl IntoIterator<Item = Tool<'a>>) -> Self {
+        for tool in tools {
+            let element = root.pointer(tool.entry_pointer()).unwrap_or(tool.value());
+            self.tools.push((tool, element));
+        }
+        self
+    }
+
+    /// Passes over faults in `requires` and `always`, for a request that holds only some of the registry.
+    pub(crate) fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
+    }
+
+    /// Sets pins, companions and enrichment. Enrichment of a tool that is not there is ignored.
+    pub fn options(self, options: &'a Options) -> Self {
+        Self { options: Some(options), ..self }
+    }
+
+    /// Learns from past runs, oldest first: their queries find the tools that they called, and tools that were called
+    /// together lift each other. Tools that are no longer there are ignored.
+    pub fn runs(self, runs: &'a [Run]) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// Ranks by meaning as well as by words.
+    #[cfg(feature = "embeddings")]
+    pub fn model(self, model: Model) -> Self {
+        Self { model: Some(model), ..self }
+    }
+
+    /// Builds the index. Where tools share a name, that name stands for the first.
+    ///
+    /// # Errors
+    ///
+    /// If there is no tool, if `requires` or `always` names one that is not there, or if the model cannot be run.
+    pub fn build(self) -> Result<Selector, Error> {
+        if self.tools.is_empty() {
+            return Err(Error::NoTools);
+        }
+        let defaults = Options::default();
+        let options = self.options.unwrap_or(&defaults);
+        let mut entries: Vec<Entry> = self.tools.iter().map(|(tool, element)| Entry::of(tool, element)).collect();
+        let names = Names::of(&entries, self.is_lenient);
+        for (name, enrichment) in &options.tools {
+            names.index(name).into_iter().for_each(|index| entries[index].enrich(enrichment));
+        }
+        let called: Vec<Vec<usize>> = self.runs.iter().map(|run| names.known(&run.tools)).collect();
+        for (run, tools) in self.runs.iter().zip(&called).filter(|(run, _)| !run.query.trim().is_empty()) {
+            tools.iter().for_each(|&index| entries[index].past_queries.push(&run.query));
+        }
+        let register = |((tool, element), entry): (&(Tool, &Value), &Entry)| {
+            let requires = names.required_by(entry)?;
+            Ok(Registered { name: entry.name.to_owned(), definition: without_enrichment(tool, element), requires })
+        };
+        Ok(Selector {
+            tools: self.tools.iter().zip(&entries).map(register).collect::<Result<_, Error>>()?,
+            always: names.resolve(options.always.iter().map(String::as_str), "`always`")?,
+            expand: options.expand,
+            lexical: Lexical::new(&entries),
+            companions: Companions::new(entries.len(), &called),
+            #[cfg(feature = "embeddings")]
+            semantic: self.model.map(|model| Semantic::new(model, &entries)).transpose()?,
+        })
+    }
+}
+
+struct Names<'a> {
+    indices: FxHashMap<&'a str, usize>,
+    is_lenient: bool,
+}
+
+impl<'a> Names<'a> {
+    fn of(entries: &[Entry<'a>], is_lenient: bool) -> Self {
+        Self {
+            indices: entries.iter().enumerate().rev().map(|(index, entry)| (entry.name, index)).collect(),
+            is_lenient,
+        }
+    }
+
+    fn index(&self, name: &str) -> Option<usize> {
+        self.indices.get(name).copied()
+    }
+
+    /// Each of the tools that is in the registry, once.
+    fn known(&self, names: &[String]) -> Vec<usize> {
+        let mut indices: Vec<usize> = names.iter().filter_map(|name| self.index(name)).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices
+    }
+
+    fn required_by(&self, entry: &Entry) -> Result<Vec<usize>, Error> {
+        if entry.has_malformed_requires && !self.is_lenient {
+            return Err(Error::MalformedRequires(entry.name.to_owned()));
+        }
+        self.resolve(entry.requires.iter().copied(), &format!("`requires` of `{}`", entry.name))
+    }
+
+    fn resolve<'n>(&self, names: impl Iterator<Item = &'n str>, place: &str) -> Result<Vec<usize>, Error> {
+        let unknown = |name: &str| Error::UnknownTool {
+            place: place.to_owned(),
+            name: name.to_owned(),
+            nearest: self.nearest(name),
+        };
+        let wanted = names.filter(|name| !self.is_lenient || self.indices.contains_key(name));
+        wanted.map(|name| self.index(name).ok_or_else(|| unknown(name))).collect()
+    }
+
+    fn nearest(&self, name: &str) -> Option<String> {
+        // No provider takes a longer name, and the distance costs the product of the lengths.
+        let name = &name[..name.floor_char_boundary(128)];
+        let (distance, nearest) = self.indices.keys().map(|known| (strsim::osa_distance(name, known), known)).min()?;
+        (distance <= name.len() / 3).then(|| (*nearest).to_owned())
+    }
+}

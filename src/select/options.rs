@@ -1,0 +1,55 @@
+//! What a selector can be told besides the tools.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+/// What to send besides the best tools, and what is known of each.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Options {
+    /// The tools to send with every query, on top of K.
+    pub always: Vec<String>,
+    /// How many tools to add on top of K because past runs call them with the best ones.
+    pub expand: usize,
+    /// Enrichment by tool name. It adds to what the tool itself carries.
+    pub tools: BTreeMap<String, Enrichment>,
+}
+
+/// What helps to find a tool and is never sent to the model.
+///
+/// A definition may carry the same keys beside its name, with `useCases` for `use-cases`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Enrichment {
+    /// Keywords.
+    pub tags: Vec<String>,
+    /// The group that it belongs to.
+    pub category: Option<String>,
+    /// The jobs that it is for.
+    #[serde(alias = "useCases", alias = "use_cases")]
+    pub use_cases: Vec<String>,
+    /// Ways in which a user might ask for it.
+    pub phrasings: Vec<String>,
+    /// The tools that are sent whenever this one is.
+    pub requires: Vec<String>,
+}
+
+/// A query and the tools that it took.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// What the user asked.
+    pub query: String,
+    /// The names of the tools that were called.
+    pub tools: Vec<String>,
+}
+
+impl Run {
+    /// A run in which `query` led to calls of `tools`.
+    pub fn new(query: impl Into<String>, tools: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { query: query.into(), tools: tools.into_iter().map(Into::into).collect() }
+    }
+}

@@ -1,0 +1,94 @@
+//! One score for each tool, from words, meaning and company.
+
+use rustc_hash::FxHashMap;
+
+use super::companions::Companions;
+
+/// The share of BM25 in a fused score. Similarity has the rest.
+const LEXICAL_SHARE: f32 = 0.3;
+/// How many of the best tools lift their companions. It is not K, so that a larger K only adds tools.
+const LEADERS: usize = 5;
+
+pub(super) struct Scores {
+    pub bm25: Vec<f32>,
+    pub similarity: Option<Vec<f32>>,
+    pub total: Vec<f32>,
+    /// For each lifted tool, the tool that lifted it most.
+    leaders: FxHashMap<usize, usize>,
+}
+
+impl Scores {
+    pub fn new(bm25: Vec<f32>, similarity: Option<Vec<f32>>, companions: &Companions) -> Self {
+        let fuse = |(words, meaning)| LEXICAL_SHARE * words + (1.0 - LEXICAL_SHARE) * meaning;
+        let total = match &similarity {
+            Some(similarity) => z_scores(&bm25).zip(z_scores(similarity)).map(fuse).collect(),
+            None => bm25.clone(),
+        };
+        let mut scores = Self { bm25, similarity, total, leaders: FxHashMap::default() };
+        scores.lift(companions);
+        scores
+    }
+
+    pub fn lifted_by(&self, tool: usize) -> Option<usize> {
+        self.leaders.get(&tool).copied()
+    }
+
+    /// A tool that is called in a share of a leader's runs closes that share of the gap to it, so it never overtakes.
+    fn lift(&mut self, companions: &Companions) {
+        let own = self.total.clone();
+        for leader in best(&own, LEADERS) {
+            for &(tool, share) in companions.shares(leader) {
+                let lifted = own[tool] + share * (own[leader] - own[tool]);
+                if lifted > self.total[tool] {
+                    self.total[tool] = lifted;
+                    self.leaders.insert(tool, leader);
+                }
+            }
+        }
+    }
+}
+
+/// The indices of the `k` highest scores, highest first, and lower indices first among equals.
+pub(super) fn best(scores: &[f32], k: usize) -> Vec<usize> {
+    let order = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
+    let mut indices: Vec<usize> = (0..scores.len()).collect();
+    if k < indices.len() {
+        indices.select_nth_unstable_by(k, order);
+        indices.truncate(k);
+    }
+    indices.sort_unstable_by(order);
+    indices
+}
+
+/// Standard deviations above the mean, which puts BM25 and similarity on one scale. Equal scores give zeros.
+fn z_scores(scores: &[f32]) -> impl Iterator<Item = f32> {
+    let count = scores.len() as f64;
+    let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / count;
+    let deviation = (scores.iter().map(|&score| (f64::from(score) - mean).powi(2)).sum::<f64>() / count).sqrt();
+    scores.iter().map(move |&score| if deviation > 1e-6 { ((f64::from(score) - mean) / deviation) as f32 } else { 0.0 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fusion_weighs_z_scores() {
+        let scores = Scores::new(vec![10.0, 0.0], Some(vec![0.1, 0.2]), &Companions::new(2, &[]));
+        assert!((scores.total[0] + 0.4).abs() < 1e-6 && (scores.total[1] - 0.4).abs() < 1e-6, "{:?}", scores.total);
+    }
+
+    #[test]
+    fn meaning_decides_alone_where_no_word_matches() {
+        let scores = Scores::new(vec![0.0; 3], Some(vec![0.1, 0.3, 0.2]), &Companions::new(3, &[]));
+        assert_eq!(best(&scores.total, 3), [1, 2, 0]);
+    }
+
+    #[test]
+    fn a_companion_closes_its_share_of_the_gap() {
+        let companions = Companions::new(3, &[vec![0, 2], vec![0, 2], vec![0, 2]]);
+        let scores = Scores::new(vec![8.0, 5.0, 0.0], None, &companions);
+        assert_eq!(scores.total, [8.0, 5.0, 6.0]);
+        assert_eq!([0, 1, 2].map(|tool| scores.lifted_by(tool)), [None, None, Some(0)]);
+    }
+}

@@ -1,0 +1,133 @@
+//! The sentence embedding model, run in process.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use candle_core::{Device, Tensor};
+use candle_nn::VarBuilder;
+use candle_transformers::models::bert::{BertModel, Config, DTYPE};
+use rayon::prelude::*;
+use tokenizers::{Tokenizer, TruncationParams};
+
+use super::cache::{Cache, checksum};
+use super::download::{self, FILES};
+use super::{model_error, progress_bar, unit};
+use crate::select::Error;
+
+/// The `max_seq_length` that sentence-transformers gives all-MiniLM-L6-v2.
+const MOST_TOKENS: usize = 256;
+/// Ample for [`MOST_TOKENS`]. The tokenizer would read all of a text before it cuts.
+const MOST_BYTES: usize = 16 << 10;
+
+/// A sentence embedding model, for [`Builder::model`](crate::select::Builder::model). Clones share the weights.
+///
+/// ```no_run
+/// use schemacomp::select::{Model, Selector};
+///
+/// # let tools = serde_json::json!([]);
+/// let cache = Model::default_cache().expect("the user has a cache folder");
+/// let model = Model::fetch(&cache, false)?.cached_in(&cache);
+/// let selector = Selector::builder(&tools).model(model).build()?;
+/// # Ok::<(), schemacomp::select::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Model {
+    network: Arc<Network>,
+    cache: Option<Cache>,
+    shows_progress: bool,
+}
+
+struct Network {
+    bert: BertModel,
+    tokenizer: Tokenizer,
+    /// Of the model's files, so that no other model's vectors are taken for its own.
+    checksum: String,
+}
+
+impl Model {
+    /// `$SCHEMACOMP_CACHE_DIR`, else `schemacomp` in the user's cache folder.
+    pub fn default_cache() -> Option<PathBuf> {
+        let chosen = env::var_os("SCHEMACOMP_CACHE_DIR").filter(|folder| !folder.is_empty());
+        chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("schemacomp")))
+    }
+
+    /// all-MiniLM-L6-v2 at a fixed revision, from `cache` or else downloaded into it (91 MB) from `$HF_ENDPOINT` or
+    /// Hugging Face. With `shows_progress`, downloading and indexing draw a bar if stderr is a terminal.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be downloaded or stored, or does not have its known checksum.
+    pub fn fetch(cache: &Path, shows_progress: bool) -> Result<Self, Error> {
+        let fetch = |file| download::fetch(file, &download::endpoint(), cache, shows_progress);
+        let [config, tokenizer, weights] = FILES;
+        let files = [fetch(config)?, fetch(tokenizer)?, fetch(weights)?];
+        let network = Network::load(files, FILES.map(|file| file.checksum.to_owned()))?;
+        Ok(Self { network: Arc::new(network), cache: None, shows_progress })
+    }
+
+    /// A BERT model with mean pooling, from the `config.json`, `tokenizer.json` and `model.safetensors` in `folder`.
+    /// With `shows_progress`, indexing draws a bar if stderr is a terminal.
+    ///
+    /// # Errors
+    ///
+    /// If a file is missing or is not what its name says.
+    pub fn from_folder(folder: &Path, shows_progress: bool) -> Result<Self, Error> {
+        let read = |path: PathBuf| fs::read(&path).map_err(|error| model_error(format!("{}: {error}", path.display())));
+        let [config, tokenizer, weights] = FILES.map(|file| read(folder.join(file.name)));
+        let files = [config?, tokenizer?, weights?];
+        let checksums = files.each_ref().map(checksum);
+        Ok(Self { network: Arc::new(Network::load(files, checksums)?), cache: None, shows_progress })
+    }
+
+    /// Keeps the vectors of tools and past runs under `cache`, so that each text is embedded once.
+    #[must_use]
+    pub fn cached_in(self, cache: &Path) -> Self {
+        Self { cache: Some(Cache::new(cache, &self.network.checksum)), ..self }
+    }
+
+    /// Why a vector could not be stored, if one could not. That costs time and nothing else.
+    pub(crate) fn cache_fault(&self) -> Option<&str> {
+        self.cache.as_ref()?.fault()
+    }
+
+    /// The unit vector of a text. Each text has a pass of its own, so its vector never depends on its neighbours.
+    pub(super) fn embed(&self, text: &str) -> Result<Vec<f32>, Error> {
+        let text = &text[..text.floor_char_boundary(MOST_BYTES)];
+        let tokens = self.network.tokenizer.encode_fast(text, true).map_err(model_error)?;
+        let mean_of_tokens = || {
+            let ids = Tensor::new(tokens.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
+            self.network.bert.forward(&ids, &ids.zeros_like()?, None)?.squeeze(0)?.mean(0)?.to_vec1()
+        };
+        mean_of_tokens().map(unit).map_err(model_error)
+    }
+
+    /// As [`Self::embed`], through the cache.
+    pub(super) fn embed_all(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, Error> {
+        let stored: Vec<_> = texts.par_iter().map(|text| self.cache.as_ref()?.get(text)).collect();
+        let missing = stored.iter().filter(|vector| vector.is_none()).count() as u64;
+        let bar = progress_bar(self.shows_progress && missing > 0, "Indexing".to_owned(), missing, "{pos}/{len} texts");
+        let embed_and_store = |text| {
+            let vector = self.embed(text)?;
+            self.cache.iter().for_each(|cache| cache.put(text, &vector));
+            bar.inc(1);
+            Ok(vector)
+        };
+        texts.par_iter().zip(stored).map(|(text, stored)| stored.map_or_else(|| embed_and_store(text), Ok)).collect()
+    }
+}
+
+impl Network {
+    fn load([config, tokenizer, weights]: [Vec<u8>; 3], checksums: [String; 3]) -> Result<Self, Error> {
+        let fault = |file: usize, cause: &dyn std::fmt::Display| model_error(format!("{}: {cause}", FILES[file].name));
+        let config: Config = serde_json::from_slice(&config).map_err(|error| fault(0, &error))?;
+        let mut tokenizer = Tokenizer::from_bytes(tokenizer).map_err(|error| fault(1, &error))?;
+        // The file asks for padding and a cut at 128 tokens; sentence-transformers overrides both.
+        let cut = TruncationParams { max_length: MOST_TOKENS, ..TruncationParams::default() };
+        tokenizer.with_padding(None).with_truncation(Some(cut)).map_err(|error| fault(1, &error))?;
+        let bert = VarBuilder::from_buffered_safetensors(weights, DTYPE, &Device::Cpu)
+            .and_then(|weights| BertModel::load(weights, &config))
+            .map_err(|error| fault(2, &error))?;
+        Ok(Self { bert, tokenizer, checksum: checksum(checksums.concat()) })
+    }
+}
