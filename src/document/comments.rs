@@ -52,7 +52,7 @@ impl Document<'_> {
 
     /// The text that goes when `node` goes.
     pub(super) fn extent(&self, node: &Node) -> Range<usize> {
-        if node.in_block {
+        if node.in_block || node.form.is_block_collection() {
             node.start..line_end(self.text, node.end)
         } else {
             self.own_lines(node).unwrap_or(node.start..node.end)

@@ -11,6 +11,8 @@ mod obstacle;
 pub(crate) mod pointer;
 mod read;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod write;
 

@@ -80,6 +80,7 @@ impl Document<'_> {
         let landmarks = &self.landmarks;
         let (whole, inside) = (node.start..node.end, node.body..node.end);
         let extent = self.extent(node);
+        let is_block = node.in_block || node.form.is_block_collection();
         let has_comment = |range| self.comments_besides_remark(node, range).next().is_some();
         let holds_shared = (landmarks.shared_values.any_in(whole.clone()), Obstacle::SharedAnchor);
         let uncovers_merged = (node.role == Role::Override, Obstacle::Alias);
@@ -97,7 +98,7 @@ impl Document<'_> {
             Change::Replace | Change::Insert | Change::Restate => first([
                 holds_shared,
                 (landmarks.links.any_in(inside), Obstacle::Alias),
-                (has_comment(if node.in_block { extent } else { node.value_start..node.end }), Obstacle::Comment),
+                (has_comment(if is_block { extent } else { node.value_start..node.end }), Obstacle::Comment),
             ]),
         }
     }

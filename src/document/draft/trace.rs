@@ -46,6 +46,10 @@ impl Trace {
         self.elements.get(index)
     }
 
+    pub(in crate::document) fn has_children(&self) -> bool {
+        !self.members.is_empty() || !self.elements.is_empty()
+    }
+
     pub(super) fn is_vacant(&self, key: &str) -> bool {
         self.member(key).is_some_and(|member| member.place == Place::Vacant)
     }

@@ -41,12 +41,15 @@ pub(super) fn read(text: &str) -> Result<(Vec<Parsed<'_>>, Landmarks), ParseErro
     };
     let mut records: Vec<Parsed> = Vec::new();
     while let Some(token) = reader.next()? {
-        if let Some((_, previous)) = records.last()
-            && (has_break(&text[previous.start..previous.end]) || !has_break(&text[previous.end..reader.span.start]))
-        {
+        let start = reader.span.start;
+        let previous = records.last().map(|(_, node)| node.start..node.end);
+        if previous.clone().is_some_and(|record| !has_break(&text[record.end..start]) || has_break(&text[record])) {
             return Err(reader.error("unexpected text after the end of the value"));
         }
         records.push(reader.value(Some(token), 0)?);
+        if previous.is_some() && has_break(&text[start..reader.span.end]) {
+            return Err(ParseError::new(text, start, "a record of JSON Lines that takes more than one line"));
+        }
     }
     Ok((records, reader.landmarks))
 }
@@ -74,9 +77,12 @@ impl<'t> Reader<'t> {
             let gap = self.span.end..self.base + self.scanner.token_start();
             self.span = gap.end..self.base + self.scanner.token_end();
             // The scanner skips all of Unicode's white space.
-            if !self.text.as_bytes()[gap.clone()].is_ascii() {
-                let offset = gap.start + self.text[gap].bytes().take_while(u8::is_ascii).count();
-                return Err(ParseError::new(self.text, offset, "a no-break or other special space outside a string"));
+            if let Some(at) = self.text.as_bytes()[gap.clone()].iter().position(|byte| !b" \n\r\t".contains(byte)) {
+                return Err(ParseError::new(
+                    self.text,
+                    gap.start + at,
+                    "a no-break or other special space outside a string",
+                ));
             }
             match token {
                 Some(Token::CommentLine(_) | Token::CommentBlock(_)) => self.landmarks.comments.push(self.span.clone()),

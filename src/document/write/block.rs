@@ -28,6 +28,7 @@ impl<'a> Writer<'a> {
 
     /// Writes an entry whose key or dash stands at `column`, where the current line has got to.
     fn block_entry(&mut self, item: &Item<'a>, column: usize) {
+        self.least_flow_indent = column + self.style.indent.len();
         match item.key {
             Some(key) => self.key(item, key, true),
             None => self.push("-"),

@@ -123,17 +123,22 @@ impl<'a> Writer<'a> {
 
     /// Writes the comma and the comments that follow an entry.
     fn close_entry(&mut self, list: &List, item: &Item, needs_comma: bool) {
-        let keeps_comments =
-            |&slot: &usize| item.former.is_some() || self.document.own_lines(&list.children[slot]).is_none();
-        let around = item.slot.filter(keeps_comments).map(|slot| &list.gaps.entries[slot]);
-        if let Some(around) = around.filter(|around| needs_comma || self.has_comments(&around.pause)) {
-            self.copy(around.pause.clone());
+        let around = item.slot.map(|slot| &list.gaps.entries[slot]);
+        let is_heir = item.former.is_none();
+        let is_dropped = |gap: &Range<usize>| is_heir && self.has_comments(gap);
+        let pause = around.map(|around| &around.pause).filter(|pause| !is_dropped(pause));
+        let tail = around.map(|around| &around.tail).filter(|tail| !is_dropped(tail));
+        if let Some(pause) = pause.filter(|pause| needs_comma || self.has_comments(pause)) {
+            self.copy(pause.clone());
         }
         if needs_comma {
             self.push(",");
         }
-        if let Some(around) = around {
-            self.copy(around.tail.clone());
+        if let Some(tail) = tail {
+            self.copy(tail.clone());
+        }
+        if let Some(slot) = item.slot.filter(|_| is_heir) {
+            self.leave_following_comments(list, slot);
         }
         if let Some(remark) = item.moved_in().and_then(|source| self.document.remark(source)) {
             self.append_comment(remark);
@@ -142,20 +147,22 @@ impl<'a> Writer<'a> {
 
     /// Writes the comments and blank lines around removed entries that are not on those entries' own lines.
     fn leave_comments(&mut self, list: &List, removed: Range<usize>) {
-        for (child, around) in list.children[removed.clone()].iter().zip(&list.gaps.entries[removed]) {
-            let lead = around.lead.clone();
-            if let Some(lines) = self.document.own_lines(child) {
-                self.copy(
-                    lead.start..last_break(self.source, lead.start..lines.start.max(lead.start)).unwrap_or(lead.start),
-                );
-                continue;
-            }
-            if let Some(last) = self.document.comments_in(lead.clone()).last() {
-                self.copy(lead.start..last.end);
-            }
-            for comment in self.document.comments_in(child.end..around.tail.end) {
-                self.append_comment(comment);
-            }
+        for slot in removed {
+            let lead = list.gaps.entries[slot].lead.clone();
+            let end = match self.document.own_lines(&list.children[slot]) {
+                Some(_) => last_break(self.source, lead.clone()),
+                None => self.document.comments_in(lead.clone()).last().map(|comment| comment.end),
+            };
+            self.copy(lead.start..end.unwrap_or(lead.start));
+            self.leave_following_comments(list, slot);
+        }
+    }
+
+    fn leave_following_comments(&mut self, list: &List, removed: usize) {
+        let document = self.document;
+        let after_own_lines = document.extent(&list.children[removed]).end;
+        for comment in document.comments_in(after_own_lines..list.gaps.entries[removed].tail.end) {
+            self.append_comment(comment);
         }
     }
 

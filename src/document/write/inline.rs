@@ -43,7 +43,7 @@ impl<'a> Writer<'a> {
             let is_portable = || !has_break(head) && yaml_text::is_portable(head.trim_end_matches(':').trim_end());
             node.key == key && head.ends_with(':') && (node.in_block == in_block || is_portable())
         };
-        if let Some(node) = item.former.filter(fits).or(item.content.source.filter(fits)) {
+        if let Some(node) = item.former.filter(fits).or(item.model.filter(fits)) {
             return self.copy(node.start..node.head_end);
         }
         let is_escaped = self.style.is_escaped;

@@ -22,7 +22,7 @@ pub(super) struct Item<'a> {
     pub(super) slot: Option<usize>,
     /// That entry, if this is still the same one. Otherwise it was removed, and its comments go with it.
     pub(super) former: Option<&'a Node<'a>>,
-    /// The text whose quoting and escapes a new string follows.
+    /// The entry that the value came from, even if it was replaced since. A new string follows its quoting.
     pub(super) model: Option<&'a Node<'a>>,
     pub(super) content: Content<'a>,
 }
@@ -42,7 +42,7 @@ impl<'a> Item<'a> {
 
     /// The source's entry, if the value was moved here.
     pub(super) fn moved_in(&self) -> Option<&'a Node<'a>> {
-        self.content.source.filter(|_| self.in_place().is_none())
+        self.model.filter(|model| !self.former.is_some_and(|former| former.is(model)))
     }
 
     pub(super) fn untouched(node: &'a Node<'a>, value: &'a Value, key: Option<&'a str>, slot: usize) -> Self {
@@ -109,13 +109,13 @@ impl<'a> Planner<'a> {
     }
 
     fn content(&self, value: &'a Value, trace: Option<&'a Trace>, original: Option<Original<'a>>) -> Content<'a> {
-        // A traced container may equal its source and still hold moved text, such as a number's other spelling.
         let source = original.filter(|original| match value {
             Value::Object(_) => original.node.form.is_object(),
             Value::Array(_) => original.node.form.is_array(),
             _ => false,
         });
-        if (trace.is_none() || source.is_none())
+        // An edited container may equal its source and still hold moved text, such as a number's other spelling.
+        if (source.is_none() || !trace.is_some_and(Trace::has_children))
             && let Some(original) = original.filter(|original| same_in_order(original.value, value))
         {
             return Content { value, source: Some(original.node), items: None };

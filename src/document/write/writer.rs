@@ -16,6 +16,8 @@ pub(super) struct Writer<'a> {
     pub(super) out: String,
     /// The ends of YAML block scalars in `out`.
     pub(super) seams: Vec<Seam>,
+    /// The later lines of a YAML flow collection have to be indented further than the block entry that holds it.
+    pub(super) least_flow_indent: usize,
     shift: Option<Shift>,
     /// Whether `out` ends in a comment that would swallow anything else on its line.
     in_line_comment: bool,
@@ -35,6 +37,7 @@ impl<'a> Writer<'a> {
             style: document.style(),
             out: String::with_capacity(capacity),
             seams: Vec::new(),
+            least_flow_indent: 0,
             shift: None,
             in_line_comment: false,
         }
@@ -53,9 +56,7 @@ impl<'a> Writer<'a> {
             return;
         }
         if mem::take(&mut self.in_line_comment) && !text.starts_with(BREAKS) {
-            // In YAML, the rest of a flow collection has to be indented further than its key.
-            let indent = self.indent() + if self.is_yaml() { &self.style.indent } else { "" };
-            self.new_line(&indent);
+            self.new_line(&format!("{:1$}", self.indent(), self.least_flow_indent));
             self.out.push_str(text.trim_start_matches(BLANKS));
         } else {
             self.out.push_str(text);
