@@ -1,3 +1,8 @@
-//! The command.
+//! The `schemacomp` command.
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    schemacomp::run_command_line()
+}

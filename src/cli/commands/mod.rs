@@ -1,0 +1,9 @@
+//! One file a command.
+
+pub(super) mod audit;
+pub(super) mod budget;
+pub(super) mod proxy;
+pub(super) mod pull;
+pub(super) mod select;
+pub(super) mod tokens;
+pub(super) mod trim;

@@ -1,0 +1,11 @@
+//! `schemacomp proxy`.
+
+use crate::cli::args::Global;
+use crate::cli::status::{Failure, Status};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+pub(crate) fn run(_args: &Args, _global: &Global) -> Result<Status, Failure> {
+    Err(Failure::new("not built yet"))
+}

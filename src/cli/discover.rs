@@ -1,0 +1,168 @@
+//! From the paths that a user gave to the files to read.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::config::Config;
+use super::patterns::{Patterns, absolute, shown};
+use super::source::FileError;
+use super::status::Failure;
+use crate::document::Syntax;
+
+/// Other people's files, whether or not a `.gitignore` says so.
+const NEVER_WALKED: &[&str] = &[".git", ".hg", ".svn", ".venv", "node_modules", "site-packages"];
+
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct FileArgs {
+    /// Files or folders, or `-` for stdin [default: the configured paths, else .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Leave out the files that match these globs
+    #[arg(long, alias = "extend-exclude", value_name = "GLOB", value_delimiter = ',', help_heading = "Files")]
+    pub exclude: Vec<String>,
+    /// Apply the exclusions and the configured paths to files named outright too
+    #[arg(long, help_heading = "Files")]
+    pub force_exclude: bool,
+    /// Pass when no tool is found
+    #[arg(long, help_heading = "Files")]
+    pub allow_empty: bool,
+    /// The name to report stdin under, which also tells its syntax
+    #[arg(long, value_name = "NAME", help_heading = "Files")]
+    pub stdin_filename: Option<PathBuf>,
+}
+
+/// A file to read.
+#[derive(Clone)]
+pub(crate) struct Input {
+    pub path: PathBuf,
+    /// The part of the path below the folder that was given, or the name of a file that was given.
+    pub relative: PathBuf,
+    pub is_stdin: bool,
+    /// Whether the user vouched for the file by naming it, so that it is an error if it does not parse.
+    pub must_parse: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Discovery {
+    pub inputs: Vec<Input>,
+    /// The files that a walk passed over, by extension (empty for none).
+    pub other_files: BTreeMap<String, Vec<PathBuf>>,
+    pub excluded: Vec<PathBuf>,
+    pub errors: Vec<FileError>,
+}
+
+/// Finds each file once, in a stable order.
+pub(crate) fn discover(args: &FileArgs, config: &Config) -> Result<Discovery, Failure> {
+    let configured: Vec<PathBuf> = config.paths.iter().map(|path| config.resolve(path)).collect();
+    let paths = match (args.paths.is_empty(), configured.is_empty()) {
+        (false, _) => args.paths.clone(),
+        (true, _) if args.stdin_filename.is_some() => vec!["-".into()],
+        (true, false) => configured.clone(),
+        (true, true) => vec![".".into()],
+    };
+    let mut finder = Finder {
+        args,
+        configured,
+        include: Patterns::new(&config.root, &config.include)?,
+        exclude: Arc::new([
+            Patterns::new(&config.root, &config.exclude)?,
+            Patterns::new(&absolute(Path::new(".")), &args.exclude)?,
+        ]),
+        seen: HashSet::new(),
+        found: Discovery::default(),
+    };
+    for path in &paths {
+        finder.add(path);
+    }
+    Ok(finder.found)
+}
+
+struct Finder<'a> {
+    args: &'a FileArgs,
+    configured: Vec<PathBuf>,
+    include: Patterns,
+    exclude: Arc<[Patterns; 2]>,
+    seen: HashSet<PathBuf>,
+    found: Discovery,
+}
+
+impl Finder<'_> {
+    fn add(&mut self, path: &Path) {
+        if path == Path::new("-") {
+            let path = self.args.stdin_filename.clone().unwrap_or_else(|| path.to_owned());
+            let input = Input { relative: path.clone(), path, is_stdin: true, must_parse: true };
+            self.push(input, PathBuf::new());
+        } else if path.is_dir() {
+            self.walk(path);
+        } else if self.args.force_exclude && (self.is_excluded(path) || !self.is_in_scope(path)) {
+            self.found.excluded.push(path.to_owned());
+        } else {
+            self.add_file(path, path.file_name().unwrap_or_default().as_ref(), !self.args.allow_empty);
+        }
+    }
+
+    fn walk(&mut self, folder: &Path) {
+        let (pruned, excluded) = std::sync::mpsc::channel();
+        let exclude = Arc::clone(&self.exclude);
+        let walk = ignore::WalkBuilder::new(folder)
+            .hidden(false)
+            .require_git(false)
+            // A laptop and CI should agree, so nothing outside the repository counts.
+            .git_global(false)
+            .sort_by_file_name(Ord::cmp)
+            .filter_entry(move |entry| {
+                let is_excluded = exclude.iter().any(|patterns| patterns.matches(entry.path()));
+                if is_excluded {
+                    let _ = pruned.send(entry.path().to_owned());
+                }
+                !is_excluded && !NEVER_WALKED.iter().any(|name| entry.file_name() == *name)
+            })
+            .build();
+        for entry in walk {
+            match entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => self.add_walked(entry.path(), folder),
+                Ok(entry) if entry.path_is_symlink() && is_file_or_broken(entry.path()) => {
+                    self.add_walked(entry.path(), folder);
+                }
+                Ok(_) => {}
+                Err(error) => self.found.errors.push(FileError::new(shown(folder), error)),
+            }
+        }
+        self.found.excluded.extend(excluded.try_iter());
+    }
+
+    fn add_walked(&mut self, path: &Path, folder: &Path) {
+        if Syntax::of_path(path).is_some() || self.include.matches(path) {
+            self.add_file(path, path.strip_prefix(folder).unwrap_or(path), false);
+        } else {
+            let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            self.found.other_files.entry(extension).or_default().push(path.to_owned());
+        }
+    }
+
+    fn add_file(&mut self, path: &Path, relative: &Path, must_parse: bool) {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        self.push(Input { path: path.to_owned(), relative: relative.to_owned(), is_stdin: false, must_parse }, identity);
+    }
+
+    fn push(&mut self, input: Input, identity: PathBuf) {
+        if self.seen.insert(identity) {
+            self.found.inputs.push(input);
+        }
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        self.exclude.iter().any(|patterns| patterns.matches(path))
+    }
+
+    fn is_in_scope(&self, path: &Path) -> bool {
+        let path = absolute(path);
+        self.configured.is_empty() || self.configured.iter().any(|scope| path.starts_with(scope))
+    }
+}
+
+/// A broken link is kept so that reading it reports the cause. Links to folders are not followed.
+fn is_file_or_broken(link: &Path) -> bool {
+    link.metadata().map_or(true, |target| target.is_file())
+}

@@ -1,0 +1,106 @@
+//! Reading one file as text.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::discover::Input;
+use super::patterns::shown;
+use super::status::Failure;
+use crate::document::{self, Document, Encoding, MAX_BYTES, Syntax};
+use crate::tool;
+
+/// Why one file could not be done.
+#[derive(Clone, Debug)]
+pub(crate) struct FileError {
+    pub file: String,
+    /// Line and column.
+    pub position: Option<(usize, usize)>,
+    pub message: String,
+}
+
+impl FileError {
+    pub fn new(file: String, cause: impl Display) -> Self {
+        Self { file, position: None, message: cause.to_string() }
+    }
+}
+
+impl Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.position {
+            Some((line, column)) => write!(f, "{}:{line}:{column}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::new(error)
+    }
+}
+
+/// The text of a file that may hold tools.
+pub(crate) struct Source {
+    pub input: Input,
+    /// The path as reports show it.
+    pub name: String,
+    pub text: String,
+    pub encoding: Encoding,
+}
+
+impl Source {
+    /// `None` for a file that is not text and was never meant to hold tools.
+    pub fn read(input: &Input) -> Result<Option<Self>, FileError> {
+        let name = shown(&input.path);
+        let bytes = read_bytes(if input.is_stdin { Path::new("-") } else { &input.path })
+            .map_err(|error| FileError::new(name.clone(), error))?;
+        match document::decode(&bytes) {
+            Ok((text, encoding)) => Ok(Some(Self { input: input.clone(), name, text, encoding })),
+            // Without its zero bytes, UTF-16 that lacks a byte order mark shows its keys too.
+            Err(error) if input.must_parse || tool::mentions_schema_key(&String::from_utf8_lossy(&bytes).replace('\0', "")) => {
+                Err(FileError::new(name, error))
+            }
+            Err(_) => Ok(None),
+        }
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        Syntax::of_path(&self.input.path).unwrap_or_else(|| Syntax::of_text(&self.text))
+    }
+
+    /// `None` for a malformed file that was never meant to hold tools, such as a Helm template.
+    pub fn parse(&self) -> Result<Option<Document<'_>>, FileError> {
+        match Document::parse(&self.text, self.syntax()) {
+            Ok(document) => Ok(Some(document)),
+            Err(error) if self.input.must_parse || tool::mentions_schema_key(&self.text.replace('\0', "")) => {
+                Err(FileError { file: self.name.clone(), position: Some((error.line, error.column)), message: error.message })
+            }
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+/// The whole text of a file, or of stdin for `-`.
+pub(crate) fn read_text(path: &Path) -> Result<(String, Encoding), FileError> {
+    let bytes = read_bytes(path).map_err(|error| FileError::new(shown(path), error))?;
+    document::decode(&bytes).map_err(|error| FileError::new(shown(path), error))
+}
+
+/// A stream of a file, or of stdin for `-`.
+pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") { Box::new(io::stdin().lock()) } else { Box::new(File::open(path)?) })
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("larger than the limit of {} MiB", MAX_BYTES >> 20));
+    let size = path.metadata().map_or(0, |metadata| metadata.len());
+    if size > MAX_BYTES as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    // A pipe has no size, so the limit also applies while reading.
+    open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+}

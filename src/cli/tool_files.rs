@@ -1,0 +1,70 @@
+//! Reading many files and sorting them into those with tools, those without and those that failed.
+
+use rayon::prelude::*;
+
+use super::discover::Input;
+use super::patterns::shown;
+use super::source::{FileError, Source};
+use super::status::{Failure, Status};
+use super::terminal;
+use crate::document::Document;
+use crate::tool::{self, Tool};
+
+/// The texts of some inputs. [`ToolFiles`] borrows from it.
+pub(crate) struct Sources(Vec<(String, Result<Option<Source>, FileError>)>);
+
+pub(crate) struct ToolFile<'a> {
+    pub source: &'a Source,
+    pub document: Document<'a>,
+}
+
+#[derive(Default)]
+pub(crate) struct ToolFiles<'a> {
+    /// The files with at least one tool, in the order of the inputs.
+    pub files: Vec<ToolFile<'a>>,
+    pub without_tools: Vec<String>,
+    pub errors: Vec<FileError>,
+}
+
+impl Sources {
+    pub fn read(inputs: &[Input]) -> Self {
+        Self(inputs.par_iter().map(|input| (shown(&input.path), Source::read(input))).collect())
+    }
+
+    pub fn parse(&self) -> ToolFiles<'_> {
+        let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, ToolFile::parse(read))).collect();
+        let mut sorted = ToolFiles::default();
+        for (name, file) in parsed {
+            match file {
+                Ok(Some(file)) => sorted.files.push(file),
+                Ok(None) => sorted.without_tools.push(name.clone()),
+                Err(error) => sorted.errors.push(error),
+            }
+        }
+        sorted
+    }
+}
+
+impl<'a> ToolFile<'a> {
+    pub fn tools(&self) -> Vec<Tool<'_>> {
+        tool::find(self.document.value())
+    }
+
+    fn parse(read: &'a Result<Option<Source>, FileError>) -> Result<Option<Self>, FileError> {
+        let Some(source) = read.as_ref().map_err(Clone::clone)? else { return Ok(None) };
+        let file = source.parse()?.map(|document| Self { source, document });
+        Ok(file.filter(|file| !file.tools().is_empty()))
+    }
+}
+
+/// Prints each error. Any of them fails the run, once the other files are done.
+pub(crate) fn report_errors<'a>(errors: impl IntoIterator<Item = &'a FileError>) -> Status {
+    let count = errors.into_iter().inspect(|error| terminal::error(error)).count();
+    if count == 0 { Status::Clean } else { Status::Failed }
+}
+
+/// The failure of a run that found no tool, so that a mistyped path cannot pass for clean.
+pub(crate) fn no_tools(files_read: usize) -> Failure {
+    let files = crate::report::style::counted(files_read, "file");
+    Failure::new(format!("no tools found in {files}\n{}\nPass --allow-empty if that is expected.", tool::KNOWN_SHAPES))
+}

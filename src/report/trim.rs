@@ -1,0 +1,1 @@
+//! What `schemacomp trim` prints.
