@@ -1,0 +1,14 @@
+//! JSON Schema: its subschemas, references and dialects.
+
+mod dialect;
+pub(crate) mod keywords;
+mod outline;
+mod references;
+mod types;
+mod validity;
+
+pub(crate) use dialect::Dialect;
+pub(crate) use outline::{Node, Outline};
+pub(crate) use references::{Link, References, Target};
+pub(crate) use types::Types;
+pub(crate) use validity::{Invalid, accepts, check_validity, warm_up};

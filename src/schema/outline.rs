@@ -1,0 +1,198 @@
+//! The real subschemas of a schema, so that a parameter called `title` is never taken for the keyword.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Map, Value};
+
+use super::keywords::{self, Holds};
+use super::{References, Types};
+use crate::document::pointer;
+
+/// Every subschema that is an object, parents before their children.
+pub(crate) struct Outline<'a> {
+    base: &'a str,
+    pub nodes: Vec<Node<'a>>,
+    /// Whether `unevaluatedProperties` or `unevaluatedItems` appears, which makes harmless keywords matter.
+    pub tracks_evaluation: bool,
+    ids: OnceCell<FxHashMap<*const Value, usize>>,
+    references: OnceCell<References<'a>>,
+}
+
+pub(crate) struct Node<'a> {
+    /// The index in [`Outline::nodes`].
+    pub id: usize,
+    pub value: &'a Value,
+    pub members: &'a Map<String, Value>,
+    pub parent: Option<usize>,
+    /// The parent's keyword that holds this node. Empty at the root.
+    pub keyword: &'a str,
+    /// The nearest property or definition name at or above this node.
+    pub name: &'a str,
+    /// For a property, whether its object requires it.
+    pub required: Option<bool>,
+    /// How many JSON levels below the root it sits.
+    pub depth: usize,
+    /// One past the last descendant.
+    pub end: usize,
+    key: Key<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Key<'a> {
+    Only,
+    Index(usize),
+    Name(&'a str),
+}
+
+impl<'a> Node<'a> {
+    pub fn get(&self, keyword: &str) -> Option<&'a Value> {
+        // Schemas have a handful of keywords, and comparing those is quicker than hashing one.
+        if self.members.len() > 12 {
+            return self.members.get(keyword);
+        }
+        self.members.iter().find(|(key, _)| *key == keyword).map(|(_, value)| value)
+    }
+
+    pub fn has(&self, keyword: &str) -> bool {
+        self.get(keyword).is_some()
+    }
+
+    pub fn text(&self, keyword: &str) -> Option<&'a str> {
+        self.get(keyword)?.as_str()
+    }
+
+    pub fn keywords(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.members.keys().map(String::as_str)
+    }
+
+    /// Whether `type` names this type.
+    pub fn declares(&self, types: Types) -> bool {
+        self.get("type").and_then(Types::named).is_some_and(|named| named.overlaps(types))
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.parent.is_none()
+    }
+
+    pub fn is_definition(&self) -> bool {
+        keywords::is_definitions(self.keyword)
+    }
+}
+
+impl<'a> Outline<'a> {
+    /// `base` is put before every pointer.
+    pub fn new(schema: Option<&'a Value>, base: &'a str) -> Self {
+        let mut outline =
+            Self { base, nodes: Vec::new(), tracks_evaluation: false, ids: OnceCell::new(), references: OnceCell::new() };
+        if let Some(schema) = schema {
+            outline.add(schema, None, "", Key::Only, None);
+        }
+        outline
+    }
+
+    pub fn root(&self) -> Option<&Node<'a>> {
+        self.nodes.first()
+    }
+
+    pub fn parent(&self, node: &Node<'a>) -> Option<&Node<'a>> {
+        node.parent.map(|id| &self.nodes[id])
+    }
+
+    /// The node and all below it.
+    pub fn subtree(&self, node: &Node<'a>) -> &[Node<'a>] {
+        &self.nodes[node.id..node.end]
+    }
+
+    pub fn children<'s>(&'s self, node: &'s Node<'a>) -> impl Iterator<Item = &'s Node<'a>> {
+        let child_at = |id: usize| self.nodes.get(id).filter(|_| id < node.end);
+        std::iter::successors(child_at(node.id + 1), move |child| child_at(child.end))
+    }
+
+    /// The node for a value inside this schema.
+    pub fn node_of(&self, value: &Value) -> Option<&Node<'a>> {
+        let ids = self.ids.get_or_init(|| self.nodes.iter().map(|node| (std::ptr::from_ref(node.value), node.id)).collect());
+        ids.get(&std::ptr::from_ref(value)).map(|id| &self.nodes[*id])
+    }
+
+    pub fn references(&self) -> &References<'a> {
+        self.references.get_or_init(|| References::of(self))
+    }
+
+    pub fn pointer(&self, node: &Node<'a>) -> String {
+        let Some(parent) = self.parent(node) else { return self.base.to_owned() };
+        let holder = self.pointer_to(parent, node.keyword);
+        match node.key {
+            Key::Only => holder,
+            Key::Index(index) => format!("{holder}/{index}"),
+            Key::Name(name) => pointer::child(&holder, name),
+        }
+    }
+
+    pub fn pointer_to(&self, node: &Node<'a>, keyword: &str) -> String {
+        pointer::child(&self.pointer(node), keyword)
+    }
+
+    fn add(&mut self, value: &'a Value, parent: Option<usize>, keyword: &'a str, key: Key<'a>, required: Option<bool>) {
+        let Some(members) = value.as_object() else { return };
+        let id = self.nodes.len();
+        let (name, depth) = match (parent.map(|id| &self.nodes[id]), key) {
+            (None, _) => ("", 0),
+            (Some(parent), Key::Only) => (parent.name, parent.depth + 1),
+            (Some(parent), Key::Name(name)) if keyword != "patternProperties" => (name, parent.depth + 2),
+            (Some(parent), _) => (parent.name, parent.depth + 2),
+        };
+        self.nodes.push(Node { id, value, members, parent, keyword, name, required, depth, end: id, key });
+        for (keyword, held) in members {
+            self.tracks_evaluation |= keyword.starts_with("unevaluated");
+            match (keywords::holds(keyword), held) {
+                (Some(Holds::NamedSchemas), Value::Object(named)) => self.add_named(id, keyword, named),
+                (Some(Holds::Schemas), Value::Array(list)) => {
+                    for (index, child) in list.iter().enumerate() {
+                        self.add(child, Some(id), keyword, Key::Index(index), None);
+                    }
+                }
+                (Some(Holds::Schemas), child) => self.add(child, Some(id), keyword, Key::Only, None),
+                _ => {}
+            }
+        }
+        self.nodes[id].end = self.nodes.len();
+    }
+
+    fn add_named(&mut self, parent: usize, keyword: &'a str, named: &'a Map<String, Value>) {
+        let required: Option<FxHashSet<&str>> = (keyword == "properties").then(|| {
+            let listed = self.nodes[parent].get("required").and_then(Value::as_array);
+            listed.into_iter().flatten().filter_map(Value::as_str).collect()
+        });
+        for (name, child) in named {
+            let is_required = required.as_ref().map(|names| names.contains(name.as_str()));
+            self.add(child, Some(parent), keyword, Key::Name(name), is_required);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn visits_subschemas_and_nothing_that_only_looks_like_one() {
+        let schema = json!({
+            "properties": {"a/b": {"items": {"const": {"properties": {"x": {}}}}}, "items": true},
+            "required": ["a/b"],
+            "anyOf": [true, {"default": {"items": {}}}],
+            "x-extra": {"properties": {"y": {}}},
+        });
+        let outline = Outline::new(Some(&schema), "/s");
+        let seen: Vec<_> = outline.nodes.iter().map(|node| (outline.pointer(node), node.name, node.required)).collect();
+        let expected = [
+            ("/s", "", None),
+            ("/s/properties/a~1b", "a/b", Some(true)),
+            ("/s/properties/a~1b/items", "a/b", None),
+            ("/s/anyOf/1", "", None),
+        ];
+        assert_eq!(seen, expected.map(|(pointer, name, required)| (pointer.to_owned(), name, required)));
+    }
+}

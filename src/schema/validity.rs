@@ -1,0 +1,82 @@
+//! Whether a schema is valid and compiles, by the `jsonschema` crate.
+
+use std::borrow::Cow;
+
+use jsonschema::error::ValidationErrorKind;
+use jsonschema::{Draft, ValidationError, Validator};
+use serde_json::Value;
+
+use super::{Dialect, Outline};
+
+/// The first fault of a schema.
+#[derive(Clone, Debug)]
+pub(crate) struct Invalid {
+    /// From the schema's root.
+    pub pointer: String,
+    pub message: String,
+    pub is_reference: bool,
+}
+
+/// Compiles the usual metaschema, which the first check would otherwise wait for.
+pub(crate) fn warm_up() {
+    let _ = compile(&Value::Object(serde_json::Map::new()), Dialect::Draft2020);
+}
+
+/// With `openapi`, types may be in capitals, as Gemini's `parameters` spells them.
+pub(crate) fn check_validity(outline: &Outline<'_>, dialect: Dialect, openapi: bool) -> Result<(), Invalid> {
+    let Some(root) = outline.root() else { return Ok(()) };
+    let schema = if openapi { Cow::Owned(as_json_schema(root.value)) } else { Cow::Borrowed(root.value) };
+    compile(&schema, dialect).map(drop).map_err(|error| Invalid {
+        pointer: error.instance_path().to_string(),
+        is_reference: matches!(error.kind(), ValidationErrorKind::Referencing(_)),
+        message: describe(&error),
+    })
+}
+
+/// Whether the schema accepts each instance, unless it does not compile.
+pub(crate) fn accepts(outline: &Outline<'_>, instances: &[Value]) -> Option<Vec<bool>> {
+    let validator = compile(outline.root()?.value, Dialect::of(outline)).ok()?;
+    Some(instances.iter().map(|instance| validator.is_valid(instance)).collect())
+}
+
+/// Building checks the schema against its metaschema first, and then finds dangling references and bad patterns.
+fn compile(schema: &Value, dialect: Dialect) -> Result<Validator, ValidationError<'static>> {
+    let draft = match dialect {
+        Dialect::Draft4 => Draft::Draft4,
+        Dialect::Draft6 => Draft::Draft6,
+        Dialect::Draft7 => Draft::Draft7,
+        Dialect::Draft2019 => Draft::Draft201909,
+        Dialect::Draft2020 | Dialect::Unknown => Draft::Draft202012,
+    };
+    jsonschema::options().offline().with_draft(draft).should_validate_formats(false).build(schema)
+}
+
+fn describe(error: &ValidationError<'_>) -> String {
+    let instance = error.instance();
+    let shown = if instance.is_object() { "this object".to_owned() } else { instance.to_string() };
+    let shown = if shown.len() > 60 { "this value".to_owned() } else { shown };
+    match (error.kind(), error.instance_path().as_str().rsplit('/').next()) {
+        (ValidationErrorKind::AnyOf { .. }, Some("type")) => format!("{shown} is not a JSON Schema type"),
+        (ValidationErrorKind::AnyOf { .. }, Some(keyword)) => format!("{shown} is not a valid `{keyword}`"),
+        _ => error.masked_with(shown).to_string(),
+    }
+}
+
+/// Gemini's JSON writes types in capitals and may write 64-bit counts as strings.
+fn as_json_schema(schema: &Value) -> Value {
+    let mut copy = schema.clone();
+    let outline = Outline::new(Some(schema), "");
+    for node in &outline.nodes {
+        let Some(members) = copy.pointer_mut(&outline.pointer(node)).and_then(Value::as_object_mut) else { continue };
+        for (keyword, value) in members {
+            match (keyword.as_str(), value.as_str()) {
+                ("type", Some(name)) => *value = name.to_lowercase().into(),
+                (_, Some(count)) if keyword.starts_with("min") || keyword.starts_with("max") => {
+                    *value = count.parse::<u64>().map_or_else(|_| count.into(), Value::from);
+                }
+                _ => {}
+            }
+        }
+    }
+    copy
+}
