@@ -9,10 +9,12 @@ mod document;
 mod mcp;
 mod prose;
 mod report;
+mod schema;
 mod select;
 mod tokens;
 mod tool;
 mod trim;
 
 pub use cli::run_command_line;
+pub use tokens::count as count_tokens;
 pub use tool::Provider;

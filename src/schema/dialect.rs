@@ -37,15 +37,15 @@ impl Dialect {
         self >= Self::Draft2019
     }
 
-    /// The first thing in the schema that 2020-12 would read otherwise than this dialect does.
-    pub fn difference_from_2020(self, outline: &Outline<'_>) -> Option<String> {
+    /// The first thing in these nodes that 2020-12 would read otherwise than this dialect does.
+    pub fn difference_from_2020<'n, 'a: 'n>(self, outline: &Outline<'a>, nodes: impl IntoIterator<Item = &'n Node<'a>>) -> Option<String> {
         match self {
             Self::Draft2020 => None,
             Self::Unknown => Some("the dialect is unknown".to_owned()),
             _ if outline.references().links.iter().any(|link| link.target == Target::Other) => {
                 Some("a reference leads outside the subschemas".to_owned())
             }
-            _ => outline.nodes.iter().find_map(|node| {
+            _ => nodes.into_iter().find_map(|node| {
                 let (keyword, _) = node.members.iter().find(|(keyword, value)| self.differs(node, keyword, value))?;
                 Some(format!("`{keyword}` would mean something else under 2020-12"))
             }),

@@ -115,6 +115,12 @@ impl<'a> Outline<'a> {
         ids.get(&std::ptr::from_ref(value)).map(|id| &self.nodes[*id])
     }
 
+    /// How many properties and array items the node is inside, as written.
+    pub fn nesting_level(&self, node: &Node<'a>) -> usize {
+        let ancestry = std::iter::successors(Some(node), |node| self.parent(node));
+        ancestry.filter(|node| matches!(node.keyword, "properties" | "items")).count()
+    }
+
     pub fn references(&self) -> &References<'a> {
         self.references.get_or_init(|| References::of(self))
     }

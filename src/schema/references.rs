@@ -133,6 +133,25 @@ impl<'a> Outline<'a> {
         }
         reached
     }
+
+    /// Whether a subschema contains itself through references.
+    pub fn is_recursive(&self) -> bool {
+        let successors = |node| {
+            let nested = self.children(node).filter(|child| !child.is_definition()).map(|child| child.id);
+            nested.chain(self.references().target_of(node))
+        };
+        let mut entries = vec![0_usize; self.nodes.len()];
+        self.nodes.iter().flat_map(successors).for_each(|id| entries[id] += 1);
+        // Peeling off the nodes that nothing leads to leaves the cycles.
+        let mut unentered: Vec<usize> = (0..entries.len()).filter(|id| entries[*id] == 0).collect();
+        while let Some(id) = unentered.pop() {
+            for next in successors(&self.nodes[id]) {
+                entries[next] -= 1;
+                unentered.extend((entries[next] == 0).then_some(next));
+            }
+        }
+        entries.iter().any(|count| *count > 0)
+    }
 }
 
 fn follow<'a>(outline: &Outline<'a>, text: &str) -> (Target, Vec<&'a Value>) {

@@ -1,13 +1,18 @@
 //! Tool definitions, whatever envelope they come in.
 
+mod breaches;
 mod envelope;
 mod find;
+mod inspected;
+pub(crate) mod limits;
 mod provider;
 
 use serde_json::Value;
 
+pub(crate) use breaches::Breach;
 pub(crate) use envelope::Envelope;
 pub(crate) use find::{KNOWN_SHAPES, find, mentions_schema_key};
+pub(crate) use inspected::Inspected;
 pub use provider::Provider;
 
 /// A tool definition, borrowed from the value in which it was found.

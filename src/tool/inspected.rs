@@ -1,0 +1,74 @@
+//! A tool with the facts about it that rules and the verifier ask for, each worked out once.
+
+use std::cell::OnceCell;
+
+use super::breaches::{self, Breach};
+use super::limits::{self, Check, Limit};
+use super::{Envelope, Provider, Tool};
+use crate::schema::{self, Dialect, Invalid, Outline};
+
+pub(crate) struct Inspected<'a> {
+    pub tool: Tool<'a>,
+    /// Its pointers are relative to the tool.
+    pub outline: Outline<'a>,
+    pub dialect: Dialect,
+    /// The limits of the tool's own provider and of the targets.
+    limits: &'a [&'static Limit],
+    reads_as_2020: OnceCell<bool>,
+    validity: OnceCell<Result<(), Invalid>>,
+    breaches: OnceCell<Vec<Breach>>,
+}
+
+impl Tool<'_> {
+    /// The limits that a fix must not break: the targets', and those of the provider that the tool was written for.
+    pub fn limits(&self, targets: &[Provider]) -> Vec<&'static Limit> {
+        let providers: Vec<_> = targets.iter().copied().chain(self.provider()).collect();
+        limits::all().iter().filter(|limit| limit.binds(self, &providers)).collect()
+    }
+}
+
+impl<'a> Inspected<'a> {
+    pub fn new(tool: Tool<'a>, limits: &'a [&'static Limit]) -> Self {
+        let outline = Outline::new(tool.schema(), tool.schema_pointer());
+        Self {
+            dialect: Dialect::of(&outline),
+            tool,
+            outline,
+            limits,
+            reads_as_2020: OnceCell::new(),
+            validity: OnceCell::new(),
+            breaches: OnceCell::new(),
+        }
+    }
+
+    /// Whether the schema means the same without its `$schema`.
+    pub fn reads_as_2020(&self) -> bool {
+        *self.reads_as_2020.get_or_init(|| self.dialect.difference_from_2020(&self.outline, &self.outline.nodes).is_none())
+    }
+
+    pub fn validity(&self) -> &Result<(), Invalid> {
+        let openapi = self.tool.envelope() == Envelope::GeminiOpenApi;
+        self.validity.get_or_init(|| schema::check_validity(&self.outline, self.dialect, openapi))
+    }
+
+    pub fn breaches(&self) -> &[Breach] {
+        self.breaches.get_or_init(|| {
+            let mut found = Vec::new();
+            self.limits.iter().for_each(|limit| breaches::find(self, limit, &mut found));
+            found
+        })
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = &'static Check> {
+        self.limits.iter().map(|limit| &limit.check)
+    }
+
+    pub fn must_pass(&self, check: &Check) -> bool {
+        self.checks().any(|own| own == check)
+    }
+
+    /// Whether the dialect reads, and the provider takes, a keyword beside a `$ref`.
+    pub fn allows_ref_siblings(&self) -> bool {
+        self.dialect.allows_ref_siblings() && !self.must_pass(&Check::NoRefSiblings) && !self.tool.may_become_strict()
+    }
+}
