@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Node, Outline, Target, keywords};
+use super::{Node, Outline, keywords};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Dialect {
@@ -42,7 +42,7 @@ impl Dialect {
         match self {
             Self::Draft2020 => None,
             Self::Unknown => Some("the dialect is unknown".to_owned()),
-            _ if outline.references().links.iter().any(|link| link.target == Target::Other) => {
+            _ if outline.references().leave_the_outline() => {
                 Some("a reference leads outside the subschemas".to_owned())
             }
             _ => nodes.into_iter().find_map(|node| {

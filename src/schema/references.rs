@@ -96,6 +96,21 @@ impl<'a> References<'a> {
                 || node.get(keyword).is_some_and(|value| self.on_a_path.contains(&std::ptr::from_ref(value))))
     }
 
+    /// Whether a reference may use the node, or something inside it, from elsewhere.
+    pub fn lead_to(&self, node: &Node<'_>) -> bool {
+        self.on_a_path.contains(&std::ptr::from_ref(node.value)) || !(self.are_plain || self.links.is_empty())
+    }
+
+    /// Whether a reference leads to a schema whose own keywords no rule has seen.
+    pub fn leave_the_outline(&self) -> bool {
+        self.links.iter().any(|link| link.target == Target::Other)
+    }
+
+    /// The `$ref`s whose pointer leads to nothing.
+    pub fn dangling(&self) -> impl Iterator<Item = &Link<'a>> {
+        self.links.iter().filter(|link| link.target == Target::Missing && !link.is_mention)
+    }
+
     /// The links that a node holds itself.
     pub fn from(&self, node: &Node<'_>) -> &[Link<'a>] {
         let start = self.links.partition_point(|link| link.from < node.id);

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::breaches::{self, Breach};
 use super::limits::{self, Check, Limit};
 use super::{Envelope, Provider, Tool};
-use crate::schema::{self, Dialect, Invalid, Outline};
+use crate::schema::{self, Dialect, Invalid, Outline, Types, keywords};
 
 pub(crate) struct Inspected<'a> {
     pub tool: Tool<'a>,
@@ -44,6 +44,15 @@ impl<'a> Inspected<'a> {
     /// Whether the schema means the same without its `$schema`.
     pub fn reads_as_2020(&self) -> bool {
         *self.reads_as_2020.get_or_init(|| self.dialect.difference_from_2020(&self.outline, &self.outline.nodes).is_none())
+    }
+
+    /// Whether the schema is really a map of parameters, so that what looks like a keyword is a parameter's name.
+    pub fn is_parameter_map(&self) -> bool {
+        let is_foreign = |key: &str| keywords::holds(key).is_none() && !key.starts_with("x-");
+        let marks_a_schema = |key: &str| key.starts_with('$') || key == "properties" || keywords::is_combinator(key);
+        self.outline.root().is_some_and(|root| {
+            root.keywords().any(is_foreign) && !root.keywords().any(marks_a_schema) && !root.declares(Types::OBJECT)
+        })
     }
 
     pub fn validity(&self) -> &Result<(), Invalid> {

@@ -1,0 +1,16 @@
+//! `ambiguous-tools`
+
+use rustc_hash::FxHashMap;
+
+use super::{Report, Settings, Severity, ToolList};
+
+pub(super) fn check(list: &ToolList<'_>, _: &Settings, reports: &mut [Report]) {
+    let mut first_with = FxHashMap::default();
+    for (tool, report) in list.tools.iter().zip(reports) {
+        let Some(description) = tool.description().map(str::trim).filter(|text| !text.is_empty()) else { continue };
+        let first = *first_with.entry(description).or_insert(tool.name());
+        if first != tool.name() {
+            report.flag(Severity::Warning, tool.description_pointer(), format!("`{first}` has the same description"));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! `echo-description`
+
+use super::{Context, Facts, Fix, Report};
+use crate::prose;
+use crate::schema::{Node, keywords};
+
+pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
+    let outline = &cx.inspected.outline;
+    for node in &outline.nodes {
+        let Some(text) = node.text("description") else { continue };
+        let pointer = || outline.pointer_to(node, "description");
+        if text.is_empty() {
+            report.remove(pointer(), "the description is empty");
+        } else if enclosing_description(cx, node) == Some(text) {
+            report.remove(pointer(), "the description repeats the one above it");
+        } else if !node.is_root() {
+            match prose::without_echoes(text, &Facts::of(cx.inspected, node).subject()) {
+                Some(rest) if rest.is_empty() => report.remove(pointer(), "the description only repeats the name or the schema"),
+                Some(rest) => {
+                    let fix = Fix::rewrite("Drop the repetition", &pointer(), rest);
+                    report.fix(pointer(), "part of the description repeats the schema", fix);
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// The description that the model reads just before this node's, and that already covers the node.
+fn enclosing_description<'a>(cx: &Context<'a>, node: &Node<'a>) -> Option<&'a str> {
+    let outline = &cx.inspected.outline;
+    match outline.parent(node) {
+        _ if outline.references().lead_to(node) => None,
+        None => cx.inspected.tool.description(),
+        Some(parent) if keywords::is_combinator(node.keyword) || node.keyword == "items" => parent.text("description"),
+        Some(_) => None,
+    }
+}

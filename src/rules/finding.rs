@@ -1,0 +1,94 @@
+//! What a rule reports.
+
+use serde::Serialize;
+
+use crate::document::Edit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    /// Never fails a run.
+    Note,
+    Warning,
+    Error,
+}
+
+/// Pointers here are relative to the tool.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub severity: Severity,
+    pub pointer: String,
+    pub message: String,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fix {
+    pub title: &'static str,
+    pub edits: Vec<Edit>,
+    /// The text that the fix puts in place.
+    pub proposed: Option<String>,
+    /// The fix writes the value at the finding anew, which must not round a number.
+    pub restates: bool,
+    /// The fix is worth making even if it saves nothing.
+    pub may_cost: bool,
+    /// An object to remove if this fix and its fellows leave it empty.
+    pub may_empty: Option<String>,
+    pub side_effect: Option<SideEffect>,
+    pub lost_guards: Vec<String>,
+}
+
+/// A change that code which validates calls from the same file will notice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SideEffect {
+    DroppedDefault,
+    OpenedObject,
+}
+
+/// A keyword that a rule left because it is needed. It is no finding.
+#[derive(Clone, Debug)]
+pub(crate) struct Kept {
+    pub pointer: String,
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Report {
+    pub findings: Vec<Finding>,
+    pub kept: Vec<Kept>,
+}
+
+impl Fix {
+    pub fn new(title: &'static str, edits: Vec<Edit>) -> Self {
+        Self { title, edits, ..Self::default() }
+    }
+
+    pub fn remove(pointer: &str) -> Self {
+        Self::new("Drop it", vec![Edit::Remove(pointer.to_owned())])
+    }
+
+    pub fn rewrite(title: &'static str, pointer: &str, text: String) -> Self {
+        Self { proposed: Some(text.clone()), ..Self::new(title, vec![Edit::Set(pointer.to_owned(), text.into())]) }
+    }
+}
+
+impl Report {
+    /// Waste, with the fix for it.
+    pub fn fix(&mut self, pointer: String, message: impl Into<String>, fix: Fix) {
+        self.findings.push(Finding { severity: Severity::Warning, pointer, message: message.into(), fix: Some(fix) });
+    }
+
+    /// Waste whose fix is to remove it.
+    pub fn remove(&mut self, pointer: String, message: impl Into<String>) {
+        let fix = Fix::remove(&pointer);
+        self.fix(pointer, message, fix);
+    }
+
+    pub fn flag(&mut self, severity: Severity, pointer: impl Into<String>, message: impl Into<String>) {
+        self.findings.push(Finding { severity, pointer: pointer.into(), message: message.into(), fix: None });
+    }
+
+    pub fn keep(&mut self, pointer: String, reason: impl Into<String>) {
+        self.kept.push(Kept { pointer, reason: reason.into() });
+    }
+}

@@ -1,0 +1,19 @@
+//! `missing-description`
+
+use super::{Report, Settings, Severity};
+use crate::tool::Inspected;
+use crate::tool::limits::Check;
+
+pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+    let tool = &inspected.tool;
+    match tool.description() {
+        Some("") if inspected.must_pass(&Check::DescriptionNotEmpty) => {
+            report.flag(Severity::Error, tool.description_pointer(), "an empty description is refused by Bedrock");
+        }
+        Some(text) if text.trim().is_empty() => {
+            report.flag(Severity::Warning, tool.description_pointer(), "the tool's description is empty");
+        }
+        Some(_) => {}
+        None => report.flag(Severity::Warning, "/name", "the tool has no description to choose it by"),
+    }
+}

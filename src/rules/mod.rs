@@ -1,0 +1,58 @@
+//! The rules. Each sees one tool, or one list of tools, and proposes edits that only the engine applies.
+
+mod abbreviated_name;
+mod additional_properties;
+mod ambiguous_tools;
+mod dangling_ref;
+mod default;
+mod description_whitespace;
+mod duplicate_name;
+mod echo_description;
+mod examples;
+mod finding;
+mod invalid_name;
+mod invalid_schema;
+mod long_description;
+mod merge;
+mod missing_description;
+mod no_op_keyword;
+mod provider_limits;
+mod redundant_union;
+mod registry;
+mod schema_uri;
+mod settings;
+mod single_use_definition;
+mod subject;
+mod title;
+mod undeclared_required;
+mod unused_definition;
+
+pub(crate) use default::shown_default;
+pub(crate) use finding::{Finding, Fix, Kept, Report, Severity, SideEffect};
+pub(crate) use registry::{Pass, Rule, RuleSet, ToolList};
+pub use settings::Level;
+pub(crate) use settings::Settings;
+pub(crate) use subject::Facts;
+
+use crate::tool::Inspected;
+
+/// What a fixing rule works from.
+pub(crate) struct Context<'a> {
+    pub inspected: &'a Inspected<'a>,
+    pub settings: &'a Settings,
+    /// The most that a fix may change in this round.
+    pub level: Level,
+    /// Whether the engine would apply the named rule's fix at a pointer, for a fix that relies on another.
+    pub would_fix: &'a dyn Fn(&str, &str) -> bool,
+    pub rival: Rival<'a>,
+}
+
+/// Another tool's description, which this tool's must not come to equal.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Rival<'a> {
+    #[default]
+    None,
+    Text(&'a str),
+    /// No shorter text keeps the two apart.
+    TooClose,
+}

@@ -1,0 +1,158 @@
+//! Every rule, in the order in which they run.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Level::{Lossless, Standard};
+use super::*;
+use crate::tool::Tool;
+
+pub(crate) enum Pass {
+    /// Proposes fixes, from this level up.
+    Fix(Level, fn(&Context<'_>, &mut Report)),
+    /// Looks at one tool.
+    Tool(fn(&Inspected<'_>, &Settings, &mut Report)),
+    /// Looks at the tools that are sent together, and reports on each by its index.
+    List(fn(&ToolList<'_>, &Settings, &mut [Report])),
+}
+
+pub(crate) struct ToolList<'a> {
+    pub tools: Vec<&'a Tool<'a>>,
+    /// False for single-tool files that merely share a folder.
+    pub is_written_list: bool,
+}
+
+struct Entry {
+    name: &'static str,
+    page: &'static str,
+    passes: &'static [Pass],
+}
+
+macro_rules! registry {
+    ($($name:literal: $($pass:expr),*;)*) => {
+        &[$(Entry { name: $name, page: include_str!(concat!("../../rules/", $name, ".md")), passes: &[$($pass),*] }),*]
+    };
+}
+
+const REGISTRY: &[Entry] = registry! {
+    // Prune, annotations, defaults, shortening, structure.
+    "unused-definition": Pass::Fix(Lossless, unused_definition::check);
+    "schema-uri": Pass::Fix(Lossless, schema_uri::check);
+    "description-whitespace": Pass::Fix(Lossless, description_whitespace::check);
+    "echo-description": Pass::Fix(Lossless, echo_description::check);
+    "title": Pass::Fix(Lossless, title::check);
+    "examples": Pass::Fix(Standard, examples::check);
+    "additional-properties": Pass::Fix(Lossless, additional_properties::check);
+    "no-op-keyword": Pass::Fix(Lossless, no_op_keyword::check);
+    "default": Pass::Fix(Lossless, default::check);
+    "long-tool-description": Pass::Fix(Standard, long_description::check_tool);
+    "long-parameter-description": Pass::Fix(Standard, long_description::check_parameters);
+    "single-use-definition": Pass::Fix(Lossless, single_use_definition::check);
+    "redundant-union": Pass::Fix(Lossless, redundant_union::check);
+
+    "invalid-schema": Pass::Tool(invalid_schema::check), Pass::Tool(provider_limits::check_validity);
+    "dangling-ref": Pass::Tool(dangling_ref::check);
+    "undeclared-required": Pass::Tool(undeclared_required::check);
+    "invalid-name": Pass::Tool(invalid_name::check), Pass::Tool(provider_limits::check_names);
+    "abbreviated-name": Pass::Tool(abbreviated_name::check);
+    "missing-description": Pass::Tool(missing_description::check);
+    "strict-mode": Pass::Tool(provider_limits::check_strict), Pass::List(provider_limits::check_strict_list);
+    "unsupported-keyword": Pass::Tool(provider_limits::check_keywords);
+    "duplicate-name": Pass::List(duplicate_name::check);
+    "ambiguous-tools": Pass::List(ambiguous_tools::check);
+    "too-many-tools": Pass::List(provider_limits::check_list);
+
+    // Reported from outside a tool's value: by the parser and by the verifier.
+    "duplicate-key": ;
+    "unverified-fix": ;
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Rule(u8);
+
+impl Rule {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..REGISTRY.len() as u8).map(Self)
+    }
+
+    /// For names written in the code.
+    pub fn known(name: &str) -> Self {
+        name.parse().expect("the rule is in the registry")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.entry().name
+    }
+
+    /// The rule's documentation, in Markdown.
+    pub fn page(self) -> &'static str {
+        self.entry().page
+    }
+
+    /// The line under the page's heading.
+    pub fn summary(self) -> &'static str {
+        self.page().lines().nth(2).unwrap_or_default()
+    }
+
+    pub fn passes(self) -> &'static [Pass] {
+        self.entry().passes
+    }
+
+    /// The lowest level at which the rule has a fix.
+    pub fn fix_level(self) -> Option<Level> {
+        self.passes().iter().find_map(|pass| if let Pass::Fix(level, _) = pass { Some(*level) } else { None })
+    }
+
+    fn entry(self) -> &'static Entry {
+        &REGISTRY[usize::from(self.0)]
+    }
+}
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::all().find(|rule| rule.name() == name).ok_or_else(|| {
+            let likeness = |rule: &Self| strsim::jaro_winkler(name, rule.name());
+            let nearest = Self::all().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|rule| likeness(rule) > 0.8);
+            match nearest {
+                _ if name.contains(['/', '.', '*']) => format!("`{name}` is not a rule; to leave out files, use `exclude`"),
+                Some(rule) => format!("`{name}` is not a rule; did you mean `{rule}`?"),
+                None => format!("`{name}` is not a rule; `schemacomp rule` lists them"),
+            }
+        })
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Rule {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RuleSet(u64);
+
+impl RuleSet {
+    pub fn contains(self, rule: Rule) -> bool {
+        self.0 & (1 << rule.0) != 0
+    }
+}
+
+impl FromIterator<Rule> for RuleSet {
+    fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
+        Self(rules.into_iter().fold(0, |set, rule| set | (1 << rule.0)))
+    }
+}

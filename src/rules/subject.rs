@@ -1,0 +1,85 @@
+//! What a schema already says about the thing that a description describes.
+
+use serde_json::Value;
+
+use super::shown_default;
+use crate::prose::Subject;
+use crate::schema::{Node, keywords};
+use crate::tool::Inspected;
+
+/// These keep a large shared definition from being read anew for each of its uses.
+const MOST_NODES: usize = 32;
+const MOST_VALUES: usize = 256;
+
+/// Owns what a [`Subject`] borrows.
+#[derive(Default)]
+pub(crate) struct Facts<'a> {
+    name: &'a str,
+    is_tool: bool,
+    values: Vec<String>,
+    bounds: Vec<String>,
+    format: Option<&'a str>,
+    has_pattern: bool,
+    required: Option<bool>,
+    default: Option<String>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn of_tool(inspected: &Inspected<'a>) -> Self {
+        Self { name: inspected.tool.name(), is_tool: true, ..Self::default() }
+    }
+
+    pub fn of(inspected: &Inspected<'a>, node: &Node<'a>) -> Self {
+        if node.is_root() {
+            return Self::of_tool(inspected);
+        }
+        let mut facts = Self {
+            name: if node.keyword == "properties" { node.name } else { "" },
+            // A server that turns the tool strict makes every property required, and then "optional" is news.
+            required: node.required.filter(|required| *required || !inspected.tool.may_become_strict()),
+            default: node.get("default").filter(|value| !value.is_null()).map(shown_default),
+            ..Self::default()
+        };
+        let outline = &inspected.outline;
+        let mut related = vec![node];
+        for index in 0..MOST_NODES {
+            let Some(&node) = related.get(index) else { break };
+            facts.learn(node);
+            let describes_same_value = |child: &&Node<'_>| keywords::is_combinator(child.keyword) || child.keyword == "items";
+            related.extend(outline.children(node).take(MOST_NODES).filter(describes_same_value));
+            if node.has("$ref") {
+                related.extend(outline.references().target_of(node).map(|id| &outline.nodes[id]));
+            }
+        }
+        facts
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject {
+            name: self.name,
+            is_tool: self.is_tool,
+            values: &self.values,
+            bounds: &self.bounds,
+            format: self.format,
+            has_pattern: self.has_pattern,
+            required: self.required,
+            default: self.default.as_deref(),
+        }
+    }
+
+    fn learn(&mut self, node: &Node<'a>) {
+        let bare = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        for (keyword, value) in node.members {
+            match (keyword.as_str(), value) {
+                ("enum", Value::Array(values)) => self.values.extend(values.iter().take(MOST_VALUES).map(bare)),
+                ("const", _) => self.values.push(bare(value)),
+                ("minimum" | "maximum" | "minLength" | "maxLength" | "minItems" | "maxItems", Value::Number(bound)) => {
+                    self.bounds.push(bound.to_string());
+                }
+                ("format", Value::String(format)) => self.format = self.format.or(Some(format)),
+                ("pattern", _) => self.has_pattern = true,
+                _ => {}
+            }
+        }
+    }
+}
