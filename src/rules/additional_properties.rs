@@ -22,7 +22,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
             }
             _ => continue,
         };
-        if closes && cx.level == Level::Lossless {
+        if (closes && cx.level == Level::Lossless) || cx.keeps_as_target(node, KEYWORD, report) {
             continue;
         }
         let pointer = outline.pointer_to(node, KEYWORD);

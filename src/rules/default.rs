@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Context, Facts, Fix, Level, Report, SideEffect};
 use crate::document::Edit;
-use crate::prose;
+use crate::prose::{self, Subject};
 use crate::schema::{Node, Outline};
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
@@ -15,6 +15,9 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     let required_definitions = LazyCell::new(|| definitions_of_required(outline));
     for node in &outline.nodes {
         let Some(value) = node.get("default").filter(|value| value.is_null() || cx.level > Level::Lossless) else { continue };
+        if cx.keeps_as_target(node, "default", report) {
+            continue;
+        }
         let pointer = outline.pointer_to(node, "default");
         if node.required == Some(true) || (node.is_definition() && required_definitions.contains(&node.id)) {
             report.keep(pointer, "the parameter is required, so the host may fill it in");
@@ -43,6 +46,13 @@ pub(crate) fn shown_default(value: &Value) -> String {
     value.as_str().filter(|word| is_plain(word)).map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// Whether the text has the word "default" and the value, in any quotes.
+pub(crate) fn is_default_stated(text: &str, value: &Value) -> bool {
+    let shown = shown_default(value);
+    let unquoted = value.as_str().filter(|string| !string.trim().is_empty() && !shown.contains('\\'));
+    prose::states_default(text, &shown) || unquoted.is_some_and(|string| prose::states_default(text, string))
+}
+
 fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Result<Fix, &'static str> {
     let shown = shown_default(value);
     let description = match node.get("description") {
@@ -50,8 +60,12 @@ fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Resul
         Some(_) => return Err("the description is not text"),
         None => None,
     };
-    let unquoted = value.as_str().filter(|text| !text.trim().is_empty() && !shown.contains('\\'));
-    if description.is_some_and(|text| [Some(&*shown), unquoted].iter().flatten().any(|v| prose::states_default(text, v))) {
+    let cap = cx.settings.cap_of(node);
+    let shortened = |text: &str| {
+        let facts = Facts::of(cx.inspected, &cx.inspected.outline.nodes[node.id]);
+        prose::shorten(text, cap, &Subject { default: None, ..facts.subject() }, true)
+    };
+    if description.is_some_and(|text| is_default_stated(text, value) && is_default_stated(&shortened(text).text, value)) {
         return Ok(Fix::remove(pointer));
     }
     if node.is_root() {
@@ -65,22 +79,18 @@ fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Resul
     }
     let description_pointer = cx.inspected.outline.pointer_to(node, "description");
     let stated = prose::with_default(description, &shown);
-    if !will_fit(cx, node, &stated, &description_pointer) {
+    let fits = |text: &str| text.chars().count() <= cap;
+    // A description that is too long anyway takes the default if shortening then brings both under the cap.
+    let will_fit = || {
+        let will_shorten = description.is_some_and(|text| !fits(text)) && (cx.would_fix)("long-parameter-description", &description_pointer);
+        will_shorten.then(|| shortened(&stated).text).is_some_and(|text| fits(&text) && is_default_stated(&text, value))
+    };
+    if !fits(&stated) && !will_fit() {
         return Err("stating it would push the description past its cap");
     }
     let mut fix = Fix::rewrite("State it in the description", &description_pointer, stated);
     fix.edits.push(Edit::Remove(pointer.to_owned()));
     Ok(Fix { may_cost: true, ..fix })
-}
-
-/// A description that is too long anyway takes the default if shortening then brings both under the cap.
-fn will_fit(cx: &Context<'_>, node: &Node<'_>, stated: &str, description_pointer: &str) -> bool {
-    let cap = cx.settings.cap_of(node);
-    let fits = |text: &str| text.chars().count() <= cap;
-    fits(stated)
-        || (node.text("description").is_some_and(|text| !fits(text))
-            && (cx.would_fix)("long-parameter-description", description_pointer)
-            && !prose::shorten(stated, cap, &Facts::of(cx.inspected, &cx.inspected.outline.nodes[node.id]).subject(), true).over_cap)
 }
 
 /// Whether JSON writers would spell a number in it with an exponent, each in its own way.

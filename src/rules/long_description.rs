@@ -7,7 +7,7 @@ const MOST_QUOTED_GUARDS: usize = 5;
 
 pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
     let (tool, outline, cap) = (&cx.inspected.tool, &cx.inspected.outline, cx.settings.tool_cap);
-    let facts = Facts::of_tool(cx.inspected);
+    let facts = std::cell::LazyCell::new(|| Facts::of_tool(cx.inspected));
     if let Some(text) = tool.description().filter(|text| is_over(text, cap)) {
         let pointer = tool.description_pointer().to_owned();
         match cx.rival {

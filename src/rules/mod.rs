@@ -27,13 +27,14 @@ mod title;
 mod undeclared_required;
 mod unused_definition;
 
-pub(crate) use default::shown_default;
+pub(crate) use default::{is_default_stated, shown_default};
 pub(crate) use finding::{Finding, Fix, Kept, Report, Severity, SideEffect};
 pub(crate) use registry::{Pass, Rule, RuleSet, ToolList};
 pub use settings::Level;
 pub(crate) use settings::Settings;
 pub(crate) use subject::Facts;
 
+use crate::schema::Node;
 use crate::tool::Inspected;
 
 /// What a fixing rule works from.
@@ -45,6 +46,18 @@ pub(crate) struct Context<'a> {
     /// Whether the engine would apply the named rule's fix at a pointer, for a fix that relies on another.
     pub would_fix: &'a dyn Fn(&str, &str) -> bool,
     pub rival: Rival<'a>,
+}
+
+impl Context<'_> {
+    /// Whether a keyword has to stay because a reference may lead into it, which is then noted in the report.
+    fn keeps_as_target(&self, node: &Node<'_>, keyword: &str, report: &mut Report) -> bool {
+        let outline = &self.inspected.outline;
+        let is_target = outline.references().reach_into(node, keyword);
+        if is_target {
+            report.keep(outline.pointer_to(node, keyword), "a `$ref` points into it");
+        }
+        is_target
+    }
 }
 
 /// Another tool's description, which this tool's must not come to equal.

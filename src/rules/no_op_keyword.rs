@@ -18,7 +18,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
                 report.keep(pointer(), reason);
             } else if keyword == "$comment" && value.is_string() {
                 report.remove(pointer(), "`$comment` is for the schema's maintainers");
-            } else if is_no_op(keyword, value, dialect) {
+            } else if is_no_op(keyword, value, dialect) && !cx.keeps_as_target(node, keyword, report) {
                 report.remove(pointer(), format!("`{keyword}: {value}` changes nothing"));
             } else if keyword == "type" && value.as_array().is_some_and(|names| names.len() == 1) {
                 let edits = vec![Edit::Set(pointer(), value[0].clone())];

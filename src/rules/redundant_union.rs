@@ -103,7 +103,7 @@ impl<'s, 'a> Union<'s, 'a> {
         if self.sole_annotated(|keyword| !keywords::is_annotation(keyword)).is_none() {
             return Ok(None);
         }
-        // The closed objects and the items of a `oneOf` are its author's way of telling branches apart.
+        // Objects under `oneOf` stay closed, and merging would take them out from under it.
         if self.keyword == "oneOf" && types.iter().any(|types| types.overlaps(Types::OBJECT | Types::ARRAY)) {
             return Ok(None);
         }

@@ -26,7 +26,9 @@ pub(crate) struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn of_tool(inspected: &Inspected<'a>) -> Self {
-        Self { name: inspected.tool.name(), is_tool: true, ..Self::default() }
+        let mut everything = Self::default();
+        inspected.outline.nodes.iter().for_each(|node| everything.learn(node));
+        Self { name: inspected.tool.name(), is_tool: true, values: everything.values, ..Self::default() }
     }
 
     pub fn of(inspected: &Inspected<'a>, node: &Node<'a>) -> Self {
@@ -70,9 +72,10 @@ impl<'a> Facts<'a> {
     fn learn(&mut self, node: &Node<'a>) {
         let bare = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         for (keyword, value) in node.members {
+            let room = MOST_VALUES - self.values.len();
             match (keyword.as_str(), value) {
-                ("enum", Value::Array(values)) => self.values.extend(values.iter().take(MOST_VALUES).map(bare)),
-                ("const", _) => self.values.push(bare(value)),
+                ("enum", Value::Array(values)) => self.values.extend(values.iter().take(room).map(bare)),
+                ("const", _) if room > 0 => self.values.push(bare(value)),
                 ("minimum" | "maximum" | "minLength" | "maxLength" | "minItems" | "maxItems", Value::Number(bound)) => {
                     self.bounds.push(bound.to_string());
                 }

@@ -48,7 +48,7 @@ impl Types {
             Value::Array(_) => Self::ARRAY,
             Value::Object(_) => Self::OBJECT,
             Value::Number(number) if number.as_f64().is_some_and(|number| number.fract() == 0.0) => Self::INTEGER,
-            Value::Number(_) => Self(Self::NUMBER.0 & !Self::INTEGER.0),
+            Value::Number(_) => Self::NUMBER.without(Self::INTEGER),
         }
     }
 
@@ -64,6 +64,10 @@ impl Types {
             | "minProperties" | "maxProperties" | "dependentRequired" | "propertyOrdering" => Self::OBJECT,
             _ => Self::ALL,
         }
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     pub fn overlaps(self, other: Self) -> bool {
