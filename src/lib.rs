@@ -10,7 +10,7 @@ mod mcp;
 mod prose;
 mod report;
 mod schema;
-mod select;
+pub mod select;
 mod tokens;
 mod tool;
 mod trim;

@@ -121,7 +121,9 @@ impl Finder<'_> {
             .build();
         for entry in walk {
             match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => self.add_walked(entry.path(), folder),
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
+                    self.add_walked(entry.path(), folder)
+                }
                 Ok(entry) if entry.path_is_symlink() && is_file_or_broken(entry.path()) => {
                     self.add_walked(entry.path(), folder);
                 }
@@ -143,7 +145,10 @@ impl Finder<'_> {
 
     fn add_file(&mut self, path: &Path, relative: &Path, must_parse: bool) {
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        self.push(Input { path: path.to_owned(), relative: relative.to_owned(), is_stdin: false, must_parse }, identity);
+        self.push(
+            Input { path: path.to_owned(), relative: relative.to_owned(), is_stdin: false, must_parse },
+            identity,
+        );
     }
 
     fn push(&mut self, input: Input, identity: PathBuf) {

@@ -21,7 +21,13 @@ pub(crate) struct LintArgs {
 impl LintArgs {
     /// The configuration, with each flag that was given in place of its setting.
     pub fn options(&self, config: &Config) -> Result<Options, Failure> {
-        let level = if self.lossless { Level::Lossless } else if self.unsafe_fixes { Level::Unsafe } else { config.level };
+        let level = if self.lossless {
+            Level::Lossless
+        } else if self.unsafe_fixes {
+            Level::Unsafe
+        } else {
+            config.level
+        };
         Ok(Options { level })
     }
 }

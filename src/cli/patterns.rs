@@ -54,5 +54,9 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 pub(crate) fn shown(path: &Path) -> String {
     let below_here = path.is_absolute().then(|| path.strip_prefix(absolute(Path::new(""))).ok()).flatten();
     let path = below_here.unwrap_or_else(|| path.strip_prefix(".").unwrap_or(path));
-    if path.as_os_str().is_empty() { ".".into() } else { path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/") }
+    if path.as_os_str().is_empty() {
+        ".".into()
+    } else {
+        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
 }

@@ -59,7 +59,10 @@ impl Source {
         match document::decode(&bytes) {
             Ok((text, encoding)) => Ok(Some(Self { input: input.clone(), name, text, encoding })),
             // Without its zero bytes, UTF-16 that lacks a byte order mark shows its keys too.
-            Err(error) if input.must_parse || tool::mentions_schema_key(&String::from_utf8_lossy(&bytes).replace('\0', "")) => {
+            Err(error)
+                if input.must_parse
+                    || tool::mentions_schema_key(&String::from_utf8_lossy(&bytes).replace('\0', "")) =>
+            {
                 Err(FileError::new(name, error))
             }
             Err(_) => Ok(None),
@@ -75,7 +78,11 @@ impl Source {
         match Document::parse(&self.text, self.syntax()) {
             Ok(document) => Ok(Some(document)),
             Err(error) if self.input.must_parse || tool::mentions_schema_key(&self.text.replace('\0', "")) => {
-                Err(FileError { file: self.name.clone(), position: Some((error.line, error.column)), message: error.message })
+                Err(FileError {
+                    file: self.name.clone(),
+                    position: Some((error.line, error.column)),
+                    message: error.message,
+                })
             }
             Err(_) => Ok(None),
         }

@@ -82,7 +82,9 @@ fn write_styled(stream: impl RawStream + anstream::stream::AsLockedWrite, report
 
 fn write_all(mut stream: impl Write, data: &[u8]) -> Result<(), Failure> {
     match stream.write_all(data).and_then(|()| stream.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::about("cannot write the output", error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::about("cannot write the output", error))
+        }
         _ => Ok(()),
     }
 }

@@ -42,7 +42,8 @@ pub(crate) fn percent(part: f64, whole: f64) -> f64 {
 
 /// A bar of `width` cells, filled in proportion. Anything above zero shows.
 pub(crate) fn bar(part: f64, whole: f64, width: usize) -> String {
-    let filled = ((percent(part, whole) / 100.0 * width as f64).round() as usize).max(usize::from(part > 0.0)).min(width);
+    let filled =
+        ((percent(part, whole) / 100.0 * width as f64).round() as usize).max(usize::from(part > 0.0)).min(width);
     format!("{}{}", paint(ACCENT, "█".repeat(filled)), paint(DIM, "░".repeat(width - filled)))
 }
 

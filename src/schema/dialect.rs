@@ -38,7 +38,11 @@ impl Dialect {
     }
 
     /// The first thing in these nodes that 2020-12 would read otherwise than this dialect does.
-    pub fn difference_from_2020<'n, 'a: 'n>(self, outline: &Outline<'a>, nodes: impl IntoIterator<Item = &'n Node<'a>>) -> Option<String> {
+    pub fn difference_from_2020<'n, 'a: 'n>(
+        self,
+        outline: &Outline<'a>,
+        nodes: impl IntoIterator<Item = &'n Node<'a>>,
+    ) -> Option<String> {
         match self {
             Self::Draft2020 => None,
             Self::Unknown => Some("the dialect is unknown".to_owned()),
@@ -65,12 +69,16 @@ impl Dialect {
             "id" => self == Self::Draft4,
             "const" | "contains" | "propertyNames" if self < Self::Draft6 => true,
             "if" | "then" | "else" => self < Self::Draft7,
-            "dependentRequired" | "dependentSchemas" | "unevaluatedProperties" | "minContains" | "maxContains" | "$anchor" => {
-                self < Self::Draft2019
-            }
+            "dependentRequired"
+            | "dependentSchemas"
+            | "unevaluatedProperties"
+            | "minContains"
+            | "maxContains"
+            | "$anchor" => self < Self::Draft2019,
             // 2020-12 made `contains` count towards it.
             "unevaluatedItems" => true,
-            "dependencies" | "prefixItems" | "$dynamicRef" | "$dynamicAnchor" | "$recursiveRef" | "$recursiveAnchor" => true,
+            "dependencies" | "prefixItems" | "$dynamicRef" | "$dynamicAnchor" | "$recursiveRef"
+            | "$recursiveAnchor" => true,
             _ => false,
         }
     }

@@ -16,16 +16,28 @@ pub(crate) fn holds(keyword: &str) -> Option<Holds> {
     Some(match keyword {
         "properties" | "patternProperties" | "dependentSchemas" | "dependencies" => Holds::NamedSchemas,
         _ if is_definitions(keyword) => Holds::NamedSchemas,
-        "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "contains" | "additionalProperties"
-        | "unevaluatedProperties" | "propertyNames" | "anyOf" | "oneOf" | "allOf" | "not" | "if" | "then" | "else" => {
-            Holds::Schemas
-        }
-        "type" | "description" | "required" | "enum" | "const" | "default" | "title" | "examples" | "example" | "format"
-        | "pattern" | "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" | "minLength"
-        | "maxLength" | "minItems" | "maxItems" | "uniqueItems" | "minContains" | "maxContains" | "minProperties"
-        | "maxProperties" | "dependentRequired" | "deprecated" | "readOnly" | "writeOnly" | "contentEncoding"
-        | "contentMediaType" | "nullable" | "propertyOrdering" | "$schema" | "$id" | "$ref" | "$comment" | "$anchor"
-        | "$dynamicRef" | "$dynamicAnchor" | "$recursiveRef" | "$recursiveAnchor" | "$vocabulary" => Holds::Data,
+        "items"
+        | "prefixItems"
+        | "additionalItems"
+        | "unevaluatedItems"
+        | "contains"
+        | "additionalProperties"
+        | "unevaluatedProperties"
+        | "propertyNames"
+        | "anyOf"
+        | "oneOf"
+        | "allOf"
+        | "not"
+        | "if"
+        | "then"
+        | "else" => Holds::Schemas,
+        "type" | "description" | "required" | "enum" | "const" | "default" | "title" | "examples" | "example"
+        | "format" | "pattern" | "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf"
+        | "minLength" | "maxLength" | "minItems" | "maxItems" | "uniqueItems" | "minContains" | "maxContains"
+        | "minProperties" | "maxProperties" | "dependentRequired" | "deprecated" | "readOnly" | "writeOnly"
+        | "contentEncoding" | "contentMediaType" | "nullable" | "propertyOrdering" | "$schema" | "$id" | "$ref"
+        | "$comment" | "$anchor" | "$dynamicRef" | "$dynamicAnchor" | "$recursiveRef" | "$recursiveAnchor"
+        | "$vocabulary" => Holds::Data,
         _ => return None,
     })
 }

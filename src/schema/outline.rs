@@ -83,8 +83,13 @@ impl<'a> Node<'a> {
 impl<'a> Outline<'a> {
     /// `base` is put before every pointer.
     pub fn new(schema: Option<&'a Value>, base: &'a str) -> Self {
-        let mut outline =
-            Self { base, nodes: Vec::new(), tracks_evaluation: false, ids: OnceCell::new(), references: OnceCell::new() };
+        let mut outline = Self {
+            base,
+            nodes: Vec::new(),
+            tracks_evaluation: false,
+            ids: OnceCell::new(),
+            references: OnceCell::new(),
+        };
         if let Some(schema) = schema {
             outline.add(schema, None, "", Key::Only, None);
         }
@@ -111,7 +116,8 @@ impl<'a> Outline<'a> {
 
     /// The node for a value inside this schema.
     pub fn node_of(&self, value: &Value) -> Option<&Node<'a>> {
-        let ids = self.ids.get_or_init(|| self.nodes.iter().map(|node| (std::ptr::from_ref(node.value), node.id)).collect());
+        let ids =
+            self.ids.get_or_init(|| self.nodes.iter().map(|node| (std::ptr::from_ref(node.value), node.id)).collect());
         ids.get(&std::ptr::from_ref(value)).map(|id| &self.nodes[*id])
     }
 

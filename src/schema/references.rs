@@ -74,7 +74,8 @@ impl<'a> References<'a> {
             references.add(Link { from, text, is_mention, target, path });
         }
         let is_plain = |link: &Link<'_>| {
-            matches!(link.target, Target::Node(_) | Target::Boolean) || (link.is_mention && link.target == Target::Missing)
+            matches!(link.target, Target::Node(_) | Target::Boolean)
+                || (link.is_mention && link.target == Target::Missing)
         };
         references.are_plain = !has_identifier && !is_dynamic && references.links.iter().all(is_plain);
         references

@@ -60,8 +60,15 @@ impl Types {
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => Self::NUMBER,
             "items" | "prefixItems" | "additionalItems" | "minItems" | "maxItems" | "uniqueItems" | "contains"
             | "minContains" | "maxContains" => Self::ARRAY,
-            "properties" | "patternProperties" | "additionalProperties" | "propertyNames" | "required"
-            | "minProperties" | "maxProperties" | "dependentRequired" | "propertyOrdering" => Self::OBJECT,
+            "properties"
+            | "patternProperties"
+            | "additionalProperties"
+            | "propertyNames"
+            | "required"
+            | "minProperties"
+            | "maxProperties"
+            | "dependentRequired"
+            | "propertyOrdering" => Self::OBJECT,
             _ => Self::ALL,
         }
     }

@@ -40,11 +40,15 @@ fn in_envelope(inspected: &Inspected<'_>, check: &Check) -> Option<(&'static str
     let tool: &Tool<'_> = &inspected.tool;
     let name = tool.name();
     match check {
-        Check::NamePunctuation(allowed) => Some(("/name", format!("a name with {:?}", foreign_character(name, allowed)?))),
+        Check::NamePunctuation(allowed) => {
+            Some(("/name", format!("a name with {:?}", foreign_character(name, allowed)?)))
+        }
         Check::NameStartsWithLetter if !starts_with_letter(name) => {
             Some(("/name", "a name that starts with neither a letter nor `_`".to_owned()))
         }
-        Check::NameLength(most) if name.chars().count() > *most => Some(("/name", format!("a name of over {most} characters"))),
+        Check::NameLength(most) if name.chars().count() > *most => {
+            Some(("/name", format!("a name of over {most} characters")))
+        }
         Check::DescriptionNotEmpty if tool.description() == Some("") => {
             Some((tool.description_pointer(), "an empty description".to_owned()))
         }
@@ -53,7 +57,9 @@ fn in_envelope(inspected: &Inspected<'_>, check: &Check) -> Option<(&'static str
         }
         Check::InputExamplesValid => {
             let verdicts = schema::accepts(&inspected.outline, tool.value()["input_examples"].as_array()?)?;
-            verdicts.contains(&false).then(|| ("/input_examples", "an input example that the schema rejects".to_owned()))
+            verdicts
+                .contains(&false)
+                .then(|| ("/input_examples", "an input example that the schema rejects".to_owned()))
         }
         _ => None,
     }
@@ -64,7 +70,9 @@ fn in_whole_schema(inspected: &Inspected<'_>, root: &Node<'_>, check: &Check) ->
     let is_object = root.text("type").is_some_and(|name| name.eq_ignore_ascii_case("object"));
     match check {
         Check::RootIsObject if !is_object => Some("a root without `\"type\": \"object\"`".to_owned()),
-        Check::RootHasProperties if is_object && !root.has("properties") => Some("a root without `properties`".to_owned()),
+        Check::RootHasProperties if is_object && !root.has("properties") => {
+            Some("a root without `properties`".to_owned())
+        }
         Check::ValidAs2020 if !inspected.reads_as_2020() => {
             schema::check_validity(outline, Dialect::Draft2020, false).err()?;
             Some("a schema that is not valid under draft 2020-12".to_owned())
@@ -80,7 +88,9 @@ fn in_subschema(node: &Node<'_>, check: &Check) -> Option<String> {
         Check::PropertyNames { punctuation, length, letter_first } if node.keyword == "properties" => {
             match foreign_character(node.name, punctuation) {
                 Some(character) => return Some(format!("a parameter name with {character:?}")),
-                None if node.name.len() > *length => return Some(format!("a parameter name of over {length} characters")),
+                None if node.name.len() > *length => {
+                    return Some(format!("a parameter name of over {length} characters"));
+                }
                 None if *letter_first && !starts_with_letter(node.name) => {
                     "a parameter name that starts with neither a letter nor `_`"
                 }
@@ -95,7 +105,9 @@ fn in_subschema(node: &Node<'_>, check: &Check) -> Option<String> {
             "an object without `\"additionalProperties\": false`"
         }
         Check::AllPropertiesRequired if node.required == Some(false) => "a property that is not in `required`",
-        Check::NoRefSiblings if node.has("$ref") && node.keywords().any(|k| k != "$ref" && !keywords::is_definitions(k)) => {
+        Check::NoRefSiblings
+            if node.has("$ref") && node.keywords().any(|k| k != "$ref" && !keywords::is_definitions(k)) =>
+        {
             "a `$ref` with other keywords beside it"
         }
         Check::NoRefInAllOf if node.keyword == "allOf" && node.has("$ref") => "a `$ref` in `allOf`",
@@ -107,10 +119,14 @@ fn in_subschema(node: &Node<'_>, check: &Check) -> Option<String> {
 fn in_keyword(node: &Node<'_>, keyword: &str, value: &Value, check: &Check) -> Option<String> {
     let lists = |names: &[String], name: &str| names.iter().any(|listed| listed == name);
     let what = match (check, keyword, value) {
-        (Check::NotAtRoot(refused), ..) if node.is_root() && lists(refused, keyword) => format!("`{keyword}` at the root"),
+        (Check::NotAtRoot(refused), ..) if node.is_root() && lists(refused, keyword) => {
+            format!("`{keyword}` at the root")
+        }
         (Check::OnlyKeywords(allowed), ..) if !lists(allowed, keyword) => format!("`{keyword}`"),
         (Check::NoKeywords(refused), ..) if lists(refused, keyword) => format!("`{keyword}`"),
-        (Check::OnlyFormats(allowed), "format", Value::String(format)) if node.declares(Types::STRING) && !lists(allowed, format) => {
+        (Check::OnlyFormats(allowed), "format", Value::String(format))
+            if node.declares(Types::STRING) && !lists(allowed, format) =>
+        {
             format!("the format `{format}`")
         }
         (Check::NoTypeLists, "type", Value::Array(_)) => "a list of types".to_owned(),
@@ -120,7 +136,9 @@ fn in_keyword(node: &Node<'_>, keyword: &str, value: &Value, check: &Check) -> O
         (Check::EnumsOfStrings, "enum", Value::Array(values)) if !values.iter().all(Value::is_string) => {
             "an enum value that is not a string".to_owned()
         }
-        (Check::EnumsOfScalars, "enum", Value::Array(values)) if values.iter().any(|v| v.is_object() || v.is_array()) => {
+        (Check::EnumsOfScalars, "enum", Value::Array(values))
+            if values.iter().any(|v| v.is_object() || v.is_array()) =>
+        {
             "an enum value that is an object or an array".to_owned()
         }
         (Check::LongEnums { values: most, characters }, "enum", Value::Array(values))
@@ -200,5 +218,6 @@ fn string_characters<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
 fn is_simple_pattern(pattern: &str) -> bool {
     let unescaped = pattern.replace(r"\\", "").replace(r"\(", "");
     let has_lookaround = ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opening| unescaped.contains(opening));
-    !has_lookaround && !unescaped.split('\\').skip(1).any(|rest| rest.starts_with(|c| matches!(c, 'b' | 'B' | 'k' | '1'..='9')))
+    !has_lookaround
+        && !unescaped.split('\\').skip(1).any(|rest| rest.starts_with(|c| matches!(c, 'b' | 'B' | 'k' | '1'..='9')))
 }

@@ -43,7 +43,9 @@ impl<'a> Inspected<'a> {
 
     /// Whether the schema means the same without its `$schema`.
     pub fn reads_as_2020(&self) -> bool {
-        *self.reads_as_2020.get_or_init(|| self.dialect.difference_from_2020(&self.outline, &self.outline.nodes).is_none())
+        *self
+            .reads_as_2020
+            .get_or_init(|| self.dialect.difference_from_2020(&self.outline, &self.outline.nodes).is_none())
     }
 
     /// Whether the schema is really a map of parameters, so that what looks like a keyword is a parameter's name.

@@ -128,7 +128,8 @@ impl Limit {
 
     /// "refused by OpenAI in strict mode", for those of `providers` that have the limit.
     pub fn verdict(&self, providers: &[Provider]) -> String {
-        let names: Vec<_> = self.of.iter().filter(|provider| providers.contains(provider)).map(Provider::to_string).collect();
+        let names: Vec<_> =
+            self.of.iter().filter(|provider| providers.contains(provider)).map(Provider::to_string).collect();
         let reportedly = if self.known == Evidence::Reported { "reportedly " } else { "" };
         let scope = match self.when {
             When::Strict => " in strict mode",
