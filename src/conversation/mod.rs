@@ -1,1 +1,30 @@
 //! The five APIs' requests, usage and logs behind one view.
+//!
+//! A [`Request`] is what the model is sent, in the order of the prompt: [`Offer`]s of tools, then [`Block`]s. It borrows
+//! from the parsed body and is cheap to clone, so `trim` edits the view and `audit` prices edited views.
+
+mod api;
+mod block;
+mod digest;
+mod estimate;
+mod log;
+mod messages;
+mod offer;
+mod records;
+mod request;
+#[cfg(test)]
+mod tests;
+mod usage;
+
+pub(crate) use api::Api;
+pub(crate) use block::{Block, Call, Content, Marks, Piece, Role, ToolResult};
+pub(crate) use digest::{Digest, Memo, Unmarked};
+pub(crate) use estimate::{Estimate, Estimator, Parts};
+pub(crate) use log::{Entry, read_log};
+pub(crate) use offer::Offer;
+pub(crate) use records::{Fault, Record, Records};
+pub(crate) use request::Request;
+pub(crate) use usage::Usage;
+
+/// What Anthropic, OpenAI and Bedrock call a cache marker.
+pub(crate) const MARKER_KEYS: [&str; 3] = ["cache_control", "prompt_cache_breakpoint", "cachePoint"];

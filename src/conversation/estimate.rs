@@ -1,0 +1,141 @@
+//! What a request will be billed, by part, worked out from its text.
+
+use serde_json::Value;
+
+use super::{Api, Block, Content, Digest, Memo, Offer, Request, Role};
+use crate::tokens::{self, Counter};
+
+/// Input tokens by what they are spent on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Parts {
+    pub tools: usize,
+    /// What the provider adds to a call whatever it holds.
+    pub overhead: usize,
+    pub system: usize,
+    /// What the user and the model said, the calls included.
+    pub history: usize,
+    pub results: usize,
+}
+
+impl Parts {
+    pub(crate) fn total(&self) -> usize {
+        self.tools + self.overhead + self.system + self.history + self.results
+    }
+}
+
+/// The billed input of one request. Images, files and the definitions of a provider's own tools are not in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Estimate {
+    pub parts: Parts,
+    /// The tokens of each offer and then each block.
+    pub items: Vec<usize>,
+}
+
+impl Estimate {
+    /// The length of the prompt up to and including each item.
+    pub(crate) fn prefix_lengths(&self) -> Vec<usize> {
+        let lengths = self.items.iter().scan(self.parts.overhead, |length, item| {
+            *length += item;
+            Some(*length)
+        });
+        lengths.collect()
+    }
+}
+
+/// Estimates requests, and counts what they share only once.
+#[derive(Debug)]
+pub(crate) struct Estimator {
+    counts: Memo<usize>,
+}
+
+impl Default for Estimator {
+    fn default() -> Self {
+        Self { counts: Memo::with_megabytes(4) }
+    }
+}
+
+impl Estimator {
+    pub(crate) fn estimate(&mut self, request: &Request, counter: &Counter) -> Estimate {
+        let model = Digest::of((counter.label(), request.api));
+        let mut parts = Parts { overhead: overhead(request, counter), ..Parts::default() };
+        let mut items = Vec::with_capacity(request.offers.len() + request.blocks.len());
+        for offer in &request.offers {
+            let tokens = self.counts.get_or_make(model.then(offer.digest), || (offer_tokens(offer, counter), 0));
+            parts.tools += tokens;
+            items.push(tokens);
+        }
+        let mut previous = None;
+        for block in &request.blocks {
+            let content = self.counts.get_or_make(model.then(block.digest), || (content_tokens(block, counter), 0));
+            let tokens = content + framing_tokens(block, previous, counter);
+            *match block.role {
+                Role::System => &mut parts.system,
+                Role::User | Role::Model => &mut parts.history,
+                Role::Tool => &mut parts.results,
+            } += tokens;
+            items.push(tokens);
+            previous = Some(block);
+        }
+        Estimate { parts, items }
+    }
+}
+
+fn overhead(request: &Request, counter: &Counter) -> usize {
+    counter.overhead(&tokens::Call {
+        responses_api: request.api == Api::Responses,
+        has_tools: !request.offers.is_empty(),
+        has_system: request.system_len() > 0,
+        choice: request.tool_choice(),
+    })
+}
+
+fn offer_tokens(offer: &Offer, counter: &Counter) -> usize {
+    let is_free_text_tool = offer.functions.is_empty() && offer.value["type"] == "custom";
+    match offer.is_deferred() {
+        true => 0,
+        false if is_free_text_tool => counter.json(offer.value),
+        false => counter.tools(&offer.sent()),
+    }
+}
+
+fn framing_tokens(block: &Block, previous: Option<&Block>, counter: &Counter) -> usize {
+    let framing = counter.framing();
+    let opening = match block.role {
+        _ if previous.is_some_and(|previous| previous.message == block.message) => 0,
+        Role::System => framing.system,
+        _ => framing.message,
+    };
+    match block.content {
+        Content::Call(_) => opening + framing.tool_call,
+        Content::Result(_) => opening + framing.tool_result,
+        _ => opening,
+    }
+}
+
+fn content_tokens(block: &Block, counter: &Counter) -> usize {
+    let text_or_json = |value: &Value| value.as_str().map_or_else(|| counter.json(value), |text| counter.text(text));
+    match &block.content {
+        Content::Text(text) | Content::Thinking { text, .. } => counter.text(text),
+        Content::Call(call) => counter.text(call.name) + text_or_json(call.arguments),
+        Content::Result(result) => result.sent().map(text_or_json).sum(),
+        Content::Media => 0,
+        Content::Other => readable_tokens(block.value, counter),
+    }
+}
+
+/// The strings of a block that is not understood, less its ids and the encoded data that is not billed as text.
+fn readable_tokens(value: &Value, counter: &Counter) -> usize {
+    let is_opaque = |key: &str| {
+        key.ends_with("id") || key.starts_with("encrypted") || matches!(key, "data" | "signature" | "result" | "type")
+    };
+    match value {
+        Value::String(text) => counter.text(text),
+        Value::Array(items) => items.iter().map(|item| readable_tokens(item, counter)).sum(),
+        Value::Object(members) => {
+            let readable =
+                members.iter().filter(|(key, _)| !is_opaque(key) && !super::MARKER_KEYS.contains(&key.as_str()));
+            readable.map(|(_, member)| readable_tokens(member, counter)).sum()
+        }
+        _ => 0,
+    }
+}

@@ -1,0 +1,113 @@
+//! The tool list of a request.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::api::{either, items, member};
+use super::digest::Unmarked;
+use super::{Api, Digest, Marks};
+use crate::tool::{self, Tool};
+
+/// One element of a tool list: a function, a namespace of functions, or one of the provider's own tools.
+#[derive(Clone, Debug)]
+pub(crate) struct Offer<'a> {
+    /// Its place in the tool list.
+    pub entry: usize,
+    /// On Gemini, the key of the list of declarations within that entry, and its place there.
+    pub declaration: Option<(&'static str, usize)>,
+    pub value: &'a Value,
+    /// The name, or the type of a tool that has none.
+    pub name: &'a str,
+    /// The definitions with a schema that it holds. Their pointers start at the request.
+    pub functions: Rc<[Tool<'a>]>,
+    /// What is sent in place of `functions`, one value for each.
+    pub replacement: Option<Arc<[Value]>>,
+    pub marks: Marks,
+    /// The entries that carry its markers in the text: its own or, on Bedrock, those after it.
+    pub marker_entries: Vec<usize>,
+    pub digest: Digest,
+}
+
+impl Offer<'_> {
+    /// Whether it stays out of the prompt until the model searches for it.
+    pub(crate) fn is_deferred(&self) -> bool {
+        self.value["defer_loading"] == true || self.value["function"]["defer_loading"] == true
+    }
+
+    /// Whether it is one function, which the model calls by the offer's name.
+    pub(crate) fn is_function(&self) -> bool {
+        matches!(&*self.functions, [function] if function.name() == self.name) && self.value["type"] != "namespace"
+    }
+
+    /// The functions as the model is sent them.
+    pub(crate) fn sent(&self) -> Vec<Tool<'_>> {
+        match &self.replacement {
+            Some(values) => self.functions.iter().zip(&**values).map(|(tool, value)| tool.with_value(value)).collect(),
+            None => self.functions.to_vec(),
+        }
+    }
+}
+
+/// Where a request keeps its tools.
+pub(super) fn list_pointer(api: Api, body: &Value) -> &'static str {
+    match api {
+        Api::Bedrock => "/toolConfig/tools",
+        Api::Chat if items(&body["tools"]).is_empty() && body["functions"].is_array() => "/functions",
+        _ => "/tools",
+    }
+}
+
+/// The offers in order, and the markers that follow none of them.
+pub(super) fn of_request(api: Api, body: &Value) -> (Vec<Offer<'_>>, Marks) {
+    let list = list_pointer(api, body);
+    let mut functions = tool::find(body).into_iter().filter(|tool| is_within(tool, list)).peekable();
+    let mut offer = |entry, declaration, value| {
+        let pointer = match declaration {
+            Some((key, index)) => format!("{list}/{entry}/{key}/{index}"),
+            None => format!("{list}/{entry}"),
+        };
+        Offer {
+            entry,
+            declaration,
+            value,
+            name: name_of(value),
+            functions: std::iter::from_fn(|| functions.next_if(|tool| is_within(tool, &pointer))).collect(),
+            replacement: None,
+            marks: Marks::on(value),
+            marker_entries: Marks::on(value).any().then_some(entry).into_iter().collect(),
+            digest: Digest::of(Unmarked(value)),
+        }
+    };
+    let (mut offers, mut stray_marks) = (Vec::<Offer>::new(), Marks::default());
+    for (entry, value) in body.pointer(list).map_or(&[][..], items).iter().enumerate() {
+        match member(value, &["functionDeclarations", "function_declarations"]) {
+            Some((key, Value::Array(declarations))) if !declarations.is_empty() => {
+                offers
+                    .extend(declarations.iter().enumerate().map(|(index, one)| offer(entry, Some((key, index)), one)));
+            }
+            _ if value.get("cachePoint").is_some() => match offers.last_mut() {
+                Some(covered) => {
+                    covered.marks += Marks::on(value);
+                    covered.marker_entries.push(entry);
+                }
+                None => stray_marks += Marks::on(value),
+            },
+            _ => offers.push(offer(entry, None, value)),
+        }
+    }
+    (offers, stray_marks)
+}
+
+fn is_within(tool: &Tool, pointer: &str) -> bool {
+    tool.pointer().strip_prefix(pointer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+fn name_of(offer: &Value) -> &str {
+    let wrapped = either(offer, &["function", "custom", "toolSpec", "systemTool"]);
+    let named = [&offer["name"], &wrapped["name"], &offer["server_label"], &offer["type"]];
+    // Gemini's own tools are named by their key.
+    let first_key = || offer.as_object()?.iter().find(|(_, value)| !value.is_null()).map(|(key, _)| key.as_str());
+    named.into_iter().find_map(Value::as_str).or_else(first_key).unwrap_or_default()
+}
