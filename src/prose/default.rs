@@ -4,13 +4,15 @@ use super::Subject;
 use super::cut::Loss;
 use super::extract::{Extract, full_stop_after};
 use super::guard::{Guard, Reading};
-use super::outline::{Outline, Section, Shape};
+use super::outline::{Outline, Shape};
 
 /// Whether one sentence has the word "default" and the value, in a part that shortening keeps.
 ///
 /// `shown` is the value as compact JSON, simple strings unquoted.
 pub(crate) fn states_default(text: &str, shown: &str) -> bool {
-    if !mentions(text, shown) {
+    let has_value =
+        |text: &str| mentions(text, shown) || (matches!(shown, "\"\"" | "[]" | "{}") && mentions(text, "empty"));
+    if !has_value(text) {
         return false;
     }
     let subject = Subject::default();
@@ -18,7 +20,7 @@ pub(crate) fn states_default(text: &str, shown: &str) -> bool {
     (0..reading.outline.sentences.len()).filter(|&index| reading.guard(index) == Some(Guard::Default)).any(|index| {
         let mut kept = String::new();
         Extract::new(&reading, index, Loss::Phrase).write(&mut kept);
-        kept.to_lowercase().contains("default") && mentions(&kept, shown)
+        kept.to_lowercase().contains("default") && has_value(&kept)
     })
 }
 
@@ -27,37 +29,43 @@ pub(super) fn mentions(text: &str, shown: &str) -> bool {
     let unquoted =
         shown.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|rest| !rest.trim().is_empty());
     let (text, value) = (text.to_lowercase(), unquoted.unwrap_or(shown).to_lowercase());
+
+    let stands_alone = |(at, _): (usize, &str)| {
+        let is_negated = text[..at].ends_with('-') && value.starts_with(|c: char| c.is_ascii_digit());
+        !is_negated && !runs_on(text[..at].chars().rev()) && !runs_on(text[at + value.len()..].chars())
+    };
+    !value.is_empty() && text.match_indices(&value).any(stands_alone)
+}
+
+/// Whether the characters next to a value, nearest first, make it part of a longer token.
+fn runs_on(mut outward: impl Iterator<Item = char>) -> bool {
     let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let joins =
-        |mut outward: std::array::IntoIter<Option<char>, 2>| match (outward.next().flatten(), outward.next().flatten())
-        {
-            (Some('.' | '-' | ','), Some(beyond)) => is_letter(beyond),
-            (next, _) => next.is_some_and(is_letter),
-        };
-    !value.is_empty()
-        && text.match_indices(&value).any(|(at, _)| {
-            let (mut before, mut after) = (text[..at].chars().rev(), text[at + value.len()..].chars());
-            let is_negated = text[..at].ends_with('-') && value.starts_with(|c: char| c.is_ascii_digit());
-            !is_negated
-                && !joins([before.next(), before.next()].into_iter())
-                && !joins([after.next(), after.next()].into_iter())
-        })
+    match outward.next() {
+        Some('.' | '-' | ',') => outward.next().is_some_and(is_letter),
+        next => next.is_some_and(is_letter),
+    }
 }
 
 /// The description with `Default: 30.` as its last sentence.
 pub(crate) fn with_default(text: Option<&str>, shown: &str) -> String {
-    let text = text.unwrap_or("").trim_end();
+    let (text, statement) = (text.unwrap_or("").trim_end(), format!("Default: {shown}."));
     let outline = Outline::new(text);
     let (Some(sentence), Some(last)) = (outline.sentences.last(), outline.tokens.last()) else {
-        return format!("{text}{}Default: {shown}.", if text.is_empty() { "" } else { "\n" });
+        return format!("{text}\n{statement}").trim_start().to_owned();
     };
-    let is_running_text =
-        sentence.shape == Shape::Prose && sentence.parent.is_none() && sentence.stop.end == outline.tokens.len();
     let stop = if sentence.stop.is_empty() { full_stop_after(last) } else { "" };
-    let is_ended = !stop.is_empty() || (!sentence.stop.is_empty() && !last.is_colon());
-    match sentence.section {
-        _ if is_running_text && is_ended => format!("{text}{stop} Default: {shown}."),
-        Section::Body if !last.is_colon() => format!("{text}\nDefault: {shown}."),
-        _ => format!("{text}\n\nDefault: {shown}."),
-    }
+    let is_running_text = sentence.shape == Shape::Prose && sentence.parent.is_none();
+    let joints = [(stop, " "), ("", "\n"), ("", "\n\n")].into_iter().skip(usize::from(!is_running_text));
+    let stands_apart = |joined: &String| {
+        let joined = Outline::new(joined);
+        let added = joined.sentences.get(outline.sentences.len());
+        added.is_some_and(|added| {
+            let is_own =
+                added.bullet.is_empty() && joined.tokens[added.body.start].start == joined.text.len() - statement.len();
+            is_own && added.parent.is_none_or(|parent| joined.sentences[parent].shape != Shape::Item)
+        })
+    };
+    let mut joined = joints.map(|(stop, space)| format!("{text}{stop}{space}{statement}"));
+    // After a code fence that never closes, it would be read as code.
+    joined.find(stands_apart).unwrap_or_else(|| format!("{statement}\n\n{text}"))
 }

@@ -1,14 +1,14 @@
 //! Prose that only repeats the parameter's name or its schema.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use super::extract::capitalise_word;
 use super::guard::is_bound;
 use super::identifier::words;
-use super::lexicon::{Cue, Key, key};
+use super::index::{WordIndex, key, keys, plain_words};
+use super::lexicon::Cue;
 use super::outline::{Outline, Shape};
-use super::token::{Gap, Kind, Token, plain_words};
+use super::token::{Gap, Kind, Token};
 use super::{MAX_ROUNDS, Subject};
 
 /// The most words and numbers in a bound that is plainly one, such as "max 100" or "between 1 and 50".
@@ -43,8 +43,8 @@ fn has_only_name<'a>(pieces: impl Iterator<Item = &'a str>, name: &str) -> bool 
     if said.peek().is_none() {
         return false;
     }
-    let name_words: HashSet<Key> = words(name).iter().map(String::as_str).chain(plain_words(name)).map(key).collect();
-    said.all(|word| name_words.contains(&word))
+    let name_words = WordIndex::new(words(name).iter().map(String::as_str).chain([name]));
+    said.all(|word| name_words.contains(word))
 }
 
 fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
@@ -55,7 +55,7 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
     if repeats_name(&outline.tokens, subject) {
         return Some(String::new());
     }
-    let value_words = subject.values.iter().flat_map(|value| plain_words(value)).map(key).collect();
+    let value_words = WordIndex::new(subject.values.iter().map(String::as_str));
     let finder = Finder { outline: &outline, subject, value_words };
     let mut echoes: Vec<_> = (0..outline.sentences.len()).flat_map(|index| finder.echoes(index)).collect();
     // Several bounds in one text belong to several things, and the schema's numbers do not say which is whose.
@@ -67,14 +67,21 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
 
 /// A quick test that spares most descriptions from being parsed.
 fn may_echo(text: &str, subject: &Subject) -> bool {
-    let is_short = text.trim().len() <= 2 * subject.name.len() + 16;
+    let has_name_words_only =
+        || text.trim().len() <= 2 * subject.name.len() + 16 && has_only_name([text].into_iter(), subject.name);
+    let has_value = || {
+        subject
+            .values
+            .first()
+            .is_some_and(|first| keys(first).next().is_none_or(|word| keys(text).any(|own| own == word)))
+    };
     let may_have_bound = !subject.bounds.is_empty() && text.contains(|c: char| c.is_ascii_digit());
     let has_presence = match subject.required {
         Some(true) => text.contains("equired") || text.contains("REQUIRED"),
         Some(false) => text.contains("ptional") || text.contains("OPTIONAL"),
         None => false,
     };
-    is_short || may_have_bound || has_presence || !subject.values.is_empty()
+    may_have_bound || has_presence || has_value() || has_name_words_only()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,7 +101,7 @@ struct Echo {
 struct Finder<'a> {
     outline: &'a Outline<'a>,
     subject: &'a Subject<'a>,
-    value_words: HashSet<Key>,
+    value_words: WordIndex,
 }
 
 impl Finder<'_> {
@@ -140,7 +147,7 @@ impl Finder<'_> {
         let start =
             (body.start + 1..body.end).find(|&at| tokens[at].reach > 0 && at + tokens[at].reach + 1 == body.end)?;
         let (before, open) = (&tokens[start - 1], &tokens[start]);
-        let is_apart = open.gap == Gap::Space && before.kind != Kind::Mark && !before.has(Cue::Function);
+        let is_apart = open.gap == Gap::Space && before.kind != Kind::Mark && !before.has(Cue::Incomplete);
         let lists_parts = tokens[body.start..start].iter().any(|t| t.is_comma() || t.is_colon() || t.text == "and");
         let kind = self.repeats(start + 1..body.end - 1).filter(|_| is_apart)?;
         (kind == Repeats::Values || (is_first && !lists_parts)).then_some(Echo {
@@ -172,20 +179,11 @@ impl Finder<'_> {
 
     /// Whether the tokens name every value of the enum, and say nothing of any.
     fn lists_values(&self, tokens: &[Token]) -> bool {
-        if self.value_words.is_empty() {
-            return false;
-        }
-        let mut named = HashSet::new();
-        for token in tokens {
-            let is_value =
-                token.is_content() && plain_words(token.text).all(|word| self.value_words.contains(&key(word)));
-            if is_value && !token.has(Cue::Default) {
-                named.extend(plain_words(token.text).map(key));
-            } else if !(token.has(Cue::ValueEcho) || is_list_mark(token)) {
-                return false;
-            }
-        }
-        named.len() == self.value_words.len()
+        let is_value =
+            |token: &&Token| token.is_content() && self.value_words.covers(token.text) && !token.has(Cue::Default);
+        tokens.iter().all(|token| token.has(Cue::ValueEcho) || is_list_mark(token) || is_value(&token))
+            && tokens.iter().any(|token| is_value(&token))
+            && self.value_words.is_within(&WordIndex::new(tokens.iter().filter(is_value).map(|token| token.text)))
     }
 
     fn states_bounds(&self, tokens: &[Token]) -> bool {

@@ -23,13 +23,21 @@ impl<'a> Extract<'a> {
     /// The sentence with every cut made whose loss is at most `deepest`.
     pub fn new(reading: &'a Reading<'a>, sentence: usize, deepest: Loss) -> Self {
         let mut cuts = cuts(reading, sentence);
-        cuts.retain(|cut| cut.loss <= deepest);
+
         cuts.truncate(CutSet::BITS as usize);
         let mut covering = vec![0; reading.outline.body(sentence).len()];
         for (bit, cut) in cuts.iter().enumerate() {
             covering[cut.tokens.clone()].iter_mut().for_each(|set| *set |= 1 << bit);
         }
-        Self { reading, sentence, cuts, covering, made: CutSet::MAX }
+        let mut extract = Self { reading, sentence, cuts, covering, made: 0 };
+        extract.cut(deepest);
+        extract
+    }
+
+    /// Makes the cuts whose loss is at most `deepest`, and takes back the others.
+    pub fn cut(&mut self, deepest: Loss) {
+        let bits = self.cuts.iter().enumerate().filter(|(_, cut)| cut.loss <= deepest);
+        self.made = bits.fold(0, |made, (bit, _)| made | 1 << bit);
     }
 
     /// Takes back the cuts of the given losses, the most missed first, as far as `room` more characters allow.
@@ -39,7 +47,7 @@ impl<'a> Extract<'a> {
         for bit in (0..self.cuts.len()).rev().filter(|&bit| losses.contains(&self.cuts[bit].loss)) {
             let made = self.made;
             self.made &= !(1 << bit);
-            if self.length() > before.saturating_add(room) {
+            if self.made != made && self.length() > before.saturating_add(room) {
                 self.made = made;
             }
         }
@@ -55,10 +63,10 @@ impl<'a> Extract<'a> {
 
     /// The characters that [`Self::write`] takes.
     pub fn length(&self) -> usize {
-        let width = |(index, (_, token)): (usize, (usize, &Token))| {
-            usize::from(index > 0 && token.gap != Gap::None) + token.width
-        };
-        self.tokens().enumerate().map(width).sum::<usize>() + self.stop().chars().count()
+        let mut previous = None;
+        let width =
+            |(_, token): (usize, &'a Token<'a>)| usize::from(is_parted(previous.replace(token), token)) + token.width;
+        self.tokens().map(width).sum::<usize>() + self.stop().chars().count()
     }
 
     pub fn write(&self, out: &mut String) {
@@ -71,10 +79,17 @@ impl<'a> Extract<'a> {
     pub fn stop(&self) -> &'a str {
         let outline = &self.reading.outline;
         let sentence = &outline.sentences[self.sentence];
-        let own = outline.source(sentence.stop.clone());
+        let body_end = outline.tokens[sentence.body.end - 1].end();
+        let own = match outline.source(sentence.stop.clone()) {
+            own if own.starts_with(char::is_alphabetic) => {
+                &outline.text[body_end..outline.tokens[sentence.stop.end - 1].end()]
+            }
+            own => own,
+        };
         let lost_ending = self.covering[self.covering.len() - 1] & self.made != 0;
         match self.tokens().next_back() {
             _ if !own.is_empty() && !(lost_ending && own.starts_with("..")) => own,
+            _ if outline.source(sentence.body.clone()).ends_with(".)") && !lost_ending => "",
             Some((_, last)) if sentence.shape == Shape::Prose => full_stop_after(last),
             _ => "",
         }
@@ -94,24 +109,30 @@ pub(super) fn full_stop_after(last: &Token) -> &'static str {
 
 /// Writes tokens on one line.
 pub(super) fn write_tokens<'a>(tokens: impl Iterator<Item = &'a Token<'a>>, capitalise: bool, out: &mut String) {
-    for (index, token) in tokens.enumerate() {
+    let mut previous = None;
+    for token in tokens {
         match token.gap {
-            _ if index == 0 => {}
-            Gap::None => {}
+            _ if !is_parted(previous, token) => {}
+
             Gap::Hyphen => out.push('-'),
             _ => out.push(' '),
         }
         let start = out.len();
         out.push_str(token.text);
-        if index == 0 && capitalise {
+        if previous.replace(token).is_none() && capitalise {
             capitalise_word(&mut out[start..]);
         }
     }
 }
 
+/// Whether a space or a hyphen is written between two tokens.
+pub(super) fn is_parted(previous: Option<&Token>, token: &Token) -> bool {
+    token.gap != Gap::None && previous.is_some_and(|previous| previous.kind != Kind::Open)
+}
+
 /// Capitalises a plain word. A name such as `user_id` or `iOS` keeps its spelling.
 pub(super) fn capitalise_word(word: &mut str) {
-    if word.bytes().all(|byte| byte.is_ascii_lowercase())
+    if word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'\'')
         && let Some(first) = word.get_mut(..1)
     {
         first.make_ascii_uppercase();

@@ -1,14 +1,15 @@
 //! Guards: what a caller would get wrong without.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
 use super::Subject;
-use super::lexicon::{Cue, Key, key, phrase_length};
+use super::cut::is_default_next;
+use super::index::{Key, WordIndex, keys};
+use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section, Shape};
-use super::token::{Gap, Kind, Token, plain_words};
+use super::purpose::purpose;
+use super::token::{Gap, Kind, Token};
 
-/// The most words in one of the values of a bare list such as `(draft, in review, published)`.
-const MAX_VALUE_WORDS: usize = 2;
 /// How far past the start of a limit's phrase its numbers are looked for.
 const LIMIT_TOKENS: usize = 8;
 
@@ -31,8 +32,12 @@ pub(super) struct Reading<'a> {
     pub outline: Outline<'a>,
     pub subject: &'a Subject<'a>,
     pub guards: Vec<Option<Guard>>,
+    /// For each sentence, its weightiest guard.
+    weightiest: Vec<Option<Guard>>,
+    /// The sentence that says what the subject is for.
+    pub purpose: usize,
     /// The words of the values that the schema lists.
-    value_words: HashSet<Key>,
+    value_words: WordIndex,
 }
 
 impl<'a> Reading<'a> {
@@ -40,35 +45,39 @@ impl<'a> Reading<'a> {
     pub fn new(text: &'a str, subject: &'a Subject<'a>, distinction: Option<Key>) -> Self {
         let outline = Outline::new(text);
         let guards = vec![None; outline.tokens.len()];
-        let value_words = subject.values.iter().flat_map(|value| plain_words(value)).map(key).collect();
-        let mut reading = Self { outline, subject, guards, value_words };
+        let value_words = WordIndex::new(subject.values.iter().map(String::as_str));
+        let mut reading = Self { outline, subject, guards, weightiest: Vec::new(), purpose: 0, value_words };
         for sentence in 0..reading.outline.sentences.len() {
             reading.mark_sentence(sentence);
         }
-        if let Some(word) = distinction
-            && let Some(at) = reading.outline.tokens.iter().position(|t| plain_words(t.text).any(|w| key(w) == word))
+        let has_word = |token: &Token, word| keys(token.text).any(|own| own == word);
+        if let Some(at) =
+            distinction.and_then(|word| reading.outline.tokens.iter().position(|token| has_word(token, word)))
         {
-            reading.guards[at] = Some(Guard::Distinction);
+            reading.guards[at].get_or_insert(Guard::Distinction);
         }
+        let bodies = reading.outline.sentences.iter().map(|sentence| &reading.guards[sentence.body.clone()]);
+        reading.weightiest = bodies.map(|guards| guards.iter().flatten().min().copied()).collect();
+        reading.purpose = purpose(&reading);
         reading
     }
 
     /// The weightiest guard of a sentence.
     pub fn guard(&self, sentence: usize) -> Option<Guard> {
-        self.guards[self.outline.sentences[sentence].body.clone()].iter().flatten().min().copied()
+        self.weightiest[sentence]
     }
 
     /// Whether a token is one of the values that the schema lists.
     pub fn is_listed_value(&self, token: &Token) -> bool {
-        !self.value_words.is_empty()
-            && plain_words(token.text).next().is_some()
-            && plain_words(token.text).all(|word| self.value_words.contains(&key(word)))
+        self.value_words.covers(token.text)
     }
 
     fn mark_sentence(&mut self, index: usize) {
         let sentence = self.outline.sentences[index].clone();
         let first = &self.outline.tokens[sentence.body.start];
         let tells_output = self.subject.is_tool && first.has(Cue::Output);
+        let is_tool_prose =
+            self.subject.is_tool && (index == 0 || self.outline.label_end(sentence.body.start).is_none());
         let is_aside = sentence.section != Section::Body;
         let (mut example_end, mut bracket_end) = (0, 0);
         for at in sentence.body.clone() {
@@ -86,8 +95,11 @@ impl<'a> Reading<'a> {
                 Guard::Default => !is_aside || at == sentence.body.start,
                 _ if token.has(Cue::SchemaFormat) && sentence.section != Section::Output => true,
                 _ if is_aside => false,
-                Guard::Condition | Guard::Fallback => true,
-                _ => at >= example_end && (!tells_output || token.has(Cue::Limit)),
+                Guard::Condition => true,
+                Guard::Fallback => !self.repeats_default(at, &sentence.body),
+                // A tool's own text names values mostly to say what comes back, or how people may ask for it.
+                Guard::Values if is_tool_prose && !token.has(Cue::Values) => false,
+                _ => at >= example_end && (!tells_output || (token.is_nested && token.has(Cue::Limit))),
             });
         }
         if let Some(inherited) = self.inherited_guard(index) {
@@ -113,13 +125,13 @@ impl<'a> Reading<'a> {
     fn guard_at(&self, at: usize) -> Option<Guard> {
         let tokens = &self.outline.tokens;
         let token = &tokens[at];
-        let is_harmless = tokens[at.saturating_sub(1)..tokens.len().min(at + 2)].iter().any(|t| t.has(Cue::Harmless));
+        let is_harmless = tokens[at.saturating_sub(1)..=at].iter().any(|t| t.has(Cue::Harmless));
         let schema_has_format = self.subject.format.is_some() || self.subject.has_pattern;
-        if token.has(Cue::Default) {
+        if token.has(Cue::Default) && (token.has(Cue::DefaultIs) || !is_harmless) {
             Some(Guard::Default)
         } else if token.has(Cue::Rule) && !is_harmless {
             Some(Guard::Rule)
-        } else if token.has(Cue::Condition) && !self.is_plain_heading(at) {
+        } else if self.is_condition(at) && !is_harmless {
             Some(Guard::Condition)
         } else if token.has(Cue::Fallback) {
             Some(Guard::Fallback)
@@ -129,17 +141,34 @@ impl<'a> Reading<'a> {
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
             Some(Guard::Form)
-        } else if self.subject.values.is_empty() && (token.has(Cue::Values) || self.starts_bare_list(at)) {
+        } else if self.subject.values.is_empty()
+            && (token.has(Cue::Values) || token.has(Cue::Alternatives) || self.starts_bare_list(at))
+        {
             Some(Guard::Values)
         } else {
             None
         }
     }
 
-    /// "Important:" makes a guard of the sentence that it starts, but not of a whole list of notes.
-    fn is_plain_heading(&self, at: usize) -> bool {
+    /// Whether an "if omitted" only goes with a "defaults to" that says as much.
+    fn repeats_default(&self, at: usize, body: &Range<usize>) -> bool {
         let tokens = &self.outline.tokens;
-        tokens[at].has(Cue::PlainHeading) && tokens.get(at + 2).is_none_or(|next| next.gap >= Gap::Line)
+        let end = (at + phrase_length(tokens, at, Cue::Fallback)).min(body.end);
+        is_default_next(&tokens[end..body.end])
+            || (end == body.end && tokens[body.start..at].iter().any(|token| token.has(Cue::DefaultIs)))
+    }
+
+    fn is_condition(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let token = &tokens[at];
+        // "Important:" makes a guard of the sentence that it starts, but not of a whole list of notes.
+        let heads_list = token.has(Cue::PlainHeading) && tokens.get(at + 2).is_none_or(|next| next.gap >= Gap::Line);
+        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS");
+        let is_exception = token.is_nested && matches!(token.text, "unless" | "except");
+        (token.has(Cue::Condition) && !heads_list)
+            || is_shouted
+            || is_exception
+            || (self.subject.is_tool && token.text == "Only")
     }
 
     fn schema_states_limit(&self, at: usize) -> bool {
@@ -151,30 +180,37 @@ impl<'a> Reading<'a> {
         numbers.peek().is_some() && numbers.all(|(_, number)| is_bound(number, self.subject))
     }
 
-    /// Whether a closed list of values with nothing around it follows this bracket or colon.
+    /// Whether a closed list of values follows this bracket or colon, and ends its sentence.
     fn starts_bare_list(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
         if !(tokens[at].is_colon() || (tokens[at].kind == Kind::Open && tokens[at].gap >= Gap::Space)) {
             return false;
         }
+        if tokens[at].reach == 2 && tokens[at + 1].text.starts_with(['\'', '"']) {
+            // As in "newest first ('desc')".
+            return true;
+        }
         let (mut values, mut words, mut has_or) = (1, 0, false);
-        for token in tokens[at + 1..].iter().take_while(|token| token.gap < Gap::Line) {
-            if token.has(Cue::Example) || token.has(Cue::OpenEnded) || token.text == "optional" {
+        for (at, token) in tokens.iter().enumerate().skip(at + 1).take_while(|(_, token)| token.gap < Gap::Line) {
+            if token.has(Cue::Example) || token.has(Cue::OpenEnded) || token.has(Cue::Optional) {
                 return false;
             } else if token.is_comma() || matches!(token.text, "or" | "|") {
                 has_or |= !token.is_comma();
                 (values, words) = (values + usize::from(words > 0), 0);
             } else if token.is_content() {
-                words += usize::from(token.gap != Gap::Hyphen);
-                if words > MAX_VALUE_WORDS {
+                words += usize::from(token.gap != Gap::Hyphen && token.text != "and");
+                if words > 1 {
                     return false;
                 }
+            } else if token.kind == Kind::Close
+                && tokens.get(at + 1).is_some_and(|t| t.is_content() && t.gap < Gap::Line)
+            {
+                return false;
             } else if token.parts_clauses() {
                 break;
             }
         }
-        // In a tool's description such a list mostly names what comes back.
-        has_or || (values > 2 && !self.subject.is_tool)
+        has_or || values > 2
     }
 }
 

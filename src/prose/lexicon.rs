@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::index::{Key, key};
 use super::token::{Gap, Kind, Token, is_unspaced};
 
 macro_rules! cues {
@@ -15,10 +16,10 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition Harmless Default Fallback Format SchemaFormat Unit Limit Values
-    Example OpenEnded Output PlainHeading PurposeLabel Preamble Boilerplate Advice
-    LeadIn Padding Afterthought Phrase Subordinate Restriction Sweeping NeedsComplement Relative Verb Function Article
-    LeansBack PointsBack PointsAhead Abbreviation ValueEcho BoundEcho
+    Rule Condition Harmless Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives
+    Example ExampleNoun OpenEnded Output PlainHeading PurposeLabel Preamble Status Boilerplate Advice
+    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter Optional Padding Praise Adverb ThatIs NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping NeedsComplement NounLikeVerb Relative Verb Function Incomplete Article
+    LeansBack PointsBack PointsAhead TrailsOff Abbreviation ValueEcho BoundEcho
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,33 +35,21 @@ impl Cues {
     }
 }
 
-/// A word's identity whatever its letter case: the FNV-1a hash of its letters.
-pub(super) type Key = u64;
-
-pub(super) fn key(word: &str) -> Key {
-    let mix = |hash: Key, letter: char| (hash ^ Key::from(letter)).wrapping_mul(0x0100_0000_01b3);
-    let seed = 0xcbf2_9ce4_8422_2325;
-    if word.is_ascii() {
-        word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())).fold(seed, mix)
-    } else {
-        word.chars().flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c }).fold(seed, mix)
-    }
-}
-
 fn token_key(token: &Token) -> Key {
     match token.kind {
         Kind::Number => key("<number>"),
         Kind::Literal | Kind::Fence | Kind::Tag => key("<literal>"),
         _ if token.is_comma() => key("<comma>"),
+        _ if token.is_colon() => key(":"),
         _ => key(token.text),
     }
 }
 
 #[derive(Clone)]
 enum Step {
+    /// One of some words; any word if there are none.
     OneOf(Vec<Key>),
     Maybe(Vec<Key>),
-    AnyWord,
     ClauseEnd,
 }
 
@@ -96,11 +85,11 @@ impl Lexicon {
     fn add(&mut self, cue: Cue, phrase: &str) {
         let mut steps = Vec::new();
         for word in phrase.trim_start_matches('^').split(' ') {
-            let choices = |word: &str| word.split('|').map(key).collect();
+            let choices = |word: &str| word.split('|').filter(|&word| word != "<word>").map(key).collect();
             match word.strip_suffix('?') {
                 Some(word) => steps.push(Step::Maybe(choices(word))),
                 None if word == "$" => steps.push(Step::ClauseEnd),
-                None if word == "<word>" => steps.push(Step::AnyWord),
+
                 None if word.starts_with(is_unspaced) => {
                     steps.extend(word.split_inclusive(is_unspaced).map(|letter| Step::OneOf(choices(letter))));
                 }
@@ -116,7 +105,7 @@ impl Lexicon {
 
     /// The cue and the length of each phrase that starts at `at`.
     fn matches(&self, tokens: &[Token], at: usize) -> impl Iterator<Item = (Cue, usize)> {
-        let first = token_key(&tokens[at]);
+        let first = tokens[at].key;
         let starts_clause = move || at == 0 || tokens[at].gap >= Gap::Line || tokens[at - 1].parts_clauses();
         self.0[first as usize % BUCKETS]
             .iter()
@@ -129,11 +118,13 @@ fn match_length(steps: &[Step], tokens: &[Token]) -> Option<usize> {
     let Some((step, later)) = steps.split_first() else { return Some(0) };
     let next = tokens.first().filter(|token| token.gap < Gap::Paragraph);
     let take = |fits: bool| if fits { match_length(later, &tokens[1..]).map(|length| length + 1) } else { None };
-    let is_among = |keys: &[Key]| next.is_some_and(|token| keys.contains(&token_key(token)));
+    let is_among = |keys: &[Key]| {
+        next.is_some_and(|token| if keys.is_empty() { token.is_content() } else { keys.contains(&token.key) })
+    };
     match step {
         Step::OneOf(keys) => take(is_among(keys)),
         Step::Maybe(keys) => take(is_among(keys)).or_else(|| match_length(later, tokens)),
-        Step::AnyWord => take(next.is_some_and(Token::is_content)),
+
         Step::ClauseEnd => next.is_none_or(|token| token.parts_clauses() || token.gap == Gap::Line).then_some(0),
     }
 }
@@ -141,6 +132,7 @@ fn match_length(steps: &[Step], tokens: &[Token]) -> Option<usize> {
 /// Gives each token the cues of the phrases that start at it. None starts inside a compound such as `read-only`.
 pub(super) fn mark(tokens: &mut [Token]) {
     let lexicon = &*LEXICON;
+    tokens.iter_mut().for_each(|token| token.key = token_key(token));
     for at in 0..tokens.len() {
         let mut cues = Cues::default();
         for (cue, _) in lexicon.matches(tokens, at) {

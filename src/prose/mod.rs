@@ -11,11 +11,14 @@ mod extract;
 mod force;
 mod guard;
 mod identifier;
+mod index;
 mod lexicon;
 mod outline;
 mod plan;
 mod purpose;
 mod shorten;
+#[cfg(test)]
+mod tests;
 mod token;
 mod whitespace;
 

@@ -6,13 +6,14 @@ use super::cut::Loss;
 use super::echo::repeats_name;
 use super::extract::Extract;
 use super::guard::{Guard, Reading};
-use super::lexicon::{Cue, key};
+use super::index::key;
+use super::lexicon::Cue;
 use super::outline::{Section, Shape};
-use super::purpose::purpose;
+
 use super::token::Gap;
 
 /// The cuts that take away some of what a sentence says, and those that take only its examples.
-const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Article, Loss::Phrase];
+const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Grammar, Loss::Phrase];
 const EXAMPLES: &[Loss] = &[Loss::MoreExamples, Loss::Example];
 /// No sentence worth adding is shorter.
 const MIN_ROOM: usize = 10;
@@ -31,7 +32,6 @@ enum Help {
 pub(super) struct Plan<'a> {
     reading: &'a Reading<'a>,
     cap: usize,
-    pub purpose: usize,
     kept: Vec<Option<Extract<'a>>>,
     /// The characters of the kept sentences, with one more for each to part it from the next.
     used: usize,
@@ -39,7 +39,7 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn empty(reading: &'a Reading<'a>, cap: usize) -> Self {
-        Self { reading, cap, purpose: purpose(reading), kept: vec![None; reading.outline.sentences.len()], used: 0 }
+        Self { reading, cap, kept: vec![None; reading.outline.sentences.len()], used: 0 }
     }
 
     /// The best text within the cap that has the purpose and every guard; failing that, only those.
@@ -65,23 +65,34 @@ impl<'a> Plan<'a> {
 
     fn keep_purpose(&mut self) {
         let mut added = Vec::new();
-        self.keep_in_context(self.purpose, &mut added);
+        self.keep_in_context(self.reading.purpose, &mut added);
         if self.fits() {
             return;
         }
-        // Trailing phrases go only if that brings the text within the cap.
-        self.put(self.purpose, Some(Extract::new(self.reading, self.purpose, Loss::Phrase)));
+        // Articles and trailing phrases go only if that brings the text within the cap.
+        self.cut_all(Loss::Phrase);
         if self.fits() {
             return;
         }
-        let is_only_name = repeats_name(self.reading.outline.body(self.purpose), self.reading.subject);
-        if is_only_name && added == [self.purpose] && self.kept.iter().flatten().count() > 1 {
-            self.put(self.purpose, None);
+        let is_only_name = repeats_name(self.reading.outline.body(self.reading.purpose), self.reading.subject);
+        if is_only_name && added == [self.reading.purpose] && self.kept.iter().flatten().count() > 1 {
+            self.put(self.reading.purpose, None);
             if self.fits() {
                 return;
             }
         }
-        self.put(self.purpose, Some(Extract::new(self.reading, self.purpose, Loss::Remark)));
+        self.keep_in_context(self.reading.purpose, &mut added);
+        self.cut_all(Loss::Remark);
+    }
+
+    fn cut_all(&mut self, deepest: Loss) {
+        for index in 0..self.kept.len() {
+            let before = self.cost(index);
+            if let Some(extract) = &mut self.kept[index] {
+                extract.cut(deepest);
+            }
+            self.used = self.used - before + self.cost(index);
+        }
     }
 
     pub fn fits(&self) -> bool {
@@ -112,20 +123,22 @@ impl<'a> Plan<'a> {
             }
             self.put(index, Some(Extract::new(self.reading, index, Loss::Remark)));
             added.push(index);
-            todo.extend(self.shown_parent(index).map(|parent| (parent, false)));
+            todo.extend(self.needed_parent(index).map(|parent| (parent, false)));
             if outline.body(index)[0].has(Cue::LeansBack) {
                 todo.extend(self.previous(index).map(|previous| (previous, false)));
             }
             if is_wanted && self.needs_its_list(index) {
-                let children =
-                    outline.descendants(index).filter(|&child| outline.sentences[child].parent == Some(index));
+                let children = outline.descendants(index).filter(|&child| {
+                    let child = &outline.sentences[child];
+                    child.parent == Some(index) && child.section == outline.sentences[index].section
+                });
                 todo.extend(children.map(|child| (child, true)));
             }
         }
     }
 
     /// Keeps some sentences if all of them fit.
-    pub fn try_keep(&mut self, sentences: impl Iterator<Item = usize>) -> bool {
+    pub fn try_keep(&mut self, sentences: impl IntoIterator<Item = usize>) -> bool {
         let mut added = Vec::new();
         for index in sentences {
             self.keep_in_context(index, &mut added);
@@ -134,13 +147,17 @@ impl<'a> Plan<'a> {
                 return false;
             }
         }
-        added.into_iter().for_each(|index| self.restore(index, SUBSTANCE));
         true
     }
 
-    /// Keeps each of some sentences that fits.
-    pub fn try_keep_each(&mut self, sentences: impl Iterator<Item = usize>) {
-        sentences.take(MAX_ATTEMPTS).for_each(|index| _ = self.try_keep([index].into_iter()));
+    /// Keeps each guard that still fits, the weightiest first.
+    pub fn keep_weightiest_guards(&mut self) {
+        let mut guards: Vec<_> =
+            (0..self.kept.len()).filter_map(|index| Some((self.reading.guard(index)?, index))).collect();
+        guards.sort_unstable();
+        for (_, index) in guards.into_iter().take(MAX_ATTEMPTS) {
+            self.try_keep([index]);
+        }
     }
 
     /// Whether a lead-in is no sentence by itself: "Use it to:", "It takes the following:".
@@ -150,10 +167,17 @@ impl<'a> Plan<'a> {
         self.reading.outline.leads_in(index) && (is_unfinished || body.iter().any(|token| token.has(Cue::PointsAhead)))
     }
 
-    /// The sentence that this one stands under, unless that is a heading such as "Notes" that tells nothing.
-    fn shown_parent(&self, index: usize) -> Option<usize> {
-        let parent = self.reading.outline.sentences[index].parent?;
-        (!self.is_plain_heading(parent)).then_some(parent)
+    /// The sentence that this one stands under, unless it can do without: a heading such as "Notes" tells nothing,
+    /// and a line such as "depth: At most 5" names its own subject.
+    fn needed_parent(&self, index: usize) -> Option<usize> {
+        let outline = &self.reading.outline;
+        let sentence = &outline.sentences[index];
+        let parent = sentence.parent?;
+        let is_labelled = sentence.shape == Shape::Item
+            && outline.label_end(sentence.body.start).is_some_and(|end| end < sentence.body.end);
+        let is_top_list = outline.sentences[parent].shape == Shape::Prose && outline.sentences[parent].parent.is_none();
+        let stands_alone = is_labelled && is_top_list && self.reading.guard(parent).is_none();
+        (!stands_alone && !self.is_plain_heading(parent)).then_some(parent)
     }
 
     fn is_plain_heading(&self, index: usize) -> bool {
@@ -169,8 +193,10 @@ impl<'a> Plan<'a> {
     }
 
     pub fn fill(&mut self) {
-        self.restore(self.purpose, SUBSTANCE);
-        self.restore_all(SUBSTANCE);
+        for loss in SUBSTANCE.iter().rev() {
+            self.restore(self.reading.purpose, &[*loss]);
+            self.restore_all(&[*loss]);
+        }
         self.add_all(Help::Advice);
         // A parameter's example often shows its format, which a further sentence seldom does.
         if !self.reading.subject.is_tool {
@@ -202,15 +228,23 @@ impl<'a> Plan<'a> {
             if self.help(index) != Some(help) {
                 continue;
             }
-            if outline.leads_in(index) {
+            let is_added = if outline.leads_in(index) {
                 // Half a list would pass for the whole of it.
                 let lead = (!self.is_plain_heading(index)).then_some(index);
                 let items = outline.descendants(index).filter(|&item| outline.sentences[item].shape != Shape::Prose);
-                self.try_keep(lead.into_iter().chain(items));
+                self.try_keep(lead.into_iter().chain(items))
             } else {
-                self.try_keep([index].into_iter());
+                (help == Help::Advice || self.fits_whole(index)) && self.try_keep([index])
+            };
+            if is_added {
+                (index..outline.sentences[index].family_end).for_each(|added| self.restore(added, SUBSTANCE));
             }
         }
+    }
+
+    /// Whether a sentence fits with its remarks. Without them, one that only gives detail seldom says anything.
+    fn fits_whole(&self, index: usize) -> bool {
+        Extract::new(self.reading, index, Loss::Aside).length() < self.room()
     }
 
     /// What a sentence, or the list that it leads in to, would add; `None` if it should not be added by itself.
@@ -219,9 +253,10 @@ impl<'a> Plan<'a> {
         let (sentence, body) = (&outline.sentences[index], outline.body(index));
         let is_list = outline.leads_in(index);
         let is_under_heading = sentence.parent.is_none_or(|parent| outline.sentences[parent].shape == Shape::Heading);
-        let is_stranded =
-            (body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack) || sentence.section == Section::Examples)
-                && self.previous(index).is_some_and(|previous| self.kept[previous].is_none());
+        let is_advice = body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
+        // Advice mostly stands by itself; a detail builds on what came before it.
+        let is_stranded = (!is_advice || body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack))
+            && self.previous(index).is_some_and(|previous| self.kept[previous].is_none());
         let is_unusable = if is_list { outline.descendants(index).is_empty() } else { self.kept[index].is_some() };
         if is_unusable
             || is_stranded
@@ -234,7 +269,6 @@ impl<'a> Plan<'a> {
         {
             return None;
         }
-        let is_advice = body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
         match sentence.section {
             Section::Body => Some(if is_advice { Help::Advice } else { Help::Detail }),
             Section::Examples => Some(Help::Example),
@@ -242,17 +276,17 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// An item's indentation and bullet. It has none when its list's heading is not shown.
+    /// An item's indentation and bullet.
     fn bullet(&self, index: usize) -> String {
         let outline = &self.reading.outline;
         let sentence = &outline.sentences[index];
-        let depth = std::iter::successors(self.shown_parent(index), |&parent| self.shown_parent(parent)).count();
-        if sentence.shape != Shape::Item || depth == 0 {
+        let depth = std::iter::successors(self.needed_parent(index), |&parent| self.needed_parent(parent)).count();
+        if sentence.shape != Shape::Item {
             return String::new();
         }
         match outline.source(sentence.bullet.clone()) {
             "" => " ".repeat(depth),
-            bullet => format!("{}{bullet} ", " ".repeat(depth - 1)),
+            bullet => format!("{}{bullet} ", " ".repeat(depth.saturating_sub(1))),
         }
     }
 
@@ -265,7 +299,10 @@ impl<'a> Plan<'a> {
                 self.end_lead_in(last, Some(index), &mut out);
                 out.push_str(self.separator(last, index, &out));
             }
-            out.push_str(&self.bullet(index));
+            // With a bullet, an item whose lead-in is gone would seem to belong to the list before it.
+            if outline.sentences[index].parent.is_some_and(|parent| self.kept[parent].is_some()) {
+                out.push_str(&self.bullet(index));
+            }
             if outline.sentences[index].shape == Shape::Code {
                 out.push_str(outline.body(index)[0].text);
             } else {
@@ -281,10 +318,13 @@ impl<'a> Plan<'a> {
 
     /// Turns the colon of a lead-in whose list is gone into a full stop.
     fn end_lead_in(&self, index: usize, next: Option<usize>, out: &mut String) {
-        let list = self.reading.outline.descendants(index);
-        if !list.is_empty() && !next.is_some_and(|next| list.contains(&next)) && out.ends_with([':', '：']) {
-            let stop = if out.pop() == Some(':') { '.' } else { '。' };
-            out.push(stop);
+        let outline = &self.reading.outline;
+        let list = outline.descendants(index);
+        let is_list_gone =
+            outline.leads_in(index) && !list.is_empty() && !next.is_some_and(|next| list.contains(&next));
+        if let Some(extract) = self.kept[index].as_ref().filter(|_| is_list_gone) {
+            out.truncate(out.len() - extract.stop().len());
+            out.push(if extract.stop().is_ascii() { '.' } else { '。' });
         }
     }
 
@@ -293,7 +333,7 @@ impl<'a> Plan<'a> {
         let is_prose = |index: usize| outline.sentences[index].shape == Shape::Prose;
         let parent = outline.sentences[next].parent;
         let continues_item = parent == Some(last) && !outline.leads_in(last);
-        let is_same_level = is_prose(last) && self.shown_parent(last) == self.shown_parent(next);
+        let is_same_level = is_prose(last) && self.needed_parent(last) == self.needed_parent(next);
         let ends_list = outline.sentences[last].shape == Shape::Code || !(continues_item || is_same_level);
         if !is_prose(next) || ends_list || !out.ends_with(['.', '!', '?', '。', '！', '？']) {
             "\n"

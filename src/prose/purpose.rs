@@ -28,5 +28,7 @@ pub(super) fn purpose(reading: &Reading) -> usize {
     };
     let of_tool =
         || statements().find(|&index| first_has(index, Cue::PurposeLabel)).or_else(|| statements().find(is_direct));
-    reading.subject.is_tool.then(of_tool).flatten().or_else(|| statements().next()).unwrap_or(0)
+    let opens_with_rule = |index: usize| first_has(index, Cue::Status);
+    let of_parameter = || statements().take(2).find(|&index| !opens_with_rule(index));
+    (if reading.subject.is_tool { of_tool() } else { of_parameter() }).or_else(|| statements().next()).unwrap_or(0)
 }

@@ -1,16 +1,16 @@
 //! Shortening to a cap, and the check that no guard was lost on the way.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 
 use super::cut::Loss;
 use super::echo::without_echoes;
 use super::extract::{Extract, write_tokens};
 use super::force::{force, truncate};
 use super::guard::Reading;
-use super::lexicon::{Cue, Key, key};
+use super::index::{Key, WordIndex, keys, plain_words};
+use super::lexicon::Cue;
 use super::plan::Plan;
-use super::token::{Token, plain_words};
+use super::token::Token;
 use super::whitespace::tidy;
 use super::{MAX_ROUNDS, Subject};
 
@@ -18,10 +18,21 @@ use super::{MAX_ROUNDS, Subject};
 pub(crate) struct Shortened {
     pub text: String,
     pub over_cap: bool,
-    /// When over the cap, the guards that hold it there. None if the purpose alone is too long.
+    /// When over the cap, the guards that hold it there. Empty if the purpose alone is too long.
     pub guards: Vec<String>,
     /// The guards that had to go, which happens only when they need not be kept.
     pub lost_guards: Vec<String>,
+}
+
+impl Shortened {
+    fn within_cap(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    fn held_by_guards(text: &str, reading: &Reading) -> Self {
+        let guards = guard_clauses(reading).map(|guard| quote(&guard)).collect();
+        Self { text: text.to_owned(), over_cap: true, guards, lost_guards: Vec::new() }
+    }
 }
 
 /// Shortens a description to `cap` characters by removing text.
@@ -34,52 +45,36 @@ pub(crate) fn shorten(text: &str, cap: usize, subject: &Subject, keep_guards: bo
 
 /// As [`shorten`], but keeps something that tells the description from `other`.
 pub(crate) fn shorten_apart(text: &str, other: &str, cap: usize, subject: &Subject, keep_guards: bool) -> Shortened {
-    let shared: HashSet<Key> = plain_words(other).map(key).collect();
-    let cleaned = clean(text, subject);
-    let reading = Reading::new(&cleaned, subject, None);
-    let own_word = |token: &Token| plain_words(token.text).map(key).find(|word| !shared.contains(word));
+    let shared = WordIndex::new([other]);
+    let reading = Reading::new(text, subject, None);
+    let own_word = |token: &Token| keys(token.text).find(|&word| !shared.contains(word));
     let tokens = || reading.outline.tokens.iter();
-    let distinction =
-        tokens().filter(|t| !t.has(Cue::Function)).find_map(own_word).or_else(|| tokens().find_map(own_word));
-    let job = Job { cap, subject, distinction };
+    let telling_word = tokens().filter(|token| !token.has(Cue::Function)).find_map(own_word);
+    let job = Job { cap, subject, distinction: telling_word.or_else(|| tokens().find_map(own_word)) };
     let shortened = job.run(text, keep_guards);
     // Texts of the same words differ only as wholes, so the longer one stays whole.
-    if keep_guards
-        && text.len() >= other.len()
-        && text != other
-        && shortened.text == shorten(other, cap, subject, true).text
-    {
-        return job.outcome(text.to_owned());
+    let must_stay = keep_guards && !job.fits(text) && text.len() >= other.len() && text != other;
+    if must_stay && shortened.text == shorten(other, cap, subject, true).text {
+        return Shortened::held_by_guards(text, &reading);
     }
     shortened
 }
 
 /// The guards of `old` that `new` no longer carries.
 pub(crate) fn lost_guards(old: &str, new: &str, subject: &Subject) -> Vec<String> {
-    if new.starts_with(old) || without_echoes(old, subject).is_some_and(|rest| rest.trim().is_empty()) {
+    if new.starts_with(old) {
         return Vec::new();
     }
-    let old = clean(old, subject);
-    let reading = Reading::new(&old, subject, None);
-    let mut places = None;
-    let mut is_carried = |guard: &[&Token]| {
-        let places: &HashMap<_, _> = places.get_or_insert_with(|| word_places(new));
-        let mut words = guard.iter().filter(|token| !token.has(Cue::Article)).flat_map(|token| plain_words(token.text));
-        let next_place = |from: usize, word| {
-            let places: &Vec<usize> = places.get(&key(word))?;
-            places.get(places.partition_point(|&place| place < from)).map(|place| place + 1)
-        };
-        words.try_fold(0, next_place).is_some()
-    };
-    guard_clauses(&reading).filter(|guard| !is_carried(guard)).map(|guard| quote(&guard)).collect()
+    missing_guards(&Reading::new(&clean(old, subject), subject, None), new)
 }
 
-fn word_places(text: &str) -> HashMap<Key, Vec<usize>> {
-    let mut places: HashMap<_, Vec<_>> = HashMap::new();
-    for (place, word) in plain_words(text).enumerate() {
-        places.entry(key(word)).or_default().push(place);
-    }
-    places
+fn missing_guards(old: &Reading, new: &str) -> Vec<String> {
+    let mut guards = guard_clauses(old).peekable();
+    let new = if guards.peek().is_some() { WordIndex::new([new]) } else { WordIndex::default() };
+    let is_carried = |guard: &[&Token]| {
+        new.has_in_order(guard.iter().filter(|token| !token.has(Cue::Article)).flat_map(|token| keys(token.text)))
+    };
+    guards.filter(|guard| !is_carried(guard)).map(|guard| quote(&guard)).collect()
 }
 
 /// For each sentence with a guard, its tokens without all that it may lose; only its brackets if they hold every guard.
@@ -97,17 +92,10 @@ fn quote(tokens: &[&Token]) -> String {
     text
 }
 
-/// The text after the lossless fixes, unless they would leave nothing.
+/// The text after the lossless fixes.
 fn clean<'a>(text: &'a str, subject: &Subject) -> Cow<'a, str> {
     let tidied = tidy(text).map_or(Cow::Borrowed(text), Cow::Owned);
-    match without_echoes(&tidied, subject).filter(|rest| !rest.trim().is_empty()) {
-        Some(rest) => Cow::Owned(tidy(&rest).unwrap_or(rest)),
-        None => tidied,
-    }
-}
-
-fn is_within(text: &str, cap: usize) -> bool {
-    text.len() <= cap || text.chars().count() <= cap
+    without_echoes(&tidied, subject).map_or(tidied, |rest| Cow::Owned(tidy(&rest).unwrap_or(rest)))
 }
 
 struct Job<'a> {
@@ -117,74 +105,72 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    fn fits(&self, text: &str) -> bool {
+        text.len() <= self.cap || text.chars().count() <= self.cap
+    }
+
     fn run(&self, text: &str, keep_guards: bool) -> Shortened {
-        if is_within(text, self.cap) {
-            return Shortened { text: text.to_owned(), ..Shortened::default() };
+        if self.fits(text) {
+            return Shortened::within_cap(text);
         }
         let cleaned = clean(text, self.subject);
-        let settled = self.settle(&cleaned).filter(|short| short.is_empty() == cleaned.is_empty());
-        match settled {
-            Some(short) if keep_guards || (is_within(&short, self.cap) && !short.is_empty()) => self.outcome(short),
-            None if keep_guards => self.outcome(text.to_owned()),
+        if self.fits(&cleaned) && (keep_guards || !cleaned.is_empty()) {
+            return Shortened::within_cap(cleaned);
+        }
+        let reading = Reading::new(if cleaned.is_empty() { text } else { &cleaned }, self.subject, self.distinction);
+        match self.settle(&reading) {
+            Some(shortened) if keep_guards || !shortened.over_cap => shortened,
+            None if keep_guards => Shortened::held_by_guards(&cleaned, &reading),
             _ => {
-                let forced = self.forced(&cleaned).unwrap_or_else(|| text.chars().take(self.cap).collect());
-                Shortened {
-                    lost_guards: lost_guards(text, &forced, self.subject),
-                    text: forced,
-                    ..Shortened::default()
-                }
+                let forced = self.forced(&reading);
+                Shortened { lost_guards: lost_guards(text, &forced, self.subject), ..Shortened::within_cap(forced) }
             }
         }
     }
 
-    /// Shortens until the text fits or stops shrinking. `None` if it does neither, or only at the cost of a guard.
-    fn settle(&self, original: &str) -> Option<String> {
-        let mut text = original.to_owned();
-        for round in 0..MAX_ROUNDS {
-            let shorter = if is_within(&text, self.cap) { None } else { self.step(&text) };
-            let Some(shorter) = shorter else {
-                return (round == 0 || lost_guards(original, &text, self.subject).is_empty()).then_some(text);
-            };
-            text = shorter;
+    /// Shortens until the text fits or stops shrinking. `None` if it cannot start, or settles only by losing a guard.
+    fn settle(&self, original: &Reading) -> Option<Shortened> {
+        let mut text = self.step(original)?;
+        for _ in 0..MAX_ROUNDS {
+            if !missing_guards(original, &text).is_empty() {
+                return None;
+            }
+            if self.fits(&text) {
+                return Some(Shortened::within_cap(text));
+            }
+            let reading = Reading::new(&text, self.subject, self.distinction);
+            match self.step(&reading) {
+                Some(shorter) => text = shorter,
+                None => return Some(Shortened::held_by_guards(&text, &reading)),
+            }
         }
         None
     }
 
-    fn step(&self, text: &str) -> Option<String> {
-        let reading = Reading::new(text, self.subject, self.distinction);
+    /// A text that fits or has fewer words, if there is one.
+    fn step(&self, reading: &Reading) -> Option<String> {
         if reading.outline.sentences.is_empty() {
             return None;
         }
-        let planned = Plan::keeping_guards(&reading, self.cap);
-        // A closing full stop is not worth a word, nor a warning.
-        let planned = match planned.strip_suffix('.') {
-            Some(bare) if !is_within(&planned, self.cap) && is_within(bare, self.cap) => bare,
-            _ => &planned,
-        };
-        let shorter = clean(planned, self.subject);
-        let is_progress = plain_words(&shorter).count() < plain_words(text).count() || is_within(&shorter, self.cap);
-        (is_progress && self.says_something(&shorter)).then(|| shorter.into_owned())
+        let planned = Plan::keeping_guards(reading, self.cap);
+        // A closing full stop is not worth a warning.
+        let bare = planned.strip_suffix('.').filter(|bare| !self.fits(&planned) && self.fits(bare));
+        let planned = bare.unwrap_or(&planned);
+        let is_progress =
+            self.fits(planned) || plain_words(planned).count() < plain_words(reading.outline.text).count();
+        is_progress.then(|| clean(planned, self.subject).into_owned()).filter(|shorter| !shorter.is_empty())
     }
 
-    /// Whether a text would outlive the rule against echoes.
-    fn says_something(&self, text: &str) -> bool {
-        !text.is_empty() && without_echoes(text, self.subject).is_none()
-    }
-
-    fn forced(&self, text: &str) -> Option<String> {
-        let reading = Reading::new(text, self.subject, self.distinction);
-        let chosen = (!reading.outline.sentences.is_empty()).then(|| force(&reading, self.cap));
+    fn forced(&self, reading: &Reading) -> String {
+        let text = reading.outline.text;
+        let chosen = (!reading.outline.sentences.is_empty()).then(|| force(reading, self.cap)).flatten();
         let candidates = chosen.into_iter().chain([truncate(text, self.cap)]);
-        let mut cleaned = candidates.map(|text| clean(&text, self.subject).into_owned());
-        cleaned.find(|text| is_within(text, self.cap) && self.says_something(text))
-    }
-
-    fn outcome(&self, text: String) -> Shortened {
-        if is_within(&text, self.cap) {
-            return Shortened { text, ..Shortened::default() };
-        }
-        let reading = Reading::new(&text, self.subject, self.distinction);
-        let guards = guard_clauses(&reading).map(|guard| quote(&guard)).collect();
-        Shortened { text, over_cap: true, guards, lost_guards: Vec::new() }
+        let mut cleaned = candidates.map(|candidate| clean(&candidate, self.subject).into_owned());
+        // Where only an echo or white space fits, that is still better than no description.
+        cleaned.find(|short| self.fits(short) && !short.is_empty()).unwrap_or_else(|| {
+            Some(truncate(text, self.cap))
+                .filter(|short| !short.is_empty())
+                .unwrap_or_else(|| text.chars().take(1).collect())
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Text to tokens. Whatever must never be cut in two (a quote, a code span, a URL, a JSON object) is one token.
 
+use super::index::Key;
 use super::lexicon::{self, Cue, Cues};
 use super::whitespace::fence_length;
 
@@ -44,6 +45,8 @@ pub(super) struct Token<'a> {
     pub is_nested: bool,
     /// For an opening bracket, how many tokens further on it closes.
     pub reach: usize,
+    /// What the lexicon knows it by.
+    pub key: Key,
     /// The phrases of the lexicon that start here.
     pub cues: Cues,
 }
@@ -77,7 +80,7 @@ impl Token<'_> {
     pub fn parts_clauses(&self) -> bool {
         match self.kind {
             Kind::Open | Kind::Close | Kind::Fence | Kind::Tag => true,
-            Kind::Mark => !matches!(self.text, "/" | "&" | "+" | "=" | "$" | "%" | "'" | "@" | "<" | ">"),
+            Kind::Mark => !matches!(self.text, "/" | "&" | "+" | "=" | "$" | "%" | "'" | "@" | "~" | "<" | ">"),
             _ => false,
         }
     }
@@ -90,17 +93,6 @@ impl Token<'_> {
 /// Whether a letter belongs to a script written without spaces, where each letter is a token.
 pub(super) fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
-}
-
-/// The runs of letters and digits of a text, those inside literals included.
-pub(super) fn plain_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .flat_map(|run| run.split_inclusive(is_unspaced))
-        .flat_map(|run| match run.char_indices().next_back() {
-            Some((at, last)) if is_unspaced(last) => [&run[..at], &run[at..]],
-            _ => [run, ""],
-        })
-        .filter(|word| !word.is_empty())
 }
 
 pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
@@ -214,7 +206,17 @@ impl Lexer<'_> {
         if gap == Gap::Paragraph || kind == Kind::Fence {
             self.open.clear();
         }
-        self.tokens.push(Token { text, start, width: 0, kind, gap, is_nested: false, reach: 0, cues: Cues::default() });
+        self.tokens.push(Token {
+            text,
+            start,
+            width: 0,
+            kind,
+            gap,
+            is_nested: false,
+            reach: 0,
+            key: 0,
+            cues: Cues::default(),
+        });
         match text {
             "(" | "[" | "{" | "（" | "【" => self.open.push(self.tokens.len() - 1),
             ")" | "）" => self.close(&["(", "（"]),

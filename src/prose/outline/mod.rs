@@ -1,6 +1,10 @@
 //! Tokens to sentences, and the headings and lists that they stand under.
 
+mod scope;
+
 use std::ops::Range;
+
+use self::scope::{Line, Marker, Role, Scopes};
 
 use super::lexicon::{Cue, phrase_length};
 use super::token::{Gap, Kind, Token, tokenize};
@@ -9,8 +13,8 @@ use super::token::{Gap, Kind, Token, tokenize};
 const WRAPPED_LINE_BYTES: usize = 60;
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
 const MAX_LABEL_TOKENS: usize = 4;
-/// Lists nested deeper than this are read as flat.
-const MAX_NESTING: usize = 8;
+/// Deeper indentation is not told apart, so that measuring it takes bounded time.
+const MAX_INDENT: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -35,7 +39,7 @@ pub(super) struct Sentence {
     pub bullet: Range<usize>,
     /// Its tokens, less the bullet and the stop.
     pub body: Range<usize>,
-    /// Its final punctuation; a colon if it leads in to what follows.
+    /// Its final punctuation; a colon or ", including:" if it leads in to what follows.
     pub stop: Range<usize>,
     pub shape: Shape,
     pub section: Section,
@@ -51,32 +55,10 @@ pub(super) struct Outline<'a> {
     pub sentences: Vec<Sentence>,
 }
 
-/// A sentence that later lines may stand under.
-struct Scope {
-    sentence: usize,
-    indent: usize,
-    kind: ScopeKind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum ScopeKind {
-    Heading,
-    Item,
-    /// A lead-in, and how the first line under it was set off.
-    LeadIn(Option<Nesting>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Nesting {
-    Indented,
-    Bulleted,
-    Flush,
-}
-
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut outline = Self { text, tokens: tokenize(text), sentences: Vec::new() };
-        let mut scopes = Vec::new();
+        let mut scopes = Scopes::default();
         let mut start = 0;
         while start < outline.tokens.len() {
             let end = outline.block_end(start);
@@ -106,7 +88,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn leads_in(&self, sentence: usize) -> bool {
-        self.tokens[self.sentences[sentence].stop.clone()].first().is_some_and(Token::is_colon)
+        self.tokens[self.sentences[sentence].stop.clone()].last().is_some_and(Token::is_colon)
     }
 
     /// The sentences that stand under this one, at any depth.
@@ -170,7 +152,12 @@ impl<'a> Outline<'a> {
     }
 
     fn indent(&self, at: usize) -> usize {
-        self.text[..self.tokens[at].start].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+        self.text[..self.tokens[at].start]
+            .bytes()
+            .rev()
+            .take(MAX_INDENT)
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count()
     }
 
     fn is_spaced(&self, at: usize) -> bool {
@@ -191,38 +178,40 @@ impl<'a> Outline<'a> {
         if self.is_spaced(at + hashes) { hashes } else { 0 }
     }
 
-    fn add_block(&mut self, block: Range<usize>, scopes: &mut Vec<Scope>) {
+    fn add_block(&mut self, block: Range<usize>, scopes: &mut Scopes) {
         let first = self.tokens[block.start];
-        let indent = self.indent(block.start);
+        let bullet = block.start..(block.start + self.bullet_length(block.start)).min(block.end - 1);
+        let marker = match bullet.len() {
+            0 if first.kind == Kind::Fence => Marker::Fence,
+            0 => Marker::None,
+            1 => Marker::Bullet,
+            _ => Marker::Number,
+        };
+        let line = Line { indent: self.indent(block.start), marker, follows_blank: first.gap == Gap::Paragraph };
         let hashes = self.heading_length(block.start);
         if first.kind == Kind::Tag || hashes > 0 {
-            scopes.clear();
+            scopes.close_all();
             if !first.text.starts_with("</") && block.start + hashes < block.end {
-                scopes.push(Scope { sentence: self.sentences.len(), indent, kind: ScopeKind::Heading });
+                scopes.open(self.sentences.len(), Role::Heading, line);
                 self.add_sentence(block.start..block.start + hashes, block.end, Shape::Heading, None);
             }
             return;
         }
-        let bullet = block.start..(block.start + self.bullet_length(block.start)).min(block.end - 1);
-        while scopes.last_mut().is_some_and(|scope| !scope.takes(&first, indent, !bullet.is_empty())) {
-            scopes.pop();
-        }
-        scopes.truncate(MAX_NESTING);
-        let is_listed = scopes.last().is_some_and(|scope| scope.kind != ScopeKind::Heading);
+        let parent = scopes.enter(line);
+        let is_listed = parent.is_some_and(|(_, role)| role != Role::Heading);
         let is_labelled = block.start > 0 && !first.is_capitalised() && self.label_end(block.start).is_some();
-        let shape = match first.kind {
-            Kind::Fence => Shape::Code,
-            _ if is_listed || is_labelled || !bullet.is_empty() => Shape::Item,
-            _ => Shape::Prose,
+        let shape = match marker {
+            Marker::Fence => Shape::Code,
+            Marker::None if !is_listed && !is_labelled => Shape::Prose,
+            _ => Shape::Item,
         };
-        let head = self.sentences.len();
-        self.add_sentences(bullet, block.end, shape, scopes.last().map(|scope| scope.sentence));
-        let last = self.sentences.len() - 1;
         if shape == Shape::Item {
-            scopes.push(Scope { sentence: head, indent, kind: ScopeKind::Item });
+            scopes.open(self.sentences.len(), Role::Item, line);
         }
+        self.add_sentences(bullet, block.end, shape, parent.map(|(sentence, _)| sentence));
+        let last = self.sentences.len() - 1;
         if self.leads_in(last) {
-            scopes.push(Scope { sentence: last, indent, kind: ScopeKind::LeadIn(None) });
+            scopes.open(last, Role::LeadIn, line);
         }
     }
 
@@ -264,7 +253,7 @@ impl<'a> Outline<'a> {
             Some(inherited) if inherited != Section::Body => inherited,
             _ if tokens[0].kind == Kind::Tag && tokens[0].text.contains("example") => Section::Examples,
             _ if tokens[0].has(Cue::Example) => Section::Examples,
-            _ if is_label && tokens.iter().rev().take(4).any(|token| token.has(Cue::Example)) => Section::Examples,
+            _ if is_label && tokens.iter().any(|token| token.has(Cue::ExampleNoun)) => Section::Examples,
             _ if output > 0
                 && shape != Shape::Item
                 && (is_label || tokens.get(output).is_some_and(Token::is_colon)) =>
@@ -273,31 +262,13 @@ impl<'a> Outline<'a> {
             }
             _ => Section::Body,
         };
-        let (body, stop) = (bullet.end..end - stops, end - stops..end);
+        let trails_off = (2..tokens.len()).find(|&at| {
+            tokens[at].has(Cue::TrailsOff) && at + phrase_length(tokens, at, Cue::TrailsOff) == tokens.len()
+        });
+        let body_end = trails_off.map_or(end - stops, |at| bullet.end + at);
+        let (body, stop) = (bullet.end..body_end, body_end..end);
         let family_end = self.sentences.len() + 1;
         self.sentences.push(Sentence { bullet, body, stop, shape, section, parent, family_end });
-    }
-}
-
-impl Scope {
-    /// Whether the line that starts with `first` stands under this scope.
-    fn takes(&mut self, first: &Token, indent: usize, is_bulleted: bool) -> bool {
-        let nesting = match indent.cmp(&self.indent) {
-            _ if first.kind == Kind::Fence => Some(Nesting::Bulleted),
-            std::cmp::Ordering::Greater => Some(Nesting::Indented),
-            std::cmp::Ordering::Equal => Some(if is_bulleted { Nesting::Bulleted } else { Nesting::Flush }),
-            std::cmp::Ordering::Less => None,
-        };
-        match self.kind {
-            ScopeKind::Heading => true,
-            ScopeKind::Item => nesting == Some(Nesting::Indented),
-            ScopeKind::LeadIn(None) => {
-                self.kind = ScopeKind::LeadIn(nesting);
-                nesting.is_some()
-            }
-            ScopeKind::LeadIn(Some(Nesting::Flush)) => nesting.is_some() && first.gap != Gap::Paragraph,
-            ScopeKind::LeadIn(earlier) => nesting == earlier || nesting == Some(Nesting::Indented),
-        }
     }
 }
 

@@ -1,0 +1,181 @@
+//! Where a sentence can stop early.
+
+use std::ops::Range;
+
+use super::{Finder, Loss};
+use crate::prose::guard::Guard;
+use crate::prose::identifier::words;
+use crate::prose::index::key;
+use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::token::{Gap, Kind, Token};
+
+/// The fewest words, articles aside, that a sentence keeps when it loses a remark, and when it loses a phrase.
+const MIN_CLAUSE_WORDS: usize = 2;
+const MIN_PHRASE_WORDS: usize = 3;
+
+impl Finder<'_> {
+    pub(super) fn find_tails(&mut self) {
+        let Some(main_start) = self.main_clause_start() else { return };
+        let end = self.tail_end();
+        let mut head_words = 0;
+        for at in main_start..end {
+            let token = &self.tokens[at];
+            if !token.is_nested && head_words >= MIN_CLAUSE_WORDS && self.can_end_before(at) {
+                self.add_tail(at..end, head_words);
+            }
+            let is_word = token.is_content() && !token.is_nested && token.gap != Gap::Hyphen;
+            head_words += usize::from(is_word && !token.has(Cue::Article));
+        }
+    }
+
+    fn add_tail(&mut self, tail: Range<usize>, head_words: usize) {
+        let loss = self.remark_loss(tail.clone(), head_words);
+        if loss == Some(Loss::Example) {
+            self.add_more_examples(tail.clone());
+        }
+        if let Some(loss) = loss.or_else(|| self.can_lose_phrase(tail.clone(), head_words).then_some(Loss::Phrase)) {
+            self.add(tail, loss);
+        }
+    }
+
+    /// Where tails end: before a guard that speaks of the whole sentence, such as "(default: 10)" or "; at most 5".
+    fn tail_end(&self) -> usize {
+        let length = self.tokens.len();
+        let starts_guard = |&at: &usize| {
+            let token = &self.tokens[at];
+            if token.kind == Kind::Open && at + token.reach + 1 == length {
+                self.guards[at + 1].is_some_and(|guard| guard != Guard::Values)
+                    || self.guards[at..].contains(&Some(Guard::Default))
+            } else {
+                let is_break = token.text == ";" || (token.is_comma() && self.guards[at + 1] == Some(Guard::Default));
+                is_break && !token.is_nested && self.guards[at + 1].is_some() && self.head_guard(at).is_none()
+            }
+        };
+        (1..length.saturating_sub(1)).find(starts_guard).unwrap_or(length)
+    }
+
+    /// Where the main clause starts: after the comma of "If it is set, …". `None` if that cannot be told.
+    fn main_clause_start(&self) -> Option<usize> {
+        if !self.tokens[self.start].has(Cue::Subordinate) {
+            return Some(self.start);
+        }
+        let is_outer_comma = |&at: &usize| !self.tokens[at].is_nested && self.tokens[at].is_comma();
+        (self.start..self.tokens.len()).find(is_outer_comma).map(|comma| comma + 1)
+    }
+
+    fn can_end_before(&self, at: usize) -> bool {
+        let last = &self.tokens[at - 1];
+        // Before punctuation the author let the clause end there: "the field to sort by; …".
+        let is_complete =
+            if self.tokens[at].is_content() { !last.has(Cue::Function) } else { !last.has(Cue::Incomplete) };
+        (last.is_content() || last.kind == Kind::Close) && is_complete
+    }
+
+    /// What is lost with a tail that the sentence is complete without; `None` if it is no such tail.
+    fn remark_loss(&self, tail: Range<usize>, head_words: usize) -> Option<Loss> {
+        let [first, second, ..] = &self.tokens[tail.clone()] else { return None };
+        let is_start = if first.is_content() { self.is_whole_word(tail.start) } else { first.parts_clauses() };
+        let is_example = if first.is_content() { first.has(Cue::Example) } else { second.has(Cue::Example) };
+        let head_guard = self.head_guard(tail.start);
+        if !is_start || first.kind == Kind::Open {
+            None
+        } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
+            let is_paired = first.is_dash() && self.tokens.iter().filter(|token| token.is_dash()).count() > 1;
+            (!is_paired && !second.has(Cue::Restriction)).then_some(if is_example {
+                Loss::Example
+            } else {
+                Loss::Remark
+            })
+        } else if is_example {
+            let spells_out = self.tokens[tail.start - 1].has(Cue::FormatNoun) && first.is_content();
+            (!spells_out && !self.holds_main_verb(tail)).then_some(Loss::Example)
+        } else if self.repeats_default(tail.clone()) {
+            Some(Loss::Filler)
+        } else if first.has(Cue::Reason) {
+            matches!(head_guard, Some(Guard::Rule | Guard::Condition) if head_words > MIN_PHRASE_WORDS)
+                .then_some(Loss::Remark)
+        } else if first.has(Cue::Afterthought) || first.text == "，" {
+            let narrows_guard = head_guard.is_some()
+                && (first.text != ","
+                    || (second.has(Cue::Phrase) && second.text != "to")
+                    || second.text == "including");
+            let is_clause =
+                second.has(Cue::Relative) || matches!(second.text, "so" | "because" | "since" | "as" | "and");
+            let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
+            let is_cut_short = first.is_content() && head_words <= MIN_PHRASE_WORDS;
+            (is_reason || (!narrows_guard && !is_cut_short && (is_clause || !self.holds_main_verb(tail))))
+                .then_some(Loss::Remark)
+        } else {
+            let points_ahead = self.tokens[..tail.start].iter().any(|token| token.has(Cue::PointsAhead));
+            let expands = first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
+            (expands && !points_ahead && head_guard.is_none()).then_some(Loss::Remark)
+        }
+    }
+
+    fn is_whole_word(&self, at: usize) -> bool {
+        self.is_spaced_word(at) && self.tokens.get(at + 1).is_none_or(|next| next.gap != Gap::Hyphen)
+    }
+
+    /// Whether the tail is the "if omitted" of "Defaults to 5 if omitted".
+    fn repeats_default(&self, tail: Range<usize>) -> bool {
+        phrase_length(self.tokens, tail.start, Cue::Fallback) == tail.len()
+            && self.tokens[..tail.start].iter().any(|token| token.has(Cue::DefaultIs))
+    }
+
+    /// The weightiest guard outside brackets before `end`.
+    fn head_guard(&self, end: usize) -> Option<Guard> {
+        (0..end).filter(|&at| !self.tokens[at].is_nested).filter_map(|at| self.guards[at]).min()
+    }
+
+    /// Whether the sentence's own verb comes in the tail, as in "Files such as logs are skipped".
+    fn holds_main_verb(&self, tail: Range<usize>) -> bool {
+        let outer = self.tokens[tail].iter().filter(|token| !token.is_nested);
+        outer.take_while(|token| !token.has(Cue::Relative) && token.text != ";").any(|token| token.has(Cue::Verb))
+    }
+
+    /// Whether what comes before a purpose's trailing phrase is still whole, true and specific without it.
+    fn can_lose_phrase(&self, tail: Range<usize>, head_words: usize) -> bool {
+        let (head, phrase) = (&self.tokens[self.start..tail.start], &self.tokens[tail.clone()]);
+        let first = &phrase[0];
+        let is_start = first.has(Cue::Phrase) && (first.is_comma() || self.is_whole_word(tail.start));
+        if !self.is_purpose || !is_start || !is_whole(head, first) || self.holds_main_verb(tail.clone()) {
+            return false;
+        }
+        let narrows_guard = match self.head_guard(tail.start) {
+            None | Some(Guard::Distinction) => false,
+            Some(Guard::Form) => {
+                !matches!(first.text, "to" | "for" | "that") || phrase.iter().any(|t| t.kind == Kind::Number)
+            }
+            Some(_) => true,
+        };
+        let restricts =
+            phrase[1..].iter().any(|token| (token.has(Cue::Restriction) || token.text == "all") && !token.is_nested);
+        // The caller sees the name too, so a phrase that repeats it can go from a shorter sentence.
+        let repeats_name = !self.reading.subject.is_tool && self.has_name_word(phrase, head);
+        let is_specific =
+            if first.text == "of" { repeats_name } else { head_words >= MIN_PHRASE_WORDS || repeats_name };
+        is_specific
+            && !narrows_guard
+            && !restricts
+            && !(self.reading.subject.is_tool && self.has_name_word(phrase, head))
+    }
+
+    /// Whether `phrase` has a word of the subject's name that `head` lacks.
+    fn has_name_word(&self, phrase: &[Token], head: &[Token]) -> bool {
+        let stem = |word: &str| key(word.strip_suffix('s').unwrap_or(word));
+        let mentions = |tokens: &[Token], word| tokens.iter().any(|t| !t.has(Cue::Function) && stem(t.text) == word);
+        let name = words(self.reading.subject.name);
+        name.iter().map(|word| stem(word)).any(|word| mentions(phrase, word) && !mentions(head, word))
+    }
+}
+
+/// Whether the start of a sentence is grammatical, and claims no more, without the phrase that `next` starts.
+fn is_whole(head: &[Token], next: &Token) -> bool {
+    let has = |tokens: &[Token], cue| tokens.iter().any(|token| token.has(cue) && !token.is_nested);
+    let last = &head[head.len() - 1];
+    let is_participle = (last.text.ends_with("ed") || last.text.ends_with("ing")) && !last.has(Cue::NounLikeVerb);
+    let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
+    // In "the branch that the job starts from", no word before the clause's end is a place to stop.
+    let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
+    !(is_participle || is_complement || is_in_clause || has(head, Cue::Sweeping))
+}

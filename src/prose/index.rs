@@ -1,0 +1,67 @@
+//! Texts as bare words, for comparing one with another.
+
+use super::token::is_unspaced;
+
+/// A word's identity whatever its letter case: the FNV-1a hash of its letters.
+pub(super) type Key = u64;
+
+pub(super) fn key(word: &str) -> Key {
+    let mix = |hash: Key, letter: char| (hash ^ Key::from(letter)).wrapping_mul(0x0100_0000_01b3);
+    let seed = 0xcbf2_9ce4_8422_2325;
+    if word.is_ascii() {
+        word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())).fold(seed, mix)
+    } else {
+        word.chars().flat_map(char::to_lowercase).map(|c| if c == '’' { '\'' } else { c }).fold(seed, mix)
+    }
+}
+
+/// The runs of letters and digits of a text. In a script without spaces each letter is one.
+pub(super) fn plain_words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = &text[text.find(char::is_alphanumeric)?..];
+        let end = rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len());
+        let word;
+        (word, text) = rest.split_at(rest.ceil_char_boundary(end.max(1)));
+        Some(word)
+    })
+}
+
+pub(super) fn keys(text: &str) -> impl Iterator<Item = Key> {
+    plain_words(text).map(key)
+}
+
+/// The words of some texts, with their places.
+#[derive(Default)]
+pub(super) struct WordIndex(Vec<(Key, usize)>);
+
+impl WordIndex {
+    pub fn new<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut words: Vec<_> = texts.into_iter().flat_map(keys).zip(0..).collect();
+        words.sort_unstable();
+        Self(words)
+    }
+
+    pub fn contains(&self, word: Key) -> bool {
+        self.place_from(word, 0).is_some()
+    }
+
+    /// Whether `text` has words, and only words that are here.
+    pub fn covers(&self, text: &str) -> bool {
+        !self.0.is_empty() && keys(text).next().is_some() && keys(text).all(|word| self.contains(word))
+    }
+
+    /// Whether every word that is here is also in `other`.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.0.iter().all(|&(word, _)| other.contains(word))
+    }
+
+    /// Whether the words are all here in the same order, perhaps with others between them.
+    pub fn has_in_order(&self, mut words: impl Iterator<Item = Key>) -> bool {
+        words.try_fold(0, |from, word| Some(self.place_from(word, from)? + 1)).is_some()
+    }
+
+    fn place_from(&self, word: Key, from: usize) -> Option<usize> {
+        let &(found, place) = self.0.get(self.0.partition_point(|&entry| entry < (word, from)))?;
+        (found == word).then_some(place)
+    }
+}

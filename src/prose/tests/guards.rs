@@ -1,0 +1,79 @@
+//! What counts as a guard.
+
+use super::{parameter, strings, tool};
+use crate::prose::{Subject, lost_guards};
+
+const PURPOSE: &str = "Dough to bake.";
+
+fn is_guard(sentence: &str, subject: &Subject) -> bool {
+    !lost_guards(&format!("{PURPOSE} {sentence}"), PURPOSE, subject).is_empty()
+}
+
+#[test]
+fn rules_conditions_defaults_and_forms_are_guards() {
+    for sentence in [
+        "Do not base64-encode it.",
+        "It must have rested.",
+        "WARNING: the tray gets hot.",
+        "This does NOT clean the oven.",
+        "Required when steam is on.",
+        "Cannot be combined with `batter`.",
+        "Only used for rye.",
+        "For deck ovens only.",
+        "The starter needs to already exist.",
+        "Defaults to the last batch.",
+        "If omitted, the last batch is baked.",
+        "If nil, the default house recipe will be used.",
+        "Weighed in grams.",
+        "Use ISO 8601.",
+        "Give a comma-separated list.",
+        "At most 12 loaves.",
+        "Supported grain types include rye and oat.",
+        "Pick a crust (soft, crisp, dark).",
+        "必须先发酵。",
+    ] {
+        assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
+    }
+}
+
+#[test]
+fn other_prose_is_not() {
+    for sentence in [
+        "Bakers like it.",
+        "Do not hesitate to try it.",
+        "It opens in your default browser.",
+        "The sign says \"never closed\".",
+        "Any grain works (e.g. rye, oat, spelt).",
+        "Any grain works (rye, oat, spelt, etc.).",
+        "The recipe is read-only.",
+    ] {
+        assert!(!is_guard(sentence, &parameter("dough")), "{sentence}");
+    }
+    assert!(!is_guard("Returns the time in seconds.", &tool("bake")));
+}
+
+#[test]
+fn what_the_schema_states_is_no_guard() {
+    let (values, bounds) = (strings(&["rye", "oat", "spelt"]), strings(&["12"]));
+    let stated = Subject { values: &values, bounds: &bounds, format: Some("date"), ..parameter("dough") };
+    for sentence in ["We stock at most 12 loaves.", "Supported grains are rye and oat.", "Write it as YYYY-MM-DD."] {
+        assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
+        assert!(!is_guard(sentence, &stated), "{sentence}");
+    }
+    assert!(is_guard("We stock at most 20 loaves.", &stated));
+}
+
+#[test]
+fn a_guard_cut_short_or_without_its_negation_is_lost() {
+    let old = "Recipe text. Do not base64-encode it; the server does that.";
+    for new in ["Recipe text. Do not", "Recipe text. Base64-encode it.", ""] {
+        assert_eq!(lost_guards(old, new, &parameter("recipe")), ["Do not base64-encode it"], "{new}");
+    }
+    assert!(lost_guards(old, "Do not base64-encode it.", &parameter("recipe")).is_empty());
+}
+
+#[test]
+fn the_lines_under_a_prohibition_are_guards() {
+    let old = "Bake a loaf.\nNever use it for:\n- cakes\n- frozen dough";
+    assert_eq!(lost_guards(old, "Bake a loaf.\nNever use it for:\n- cakes", &tool("bake")), ["frozen dough"]);
+}

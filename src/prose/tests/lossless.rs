@@ -1,0 +1,95 @@
+//! Whitespace, echoes and stated defaults.
+
+use super::{parameter, strings, tool};
+use crate::prose::{Subject, states_default, tidy, with_default, without_echoes};
+
+#[test]
+fn tidy_removes_a_docstrings_layout() {
+    for (text, expected) in [
+        ("\n    Bake.\n\n\n    Args:  \n        heat: Level\n    ", "Bake.\n\nArgs:\n    heat: Level"),
+        ("Bake.\r\n\r\n\t- rye\r\n\t\t- dark", "Bake.\n\n- rye\n\t- dark"),
+        ("  Bake.\n  ```\n  a  \n\n\n    b\n  ```\n  Done. ", "Bake.\n  ```\n  a  \n\n\n    b\n  ```\nDone."),
+        (" Bake. ", "Bake."),
+    ] {
+        assert_eq!(tidy(text).as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn tidy_keeps_nesting_under_the_first_line() {
+    for text in ["- rye\n  - dark", "Grains:\n    rye\n    oat", "Bake.\n\nThen cool.", ""] {
+        assert_eq!(tidy(text), None, "{text:?}");
+    }
+}
+
+#[test]
+fn a_description_that_repeats_the_name_is_an_echo() {
+    for text in ["The oven id", "ID of the oven.", "ovenId", "Oven ID (optional)"] {
+        assert_eq!(without_echoes(text, &parameter("ovenId")).as_deref(), Some(""), "{text}");
+    }
+    for text in ["The oven's serial id", "Oven id?", "The"] {
+        assert_eq!(without_echoes(text, &parameter("ovenId")), None, "{text}");
+    }
+    assert_eq!(without_echoes("Clean oven", &tool("clean_oven")), None);
+}
+
+#[test]
+fn prose_that_repeats_the_schema_is_an_echo() {
+    let (values, bounds) = (strings(&["rye", "whole-wheat"]), strings(&["1", "40"]));
+    let subject = Subject { values: &values, bounds: &bounds, ..parameter("x") };
+    for (text, expected) in [
+        ("Optional. Flour to use.", "Flour to use."),
+        ("Optional: flour to use", "Flour to use"),
+        ("Flour to use (optional).", "Flour to use."),
+        ("Flour to use. Must be one of: 'rye', 'whole-wheat'. Default: rye.", "Flour to use. Default: rye."),
+        ("Flour to use (rye or whole-wheat)", "Flour to use"),
+        ("Loaves to bake (1-40)", "Loaves to bake"),
+        ("Loaves to bake. Maximum: 40.", "Loaves to bake."),
+    ] {
+        assert_eq!(without_echoes(text, &subject).as_deref(), Some(expected));
+    }
+    for text in [
+        "Flour to use. Required.",
+        "Optional toppings to add.",
+        "A name and a note (optional).",
+        "Flour to use. One of: rye.",
+        "Flour to use (rye for sour, whole-wheat for mild)",
+        "Loaves to bake (1-50)",
+        "Loaves to bake (default 40)",
+    ] {
+        assert_eq!(without_echoes(text, &subject), None, "{text}");
+    }
+    let required = Subject { required: Some(true), ..subject };
+    assert_eq!(without_echoes("Flour to use. Required.", &required).as_deref(), Some("Flour to use."));
+    assert_eq!(without_echoes("Flour to use. Optional.", &required), None);
+}
+
+#[test]
+fn a_default_is_stated_by_the_word_and_the_whole_value() {
+    for (text, shown) in [
+        ("Heat (default 10).", "10"),
+        ("Defaults to True", "true"),
+        ("Default: 'a b'", "\"a b\""),
+        ("Empty by default", "[]"),
+    ] {
+        assert!(states_default(text, shown), "{text}");
+    }
+    for text in
+        ["Default: 100", "Default: 1.10", "Default: -10", "Default: 10.5", "Up to 10", "Try 10. The default is low."]
+    {
+        assert!(!states_default(text, "10"), "{text}");
+    }
+}
+
+#[test]
+fn a_default_becomes_the_last_sentence() {
+    for (text, expected) in [
+        (None, "Default: 30."),
+        (Some("Minutes to bake"), "Minutes to bake. Default: 30."),
+        (Some("How long? "), "How long? Default: 30."),
+        (Some("See https://example.com/a"), "See https://example.com/a\nDefault: 30."),
+        (Some("Minutes:\n- 20 for rolls"), "Minutes:\n- 20 for rolls\nDefault: 30."),
+    ] {
+        assert_eq!(with_default(text, "30"), expected);
+    }
+}

@@ -1,0 +1,20 @@
+//! Tests of the module as its callers see it.
+
+mod guards;
+mod lossless;
+mod properties;
+mod shortening;
+
+use super::Subject;
+
+fn tool(name: &str) -> Subject<'_> {
+    Subject { name, is_tool: true, ..Subject::default() }
+}
+
+fn parameter(name: &str) -> Subject<'_> {
+    Subject { name, required: Some(false), ..Subject::default() }
+}
+
+fn strings(items: &[&str]) -> Vec<String> {
+    items.iter().map(|&item| item.to_owned()).collect()
+}

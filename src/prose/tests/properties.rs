@@ -1,0 +1,139 @@
+//! What holds for any text. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn these into a longer fuzz.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::strings;
+use crate::prose::index::plain_words;
+use crate::prose::{Subject, lost_guards, shorten, shorten_apart, states_default, tidy, with_default, without_echoes};
+
+/// Pieces of well-formed prose, parted by `|`. Each has its brackets and quotes in pairs.
+const PROSE: &str = "The|the|a|oven|tray|loaves|Bake|Weigh|proofing time|to|for|with|of|in|that|which|and|or|is|are\
+    |must|Do not|never|Required when|only|Defaults to|default|If omitted,|in minutes|at most 12|max 40|1-40|YYYY-MM-DD\
+    |one of|'rye'|'spelt'|`tray_id`|\"a. b\"|(optional)|(e.g. 'rye', 'oat')|(default: 3)|(rye or spelt)|(see [a] (b))\
+    |such as|e.g.|etc.|v1.2|https://example.com/a_(b)|{\"a\": [1]}|**very hot**|Optional.|Optional:|This tool allows you to\
+    |Otherwise|It|specific|including|,|,|;|:|.|.|.|.|!|—|\n|\n\n|\n- |\n  - |\n1. |\nArgs:\n  heat:|\nReturns:\n|\nExample:\
+    |\n## Notes\n|\nValid values:\n- |\n```\nbake(1)\n```\n|烤面包。|必须预热，|（可选）|默认";
+
+/// Pieces that break things.
+const DEBRIS: &str =
+    "(|)|[|]|{|}|\"|'|`|```|~~~|**|<a>|</a>|<|\\|-|#|\t|\r\n|\r|    |\u{a0}|\u{2028}|İ|ß|e\u{301}|👩‍🍳|“|「|）|://|…";
+
+fn config() -> ProptestConfig {
+    let config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
+    let rng_seed = if config.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { config.rng_seed };
+    ProptestConfig { rng_seed, ..config }
+}
+
+fn piece(pieces: &'static str) -> impl Strategy<Value = String> {
+    select(pieces.split('|').collect::<Vec<_>>()).prop_map(|piece| {
+        let is_attached = piece.starts_with([',', ';', ':', '.', '!', '\n']);
+        if is_attached { piece.to_owned() } else { format!(" {piece}") }
+    })
+}
+
+fn prose() -> impl Strategy<Value = String> {
+    prop::collection::vec(piece(PROSE), 1..45).prop_map(|pieces| format!("Bake{}", pieces.concat()))
+}
+
+fn anything() -> impl Strategy<Value = String> {
+    let glued = piece(DEBRIS).prop_map(|piece| piece[1..].to_owned());
+    let part =
+        prop_oneof![8 => piece(PROSE), 1 => piece(DEBRIS), 2 => glued, 1 => any::<char>().prop_map(String::from)];
+    prop_oneof![prose(), prop::collection::vec(part, 0..40).prop_map(|parts| parts.concat())]
+}
+
+/// Runs `check` on a tool, a plain parameter or a parameter whose schema says a lot.
+fn with_subject<T>(kind: u8, check: impl FnOnce(&Subject) -> T) -> T {
+    let (values, bounds) = (strings(&["rye", "spelt"]), strings(&["1", "40"]));
+    let plain = Subject { name: "oven_tray", required: Some(false), ..Subject::default() };
+    check(&match kind {
+        0 => Subject { is_tool: true, required: None, ..plain },
+        1 => plain,
+        _ => Subject { values: &values, bounds: &bounds, format: Some("date"), ..plain },
+    })
+}
+
+fn is_extract_of(short: &str, text: &str) -> bool {
+    let letters =
+        |text: &str| plain_words(text).flat_map(str::chars).map(|c| c.to_ascii_lowercase()).collect::<Vec<_>>();
+    let mut source = letters(text).into_iter();
+    letters(short).into_iter().all(|letter| source.any(|other| other == letter))
+}
+
+fn is_balanced(text: &str) -> bool {
+    let count = |mark: char| text.matches(mark).count();
+    ["()", "[]", "{}", "（）"].iter().all(|pair| pair.chars().map(count).min() == pair.chars().map(count).max())
+        && ['"', '`', '\''].into_iter().all(|mark| count(mark) % 2 == 0)
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn shortening_settles_and_keeps_guards(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
+        with_subject(kind, |subject| {
+            let short = shorten(&text, cap, subject, true);
+            prop_assert_eq!(&shorten(&short.text, cap, subject, true), &short);
+            prop_assert_eq!(short.over_cap, short.text.chars().count() > cap);
+            prop_assert!(is_extract_of(&short.text, &text), "{:?}", short.text);
+            prop_assert_eq!(lost_guards(&text, &short.text, subject), strings(&[]), "{:?}", short.text);
+            if short.text != text {
+                prop_assert_eq!(tidy(&short.text), None);
+                prop_assert_eq!(without_echoes(&short.text, subject), None);
+            }
+            Ok(())
+        })?;
+    }
+
+    #[test]
+    fn the_cap_holds_when_guards_may_go(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
+        let short = with_subject(kind, |subject| shorten(&text, cap, subject, false));
+        prop_assert!(short.text.chars().count() <= cap && !short.over_cap, "{:?}", short.text);
+        prop_assert_eq!(short.text.is_empty(), text.is_empty());
+        let source = text.to_ascii_lowercase();
+        prop_assert!(plain_words(&short.text).all(|word| source.contains(&word.to_ascii_lowercase())), "{:?}", short.text);
+    }
+
+    #[test]
+    fn brackets_and_quotes_stay_in_pairs(text in prose(), cap in 20..160_usize, kind in 0..3_u8, keep in any::<bool>()) {
+        let short = with_subject(kind, |subject| shorten(&text, cap, subject, keep));
+        prop_assert!(is_balanced(&short.text), "{:?}", short.text);
+    }
+
+    #[test]
+    fn lossless_fixes_settle_and_keep_guards(text in anything(), kind in 0..3_u8) {
+        with_subject(kind, |subject| {
+            let tidied = tidy(&text).unwrap_or(text.clone());
+            prop_assert_eq!(tidy(&tidied), None);
+            prop_assert!(tidied.split_whitespace().eq(text.split_whitespace()));
+            let rest = without_echoes(&tidied, subject).unwrap_or(tidied);
+            prop_assert_eq!(without_echoes(&rest, subject), None);
+            prop_assert_eq!(lost_guards(&text, &rest, subject), strings(&[]), "{:?}", rest);
+            Ok(())
+        })?;
+    }
+
+    #[test]
+    fn a_stated_default_outlives_shortening(text in prose(), cap in 20..160_usize, kind in 1..3_u8, keep in any::<bool>()) {
+        with_subject(kind, |subject| {
+            let stated = with_default(Some(&text), "77");
+            prop_assert!(states_default(&stated, "77"), "{:?}", stated);
+            let short = shorten(&stated, cap, &Subject { default: Some("77"), ..*subject }, keep).text;
+            prop_assert!(short.contains("Default: 77"), "{:?}", short);
+            prop_assert!(!keep || lost_guards(&text, &short, subject).is_empty(), "{:?}", short);
+            Ok(())
+        })?;
+    }
+
+    #[test]
+    fn texts_that_differed_still_differ(shared in prose(), ending in prose(), cap in 20..160_usize) {
+        with_subject(0, |subject| {
+            let other = format!("{shared}. {ending}");
+            let apart = shorten_apart(&shared, &other, cap, subject, true);
+            prop_assert_ne!(&apart.text, &shorten_apart(&other, &shared, cap, subject, true).text);
+            Ok(())
+        })?;
+    }
+}

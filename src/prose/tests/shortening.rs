@@ -1,0 +1,169 @@
+//! What shortening leaves.
+
+use super::{parameter, strings, tool};
+use crate::prose::{Subject, shorten, shorten_apart};
+
+#[track_caller]
+fn assert_shortens(subject: &Subject, cases: &[(usize, &str, &str)]) {
+    for &(cap, text, expected) in cases {
+        assert_eq!(shorten(text, cap, subject, true).text, expected);
+    }
+}
+
+#[test]
+fn a_text_within_the_cap_is_left_alone() {
+    assert_shortens(
+        &tool("bake"),
+        &[(40, " This tool allows you to bake  bread. ", " This tool allows you to bake  bread. ")],
+    );
+    assert_shortens(&tool("bake"), &[(8, "パンを焼きます。", "パンを焼きます。")]);
+}
+
+#[test]
+fn filler_and_examples_go_first_and_no_more_than_the_cap_asks() {
+    assert_shortens(
+        &tool("bake"),
+        &[
+            (40, "This tool allows you to bake a loaf. It takes an hour.", "Bake a loaf. It takes an hour."),
+            (40, "Bake a loaf (e.g. rye or oat). It takes an hour.", "Bake a loaf. It takes an hour."),
+            (30, "Bake a loaf (e.g. 'rye', 'oat', 'spelt').", "Bake a loaf (e.g. 'rye')."),
+            (40, "Bake a loaf (on stone). It takes about an hour in all.", "Bake a loaf (on stone)."),
+        ],
+    );
+}
+
+#[test]
+fn guards_and_advice_outlive_the_sentences_before_them() {
+    assert_shortens(
+        &tool("bake"),
+        &[
+            (
+                50,
+                "Bake a loaf. Everyone loves it. Never open the door early.",
+                "Bake a loaf. Never open the door early.",
+            ),
+            (
+                50,
+                "Bake a loaf. Everyone loves it. For buns, use steam instead.",
+                "Bake a loaf. For buns, use steam instead.",
+            ),
+            (
+                40,
+                "Bake a loaf. Rye gets an hour. Otherwise it must rest.",
+                "Bake a loaf. Rye gets an hour. Otherwise it must rest.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn the_purpose_need_not_come_first() {
+    assert_shortens(
+        &tool("bake"),
+        &[
+            (30, "# Oven\n\nBake a loaf. Everyone loves the smell.", "Bake a loaf."),
+            (30, "This tool belongs to the bakery kit. Tool description: Bake a loaf.", "Bake a loaf."),
+            (40, "Always preheat. Bake a loaf. Everyone loves the smell.", "Always preheat. Bake a loaf."),
+        ],
+    );
+    assert_shortens(
+        &parameter("x"),
+        &[(40, "Required for rye. Starter to add. Bakers name theirs.", "Required for rye. Starter to add.")],
+    );
+}
+
+#[test]
+fn a_purpose_loses_trailing_phrases_only_where_it_stays_true() {
+    assert_shortens(
+        &tool("run"),
+        &[
+            (30, "Bake a sourdough loaf in the big stone oven.", "Bake a sourdough loaf."),
+            (30, "Bake a loaf, which then cools on the rack.", "Bake a loaf."),
+            (25, "Discard all stale loaves in one basket.", "Discard all stale loaves in one basket."),
+            (25, "Move fresh loaves to another basket.", "Move fresh loaves to another basket."),
+            (25, "Weigh fresh loaves in baskets but not trays.", "Weigh fresh loaves in baskets but not trays."),
+            (25, "Dark loaves such as rye are weighed twice.", "Dark loaves such as rye are weighed twice."),
+        ],
+    );
+    let text = "Number of fresh loaves to put on each tray (default: 6)";
+    assert_shortens(&parameter("count"), &[(40, text, "Number of fresh loaves (default: 6).")]);
+}
+
+#[test]
+fn only_a_full_stop_ends_a_sentence() {
+    for opening in
+        ["Bake with v1.2 vs. v2.0 ovens.", "Read \"a. B\" and `c. D` aloud.", "Open https://example.com/a.B now."]
+    {
+        let text = format!("{opening} Everyone loves the smell of it.");
+        assert_eq!(shorten(&text, opening.len() + 12, &tool("x"), true).text, opening);
+    }
+}
+
+#[test]
+fn a_docstring_keeps_the_lines_with_guards() {
+    let text = "\n    Bake a loaf in the\n    stone oven.\n\n    Args:\n        name: What to call it\n        \
+                time: Time in minutes\n\n    Returns:\n        The weight in grams\n    ";
+    assert_shortens(&tool("bake"), &[(70, text, "Bake a loaf in the stone oven.\ntime: Time in minutes")]);
+}
+
+#[test]
+fn a_list_stays_whole_or_goes() {
+    let text = "Report on the oven, including:\n- its heat\n- its fuel\n- its last cleaning";
+    assert_shortens(&tool("report"), &[(60, text, "Report on the oven.")]);
+    let text = "Crust to aim for. Valid values:\n- soft: for sandwiches\n- dark: for the market stall";
+    assert_shortens(&parameter("x"), &[(50, text, "Crust to aim for. Valid values:\n- soft\n- dark")]);
+    let values = strings(&["soft", "dark"]);
+    assert_shortens(&Subject { values: &values, ..parameter("x") }, &[(50, text, "Crust to aim for.")]);
+}
+
+#[test]
+fn a_line_never_joins_another_list() {
+    let text = "Bake.\n\nDo not use for:\n- cakes\n\nNotes:\n- Smells good\n- Trays must be dry";
+    assert_shortens(&tool("bake"), &[(55, text, "Bake. Do not use for:\n- cakes\nTrays must be dry")]);
+}
+
+#[test]
+fn text_without_spaces_is_cut_between_sentences() {
+    assert_shortens(
+        &tool("bake"),
+        &[(16, "烤一个面包。大家都很喜欢它的香味。必须先预热。", "烤一个面包。必须先预热。")],
+    );
+}
+
+const CROWDED: &str = "Minutes to bake. Bakers argue about it. Must be even. Cannot be used with steam. Default: 30.";
+
+#[test]
+fn guards_that_exceed_the_cap_are_quoted() {
+    let short = shorten(CROWDED, 45, &parameter("time"), true);
+    assert_eq!(short.text, "Minutes to bake. Must be even. Cannot be used with steam. Default: 30.");
+    assert!(short.over_cap);
+    assert_eq!(short.guards, ["Must be even", "Cannot be used with steam", "Default: 30"]);
+}
+
+#[test]
+fn when_the_cap_outranks_guards_the_default_goes_last() {
+    let force = |text, cap| shorten(text, cap, &parameter("time"), false);
+    assert_eq!(force(CROWDED, 45).text, "Minutes to bake. Must be even. Default: 30.");
+    assert_eq!(force(CROWDED, 45).lost_guards, ["Cannot be used with steam"]);
+    assert_eq!(force(CROWDED, 22).text, "Minutes. Default: 30.");
+    assert_eq!(force(CROWDED, 11).text, "Default: 30");
+    assert_eq!(force("Unpronounceable", 4).text, "Unpr");
+    assert_eq!(force("👩‍🍳👩‍🍳👩‍🍳", 7).text, "👩‍🍳👩‍🍳");
+}
+
+#[test]
+fn two_descriptions_keep_what_tells_them_apart() {
+    let [rye, oat] = ["rye", "oat"].map(|grain| format!("Bake a loaf. Everyone loves the smell. Takes {grain} flour."));
+    assert_eq!(shorten(&rye, 40, &tool("a"), true), shorten(&oat, 40, &tool("a"), true));
+    for keep_guards in [true, false] {
+        assert_eq!(shorten_apart(&rye, &oat, 40, &tool("a"), keep_guards).text, "Bake a loaf. Takes rye flour.");
+    }
+}
+
+#[test]
+fn huge_texts_are_shortened() {
+    for piece in [" ", "(", "((a)", "Never. ", "Then go. ", "a, ", "“", "- a:\n", "x"] {
+        let text = format!("Bake. {}{}", piece.repeat(10_000), ")".repeat(100));
+        assert!(shorten(&text, 80, &tool("bake"), false).text.starts_with("Bake."), "{piece:?}");
+    }
+}
