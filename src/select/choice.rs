@@ -37,6 +37,22 @@ pub enum Reason<'a> {
     Required(&'a str),
 }
 
+/// A choice, and what its score was made of.
+pub(crate) struct Explained<'a> {
+    pub choice: Choice<'a>,
+    pub bm25: f32,
+    pub similarity: Option<f32>,
+    /// The words of the query that the tool has, the weightiest first.
+    pub words: Vec<String>,
+}
+
+impl Explained<'_> {
+    /// Whether it is in only to make up K.
+    pub fn is_arbitrary(&self) -> bool {
+        self.choice.reason == Reason::Ranked && self.similarity.is_none() && self.words.is_empty()
+    }
+}
+
 /// Choices in the order that they were made. A tool keeps its first reason.
 pub(super) struct Chosen<'a, 's> {
     tools: &'a [Registered],

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Enrichment;
+use crate::schema::Outline;
 use crate::tool::Tool;
 
 const LABEL_KEYS: [&str; 2] = ["category", "tags"];
@@ -40,9 +41,7 @@ impl<'a> Entry<'a> {
         if tool.entry_pointer() != tool.pointer() {
             entry.read_enrichment(element);
         }
-        if let Some(schema) = tool.schema() {
-            entry.read_parameters(schema);
-        }
+        entry.read_parameters(tool.schema());
         entry
     }
 
@@ -62,21 +61,19 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn read_parameters(&mut self, schema: &'a Value) {
-        self.parameter_text.extend(schema["description"].as_str());
-        self.parameter_text.extend(one_or_many(&schema["enum"]).iter().filter_map(Value::as_str));
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            self.parameter_names.push(name);
-            self.read_parameters(property);
-        }
-        for item in one_or_many(&schema["items"]) {
-            self.read_parameters(item);
+    fn read_parameters(&mut self, schema: Option<&'a Value>) {
+        for node in Outline::new(schema, "").nodes {
+            if node.keyword == "properties" {
+                self.parameter_names.push(node.name);
+            }
+            let values = ["enum", "const"].into_iter().filter_map(|keyword| node.get(keyword)).flat_map(one_or_many);
+            self.parameter_text.extend(node.text("description").into_iter().chain(values.filter_map(Value::as_str)));
         }
     }
 }
 
 /// A copy of the tool's element of a tool list, fit to send.
-pub(crate) fn without_enrichment(tool: &Tool, element: &Value) -> Value {
+pub(super) fn without_enrichment(tool: &Tool, element: &Value) -> Value {
     let mut copy = element.clone();
     for pointer in ["", &tool.pointer()[tool.entry_pointer().len()..]] {
         if let Some(Value::Object(object)) = copy.pointer_mut(pointer) {

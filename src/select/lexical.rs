@@ -8,7 +8,7 @@ use super::terms::{Term, is_stop_word, words};
 /// BM25's `k1`: how slowly repeats of a word stop counting.
 const SATURATION: f32 = 2.0;
 /// BM25's `b`: how much a long text is marked down.
-const LENGTH_PENALTY: f32 = 0.6;
+const LENGTH_PENALTY: f32 = 0.5;
 
 // What one occurrence counts for, by where it stands.
 const NAME: f32 = 2.0;

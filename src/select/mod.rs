@@ -5,6 +5,8 @@ mod choice;
 mod companions;
 mod entry;
 mod error;
+mod evaluation;
+mod history;
 mod lexical;
 mod options;
 mod scores;
@@ -17,9 +19,12 @@ mod tests;
 use serde_json::Value;
 
 pub use builder::Builder;
+pub(crate) use choice::Explained;
 pub use choice::{Choice, Reason};
-pub(crate) use entry::{is_enrichment, without_enrichment};
+pub(crate) use entry::is_enrichment;
 pub use error::Error;
+pub(crate) use evaluation::Outcome;
+pub(crate) use history::{History, query_of};
 pub use options::{Enrichment, Options, Run};
 #[cfg(feature = "embeddings")]
 pub use semantic::Model;
@@ -69,15 +74,6 @@ struct Registered {
     requires: Vec<usize>,
 }
 
-/// What a score was made of.
-#[derive(Debug)]
-pub(crate) struct Evidence {
-    pub bm25: f32,
-    pub similarity: Option<f32>,
-    /// The words of the query that the tool has, the weightiest first.
-    pub words: Vec<String>,
-}
-
 impl Selector {
     /// Indexes every tool in `tools`, which may be a list, a request or any other value that holds some.
     ///
@@ -105,16 +101,16 @@ impl Selector {
         Ok(self.choose(&self.score(query)?, k))
     }
 
-    /// As [`Selector::select`], with the evidence for each choice.
-    pub(crate) fn explain(&self, query: &str, k: usize) -> Result<Vec<(Choice<'_>, Evidence)>, Error> {
+    /// As [`Selector::select`], with what each score was made of.
+    pub(crate) fn explain(&self, query: &str, k: usize) -> Result<Vec<Explained<'_>>, Error> {
         let scores = self.score(query)?;
-        let evidence = |index: usize| Evidence {
-            bm25: scores.bm25[index],
-            similarity: scores.similarity.as_ref().map(|similarity| similarity[index]),
-            words: self.lexical.shared_words(query, index),
-        };
-        let chosen = self.choose(&scores, k).into_iter();
-        Ok(chosen.map(|choice| (choice, evidence(choice.index))).collect())
+        let explained = self.choose(&scores, k).into_iter().map(|choice| Explained {
+            choice,
+            bm25: scores.bm25[choice.index],
+            similarity: scores.similarity.as_ref().map(|similarity| similarity[choice.index]),
+            words: self.lexical.shared_words(query, choice.index),
+        });
+        Ok(explained.collect())
     }
 
     fn score(&self, query: &str) -> Result<Scores, Error> {

@@ -29,7 +29,7 @@ fn first(tools: &Value, query: &str) -> String {
 fn a_tool_is_found_by_any_of_its_words() {
     let schema = json!({"type": "object", "properties": {
         "dueDate": {"type": "string", "description": "The deadline."},
-        "level": {"enum": ["urgent", "routine"]}}});
+        "level": {"$ref": "#/$defs/Level"}}, "$defs": {"Level": {"enum": ["urgent", "routine"]}}});
     let tools = json!([
         tool("decoy", "Can do what you would like."),
         tool("listOpenInvoices", ""),
@@ -178,7 +178,7 @@ fn expansion_adds_only_tools_that_were_called_together() {
 fn the_evidence_lists_shared_words_by_weight() {
     let selector = Selector::new(&json!([tool("send_mail", "Post a letter."), tool("post_note", "")])).unwrap();
     let explained = selector.explain("Post the letters by mail, by mail", 1).unwrap();
-    assert_eq!(explained[0].1.words, ["mail", "letters", "post"]);
+    assert_eq!(explained[0].words, ["mail", "letters", "post"]);
 }
 
 proptest! {

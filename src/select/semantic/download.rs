@@ -5,13 +5,14 @@ use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
+use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::cache::{checksum, write_atomically};
 use super::{model_error, progress_bar};
 use crate::select::Error;
 
-const HUB: &str = "https://huggingface.co";
+const HUGGING_FACE: &str = "https://huggingface.co";
 const REPOSITORY: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 /// How long the server may stay silent. A slow download may take as long as it needs.
@@ -42,39 +43,49 @@ pub(super) const FILES: [File; 3] = [
     },
 ];
 
-/// `$HF_ENDPOINT`, which Hugging Face's own clients also take for a mirror.
-pub(super) fn endpoint() -> String {
-    env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.is_empty()).unwrap_or_else(|| HUB.to_owned())
+/// Where the model comes from.
+pub(super) struct Hub {
+    pub endpoint: String,
+    pub agent: Agent,
+    pub shows_progress: bool,
 }
 
-/// The file's bytes, from the cache unless it is missing or damaged there.
-pub(super) fn fetch(file: File, endpoint: &str, cache: &Path, shows_progress: bool) -> Result<Vec<u8>, Error> {
-    let folder = cache.join("models").join(REPOSITORY).join(REVISION);
-    if let Ok(bytes) = fs::read(folder.join(file.name))
-        && checksum(&bytes) == file.checksum
-    {
-        return Ok(bytes);
+impl Hub {
+    /// Honours `$HF_ENDPOINT` as Hugging Face's own clients do, and the system's proxy and certificates.
+    pub fn from_environment(shows_progress: bool) -> Self {
+        let mirror = env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.is_empty());
+        let config = Agent::config_builder()
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .timeout_connect(Some(PATIENCE))
+            .timeout_per_read(Some(PATIENCE))
+            .build();
+        Self { endpoint: mirror.unwrap_or_else(|| HUGGING_FACE.to_owned()), agent: config.into(), shows_progress }
     }
-    let url = format!("{}/{REPOSITORY}/resolve/{REVISION}/{}", endpoint.trim_end_matches('/'), file.name);
-    let bytes =
-        download(file, &url, shows_progress).map_err(|cause| Error::Download { url, cause: cause.to_string() })?;
-    write_atomically(&folder, file.name, &bytes)
-        .map_err(|error| model_error(format!("{}: {error}", folder.display())))?;
-    Ok(bytes)
-}
 
-fn download(file: File, url: &str, shows_progress: bool) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let config = ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .timeout_connect(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
-        .build();
-    let body = config.new_agent().get(url).call()?.into_body().into_reader();
-    let bar = progress_bar(shows_progress, format!("Downloading {}", file.name), file.size, "{bytes}/{total_bytes}");
-    let mut bytes = Vec::with_capacity(file.size as usize);
-    bar.wrap_read(body.take(file.size)).read_to_end(&mut bytes)?;
-    if checksum(&bytes) != file.checksum {
-        return Err("what arrived has the wrong checksum".into());
+    /// The file's bytes, from the cache unless it is missing or damaged there.
+    pub fn fetch(&self, file: File, cache: &Path) -> Result<Vec<u8>, Error> {
+        let folder = cache.join("models").join(REPOSITORY).join(REVISION);
+        if let Ok(bytes) = fs::read(folder.join(file.name))
+            && checksum(&bytes) == file.checksum
+        {
+            return Ok(bytes);
+        }
+        let url = format!("{}/{REPOSITORY}/resolve/{REVISION}/{}", self.endpoint.trim_end_matches('/'), file.name);
+        let bytes = self.download(file, &url).map_err(|cause| Error::Download { url, cause: cause.to_string() })?;
+        write_atomically(&folder, file.name, &bytes)
+            .map_err(|error| model_error(format!("{}: {error}", folder.display())))?;
+        Ok(bytes)
     }
-    Ok(bytes)
+
+    fn download(&self, file: File, url: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        let body = self.agent.get(url).call()?.into_body().into_reader();
+        let bar =
+            progress_bar(self.shows_progress, format!("Downloading {}", file.name), file.size, "{bytes}/{total_bytes}");
+        let mut bytes = Vec::with_capacity(file.size as usize);
+        bar.wrap_read(body.take(file.size)).read_to_end(&mut bytes)?;
+        if checksum(&bytes) != file.checksum {
+            return Err("what arrived has the wrong checksum".into());
+        }
+        Ok(bytes)
+    }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use super::cache::{Cache, checksum};
-use super::download::{self, FILES};
+use super::download::{FILES, Hub};
 use super::{model_error, progress_bar, unit};
 use crate::select::Error;
 
@@ -59,9 +59,9 @@ impl Model {
     ///
     /// If a file cannot be downloaded or stored, or does not have its known checksum.
     pub fn fetch(cache: &Path, shows_progress: bool) -> Result<Self, Error> {
-        let fetch = |file| download::fetch(file, &download::endpoint(), cache, shows_progress);
+        let hub = Hub::from_environment(shows_progress);
         let [config, tokenizer, weights] = FILES;
-        let files = [fetch(config)?, fetch(tokenizer)?, fetch(weights)?];
+        let files = [hub.fetch(config, cache)?, hub.fetch(tokenizer, cache)?, hub.fetch(weights, cache)?];
         let network = Network::load(files, FILES.map(|file| file.checksum.to_owned()))?;
         Ok(Self { network: Arc::new(network), cache: None, shows_progress })
     }

@@ -136,7 +136,9 @@ fn hub(replies: &'static [&str]) -> (String, JoinHandle<Vec<String>>) {
 
 fn fetch(endpoint: &str, cache: &Path) -> Result<Vec<u8>, String> {
     let file = download::File { name: "weights", size: 5, checksum: &checksum("sound") };
-    download::fetch(file, endpoint, cache, false).map_err(|error| error.to_string())
+    let agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let hub = download::Hub { endpoint: endpoint.to_owned(), agent, shows_progress: false };
+    hub.fetch(file, cache).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -1,0 +1,86 @@
+//! Answering `--query` and `--queries`.
+
+use std::sync::Once;
+
+use super::lines::Lines;
+use super::registry::Registry;
+use super::{Args, Format};
+use crate::cli::args::Global;
+use crate::cli::status::{Failure, Status};
+use crate::cli::terminal;
+use crate::report::select::{self as report, Savings};
+use crate::select::{Explained, Selector, query_of};
+
+pub(super) struct Answers<'a> {
+    pub selector: &'a Selector,
+    pub registry: &'a Registry<'a>,
+    pub k: usize,
+    pub args: &'a Args,
+    pub global: &'a Global,
+}
+
+impl Answers<'_> {
+    pub fn print_one(&self, query: &str) -> Result<Status, Failure> {
+        let mut savings = self.no_savings();
+        let chosen = self.print(query, &mut savings)?;
+        if !self.global.quiet {
+            if chosen.first().is_some_and(Explained::is_arbitrary) {
+                terminal::warning("no tool shares a word with the query, so the first in the registry were taken");
+            }
+            terminal::eprint(&savings.text());
+        }
+        Ok(Status::Clean)
+    }
+
+    /// Answers each line as it arrives. A bad one gets a line too, so that answers stay level with their queries.
+    pub fn print_each(&self, queries: Lines) -> Result<Status, Failure> {
+        let mut savings = self.no_savings();
+        let status = queries.read(
+            |_, line| query_of(line).map(str::to_owned),
+            |query| match query {
+                Ok(query) => self.print(&query, &mut savings).map(drop),
+                Err(cause) => terminal::print_raw(report::fault_json(cause).as_bytes()),
+            },
+        )?;
+        if savings.queries > 0 && !self.global.quiet {
+            terminal::eprint(&savings.text());
+        }
+        Ok(status)
+    }
+
+    pub fn no_savings(&self) -> Savings {
+        let registry = self.registry;
+        Savings {
+            tools: registry.len(),
+            tokens: registry.tokens,
+            basis: registry.counter.label(),
+            ..Savings::default()
+        }
+    }
+
+    fn print(&self, query: &str, savings: &mut Savings) -> Result<Vec<Explained<'_>>, Failure> {
+        let chosen = self.selector.explain(query, self.k).map_err(Failure::new)?;
+        let indices: Vec<usize> = chosen.iter().map(|tool| tool.choice.index).collect();
+        let tokens = indices.iter().map(|&index| self.registry.tokens_of(index)).sum();
+        savings.add(chosen.len(), tokens);
+        let answer = match self.args.format {
+            Format::Json => report::answer_json(&chosen, self.args.explain, self.registry.tokens, tokens),
+            Format::Text => self.tool_array(&indices),
+        };
+        terminal::print_raw(answer.as_bytes())?;
+        if self.args.explain && self.args.format == Format::Text {
+            terminal::eprint(&report::explanation(&chosen, self.args.queries.is_some().then_some(query)));
+        }
+        Ok(chosen)
+    }
+
+    fn tool_array(&self, indices: &[usize]) -> String {
+        static WARNED: Once = Once::new();
+        if self.registry.mixes_providers(indices) {
+            WARNED.call_once(|| {
+                terminal::warning("the chosen tools are written for different APIs; none takes them all")
+            });
+        }
+        report::tool_array(&self.registry.elements(indices), self.args.queries.is_some())
+    }
+}

@@ -1,0 +1,143 @@
+//! The tools to choose from, and their text as it is sent.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+
+use crate::cli::terminal;
+use crate::cli::tool_files::ToolFile;
+use crate::document::{Document, Draft, Edit, minify, pointer};
+use crate::report::select::some_names;
+use crate::select::{Builder, is_enrichment};
+use crate::tokens::Counter;
+use crate::tool::Tool;
+
+pub(super) struct Registry<'a> {
+    members: Vec<Member<'a>>,
+    indices: FxHashMap<&'a str, usize>,
+    pub counter: Counter,
+    /// Of all the tools as they are written.
+    pub tokens: usize,
+}
+
+struct Member<'a> {
+    document: &'a Document<'a>,
+    tool: Tool<'a>,
+    /// Made on demand, since most tools are never chosen.
+    sent: OnceLock<Sent>,
+}
+
+struct Sent {
+    json: String,
+    tokens: usize,
+}
+
+impl<'a> Registry<'a> {
+    /// Keeps the first tool of each name, since no provider takes two.
+    pub fn of(files: &'a [ToolFile<'a>]) -> Self {
+        let mut registry =
+            Self { members: Vec::new(), indices: FxHashMap::default(), counter: Counter::default(), tokens: 0 };
+        let mut shadowed = BTreeSet::new();
+        for (file, tool) in files.iter().flat_map(|file| file.tools().into_iter().map(move |tool| (file, tool))) {
+            let index = *registry.indices.entry(tool.name()).or_insert(registry.members.len());
+            if let Some(first) = registry.members.get(index) {
+                shadowed.extend((first.tool.value() != tool.value()).then(|| tool.name()));
+            } else {
+                registry.tokens += registry.counter.tool(&tool);
+                registry.members.push(Member { document: &file.document, tool, sent: OnceLock::new() });
+            }
+        }
+        if !shadowed.is_empty() {
+            terminal::warning(format!(
+                "different tools share a name, and only the first is used: {}",
+                some_names(shadowed)
+            ));
+        }
+        registry
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.indices.contains_key(name)
+    }
+
+    pub fn builder(&self) -> Builder<'a> {
+        let add =
+            |builder: Builder<'a>, member: &Member<'a>| builder.and(member.document.value(), [member.tool.clone()]);
+        self.members.iter().fold(Builder::default(), add)
+    }
+
+    /// What the tool costs as it is sent.
+    pub fn tokens_of(&self, index: usize) -> usize {
+        self.sent(index).tokens
+    }
+
+    /// Whether the tools are written for different APIs, so that none takes them all.
+    pub fn mixes_providers(&self, indices: &[usize]) -> bool {
+        let mut providers = indices.iter().filter_map(|&index| self.members[index].tool.provider());
+        providers.next().is_some_and(|first| providers.any(|provider| provider != first))
+    }
+
+    /// The minified elements of a tool array, in registry order.
+    pub fn elements(&self, indices: &[usize]) -> Vec<String> {
+        let mut indices = indices.to_vec();
+        indices.sort_unstable();
+        let tools: Vec<_> =
+            indices.iter().map(|&index| (self.members[index].group(), &*self.sent(index).json)).collect();
+        let mut elements = Vec::new();
+        for neighbours in tools.chunk_by(|(a, _), (b, _)| a.is_some() && a == b) {
+            let list = neighbours.iter().map(|(_, json)| *json).collect::<Vec<_>>().join(",");
+            elements.push(neighbours[0].0.as_ref().map(|opening| format!("{opening}[{list}]}}")).unwrap_or(list));
+        }
+        elements
+    }
+
+    fn sent(&self, index: usize) -> &Sent {
+        let member = &self.members[index];
+        member.sent.get_or_init(|| {
+            let json = minify(&member.document.excerpt(&member.without_enrichment()));
+            Sent { json, tokens: self.counter.tool(&member.tool) }
+        })
+    }
+}
+
+impl Member<'_> {
+    fn without_enrichment(&self) -> Draft {
+        let base = self.tool.entry_pointer();
+        let element = self.document.value().pointer(base).expect("the tool was found in this document");
+        let holders = [("", element), (&self.tool.pointer()[base.len()..], self.tool.value())];
+        let mut pointers = BTreeSet::new();
+        for (at, holder) in holders {
+            let keys = holder.as_object().into_iter().flat_map(Map::keys);
+            pointers.extend(keys.filter(|key| is_enrichment(key)).map(|key| pointer::child(at, key)));
+        }
+        let mut draft = Draft::new(base, element);
+        draft.apply(&Vec::from_iter(pointers.into_iter().map(Edit::Remove))).expect("each key was just seen");
+        draft
+    }
+
+    /// Where the API wants the tool in a list inside the tool array, the JSON that comes before that list:
+    /// Gemini's declarations, or a namespace of OpenAI Responses.
+    fn group(&self) -> Option<String> {
+        let list = self.tool.list_pointer()?;
+        let holder = self.document.value().pointer(pointer::parent(list)?)?;
+        match &*pointer::last(list)? {
+            key @ ("functionDeclarations" | "function_declarations") => Some(format!(r#"{{"{key}":"#)),
+            "tools" if holder["type"] == "namespace" => {
+                let members = holder.as_object()?.iter().filter(|(key, _)| *key != "tools");
+                let members: String = members.map(|(key, value)| format!("{}:{value},", Value::from(&**key))).collect();
+                Some(format!(r#"{{{members}"tools":"#))
+            }
+            _ => None,
+        }
+    }
+}
