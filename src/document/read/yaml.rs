@@ -104,7 +104,8 @@ impl<'t> Reader<'t> {
         if let Some(start) = value_start {
             (node.start, node.head_end, node.value_start) = (start, start, start);
         }
-        node.is_opaque |= has_custom_tag;
+        // The parser does not say where the header of a top-level block scalar is.
+node.is_opaque |= has_custom_tag || depth == 0 && matches!(node.form, Form::BlockScalar(_));
         if let Some(id) = anchor {
             self.define(id, &value, &node)?;
         }

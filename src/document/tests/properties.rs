@@ -65,12 +65,12 @@ impl<'d> Editor<'d> {
         };
         let shifts = pointer::parent(&at)
             .is_some_and(|parent| self.is_array(parent) && pointer::is_within(&target, parent) && target != parent);
+        // What is moved onto a member takes over its origin, and so would hide an obstacle to removing it later.
+        let can_move = !shifts && self.allows(&at, Change::Move) && self.allows(&target, Change::Remove);
         let edit = match tape.below(3) {
             0 if self.allows(&at, Change::Remove) => Edit::Remove(at),
             1 if self.accepts(&target) => Edit::Set(target, tape.value(2)),
-            2 if !shifts && self.allows(&at, Change::Move) && self.accepts(&target) => {
-                Edit::Move { from: at, to: target }
-            }
+            2 if can_move && self.accepts(&target) => Edit::Move { from: at, to: target },
             _ => return,
         };
         let mut draft = self.draft.clone();
@@ -124,7 +124,8 @@ impl<'d> Editor<'d> {
         prop_assert!(same_in_order(reread.value(), intended), "{} is not {intended}{}", reread.value(), context());
         for comment in &document.landmarks.comments {
             let may_go = self.dropped.iter().any(|range| range.contains(&comment.start));
-            let text = document.text()[comment.clone()].trim_end();
+            // A move indents the later lines of a comment anew.
+let text = document.text()[comment.clone()].lines().next().unwrap().trim_end();
             prop_assert!(may_go || new.contains(text), "lost {text}{}", context());
         }
         Ok(new)

@@ -35,11 +35,12 @@ pub(super) fn restore<'a>(members: Vec<Item<'a>>, source: &'a Node<'a>, original
     }
     others.extend(merge.map(|slot| (slot, verbatim(slot))));
 
+    let appended = placed.split_off(placed.iter().rposition(|item| item.slot.is_some()).map_or(0, |last| last + 1));
     let mut items = Vec::new();
     for item in placed {
         items.extend(others.extract_if(..item.slot.unwrap_or(0), |_, _| true).map(|(_, other)| other));
         items.push(item);
     }
-    items.extend(others.into_values());
+    items.extend(others.into_values().chain(appended));
     items
 }

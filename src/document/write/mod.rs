@@ -23,10 +23,10 @@ impl Document<'_> {
     /// The text with the edits of `drafts`, none of which may lie inside another.
     /// An edit against which there is an [`Obstacle`](super::Obstacle) may lose comments or come out wrong.
     pub(crate) fn rewrite(&self, drafts: &[Draft]) -> String {
-        if !drafts.iter().any(Draft::is_changed) {
+        let plan = Planner(self).document(drafts);
+        if plan.in_place().is_some() && plan.content.items.is_none() {
             return self.text.to_owned();
         }
-        let plan = Planner(self).document(drafts);
         let mut writer = Writer::new(self, self.text.len());
         match (self.root.form, &plan.content.items) {
             (Form::Stream, Some(records)) if plan.in_place().is_some() => writer.records(records),
