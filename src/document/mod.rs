@@ -59,6 +59,10 @@ impl<'t> Document<'t> {
         self.text
     }
 
+    pub(crate) fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
     /// The value, with YAML aliases and `<<` resolved. For a stream, the array of its records.
     pub(crate) fn value(&self) -> &Value {
         &self.value

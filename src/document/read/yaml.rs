@@ -105,7 +105,7 @@ impl<'t> Reader<'t> {
             (node.start, node.head_end, node.value_start) = (start, start, start);
         }
         // The parser does not say where the header of a top-level block scalar is.
-node.is_opaque |= has_custom_tag || depth == 0 && matches!(node.form, Form::BlockScalar(_));
+        node.is_opaque |= has_custom_tag || depth == 0 && matches!(node.form, Form::BlockScalar(_));
         if let Some(id) = anchor {
             self.define(id, &value, &node)?;
         }

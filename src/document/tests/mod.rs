@@ -28,7 +28,7 @@ fn rewritten_by(text: &str, syntax: Syntax, edit: impl FnOnce(&mut Draft)) -> St
     let document = Document::parse(text, syntax).unwrap();
     let mut draft = Draft::new("", document.value());
     edit(&mut draft);
-    let rewritten = document.rewrite(std::slice::from_ref(&draft));
+    let rewritten = document.rewrite([&draft]);
     let reread = Document::parse(&rewritten, syntax).unwrap_or_else(|error| panic!("{error}:\n{rewritten}"));
     assert!(same_in_order(reread.value(), draft.value()), "not {}:\n{rewritten}", draft.value());
     rewritten

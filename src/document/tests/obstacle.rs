@@ -42,6 +42,8 @@ fn unusual_yaml_is_not_edited() {
     let text = "tagged: !include a.md\nexplicit:\n  ? a\n  : 1\npair: [a: 1]\nset: {a, b}\n";
     let unsupported = ["/tagged", "/explicit/a", "/pair/0/a", "/set/a"].map(|at| (at, Replace, Some(Unsupported)));
     check(text, Syntax::Yaml, &unsupported);
+    check("|\ntext\n", Syntax::Yaml, &[("", Replace, Some(Unsupported))]);
+    check("a\n---\nb\n", Syntax::Yaml, &[("/0", Remove, Some(Unsupported)), ("/0", Replace, None)]);
 }
 
 #[test]
@@ -49,6 +51,7 @@ fn a_comment_inside_a_value_forbids_only_its_replacement() {
     let cases = [("/a", Replace, Some(Comment)), ("/a", Remove, None), ("/a", Move, None), ("/b", Replace, None)];
     check("{\n\"a\": [1, // c\n2],\n\"b\": 1 // c\n}", Syntax::Json, &cases);
     check("a:\n- 1 # c\nb: 1 # c\n", Syntax::Yaml, &cases);
+    check("- 1 # c", Syntax::Yaml, &[("", Replace, Some(Comment))]);
     check("{\"a\": /* c */ 1}", Syntax::Json, &[("/a", Move, Some(Comment))]);
 }
 

@@ -117,7 +117,7 @@ impl<'d> Editor<'d> {
     /// Writes the draft back, and checks that the text reads as the draft and has kept its comments.
     fn check(&self) -> Result<String, TestCaseError> {
         let (document, intended) = (self.document, self.draft.value());
-        let new = document.rewrite(std::slice::from_ref(&self.draft));
+        let new = document.rewrite([&self.draft]);
         let context = || format!("\n{}\n=== {:?}\n{new}\n===", document.text(), self.edits);
         let reread = Document::parse(&new, document.syntax);
         let reread = reread.map_err(|error| TestCaseError::fail(format!("{error}{}", context())))?;
@@ -125,7 +125,7 @@ impl<'d> Editor<'d> {
         for comment in &document.landmarks.comments {
             let may_go = self.dropped.iter().any(|range| range.contains(&comment.start));
             // A move indents the later lines of a comment anew.
-let text = document.text()[comment.clone()].lines().next().unwrap().trim_end();
+            let text = document.text()[comment.clone()].lines().next().unwrap().trim_end();
             prop_assert!(may_go || new.contains(text), "lost {text}{}", context());
         }
         Ok(new)

@@ -31,6 +31,11 @@ fn only_comments_on_a_removed_members_own_lines_go() {
 }
 
 #[test]
+fn a_comment_between_a_removed_member_and_its_comma_stays() {
+    check("{\n\"a\": 1\n// c\n, \"b\": 2}", &[remove("/a")], "{ // c\n\"b\": 2}");
+}
+
+#[test]
 fn a_comment_outlives_replacement_and_renaming() {
     let text = "{\n  \"title\": \"T\", // why\n  \"z\": 1 // last\n}";
     check(text, &[set("/title", "U")], &text.replace("\"T\"", "\"U\""));
@@ -80,6 +85,7 @@ fn a_move_copies_the_source_text() {
 
 #[test]
 fn members_beside_a_repeated_key_are_edited() {
+    check(r#"{"a": 1, "a": 2}"#, &[set("/b", 3)], r#"{"a": 1, "a": 2, "b": 3}"#);
     check(r#"{"a": 1, "b": 2, "a": 3, "c": 4}"#, &[remove("/b"), set("/c", 5)], r#"{"a": 1, "a": 3, "c": 5}"#);
 }
 

@@ -102,6 +102,15 @@ fn a_move_copies_the_source_text() {
 }
 
 #[test]
+fn a_comment_follows_a_value_that_was_replaced_and_then_moved() {
+    check(
+        "a:\n  b: old # why\nz: 1\n",
+        &[set("/a/b", "new"), moved("/a/b", "/b"), remove("/a")],
+        "b: new # why\nz: 1\n",
+    );
+}
+
+#[test]
 fn members_beside_a_merge_are_edited() {
     let text = "a: &a {x: 1}\nb:\n  t: 1\n  <<: *a\n";
     check(text, &[remove("/b/t")], "a: &a {x: 1}\nb:\n  <<: *a\n");

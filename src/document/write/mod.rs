@@ -22,7 +22,7 @@ use super::{Document, Draft, Syntax};
 impl Document<'_> {
     /// The text with the edits of `drafts`, none of which may lie inside another.
     /// An edit against which there is an [`Obstacle`](super::Obstacle) may lose comments or come out wrong.
-    pub(crate) fn rewrite(&self, drafts: &[Draft]) -> String {
+    pub(crate) fn rewrite<'d>(&'d self, drafts: impl IntoIterator<Item = &'d Draft>) -> String {
         let plan = Planner(self).document(drafts);
         if plan.in_place().is_some() && plan.content.items.is_none() {
             return self.text.to_owned();

@@ -60,9 +60,9 @@ pub(super) struct Planner<'a>(pub(super) &'a Document<'a>);
 
 impl<'a> Planner<'a> {
     /// The plan for the whole document. A draft whose base is not in the text is left out.
-    pub(super) fn document(&self, drafts: &'a [Draft]) -> Item<'a> {
+    pub(super) fn document(&self, drafts: impl IntoIterator<Item = &'a Draft>) -> Item<'a> {
         let mut root = Item::untouched(&self.0.root, &self.0.value, None, 0);
-        for draft in drafts.iter().filter(|draft| draft.is_changed()) {
+        for draft in drafts.into_iter().filter(|draft| draft.is_changed()) {
             let found = pointer::tokens(draft.base()).try_fold(&mut root, |item, token| self.open(item, &token));
             if let Some(item) = found {
                 *item = Item { key: item.key, slot: item.slot, ..self.draft(draft) };
