@@ -12,6 +12,8 @@ use super::token::{Gap, Kind, Token};
 
 /// How far past the start of a limit's phrase its numbers are looked for.
 const LIMIT_TOKENS: usize = 8;
+/// How far back the guard that a list or a remedy goes with is looked for.
+const LOOK_BACK_TOKENS: usize = 16;
 
 /// The kinds of guard, in the order in which they are kept when the cap cannot hold them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,7 +119,7 @@ impl<'a> Reading<'a> {
         }
         let lead = self.outline.sentences[parent].body.clone();
         // Only the lead-in's last words speak of the list; looking no further also keeps this linear.
-        let last_words = lead.start.max(lead.end.saturating_sub(16))..lead.end;
+        let last_words = lead.start.max(lead.end.saturating_sub(LOOK_BACK_TOKENS))..lead.end;
         let guards = last_words.filter(|&at| !self.outline.tokens[at].is_nested).filter_map(|at| self.guards[at]);
         guards.min().filter(|&guard| guard != Guard::Distinction)
     }
@@ -129,7 +131,7 @@ impl<'a> Reading<'a> {
         let schema_has_format = self.subject.format.is_some() || self.subject.has_pattern;
         if token.has(Cue::Default) && (token.has(Cue::DefaultIs) || !is_harmless) {
             Some(Guard::Default)
-        } else if token.has(Cue::Rule) && !is_harmless {
+        } else if token.has(Cue::Rule) && !is_harmless && !self.is_supposed(at) {
             Some(Guard::Rule)
         } else if self.is_condition(at) && !is_harmless {
             Some(Guard::Condition)
@@ -158,6 +160,13 @@ impl<'a> Reading<'a> {
             || (end == body.end && tokens[body.start..at].iter().any(|token| token.has(Cue::DefaultIs)))
     }
 
+    /// Whether a "cannot" only supposes: "Reports an error if the file cannot be read".
+    fn is_supposed(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let mut clause = tokens[..at].iter().rev().take(4).take_while(|token| !token.parts_clauses());
+        tokens[at].text == "cannot" && clause.any(|token| matches!(token.text, "if" | "when"))
+    }
+
     fn is_condition(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
         let token = &tokens[at];
@@ -165,7 +174,11 @@ impl<'a> Reading<'a> {
         let heads_list = token.has(Cue::PlainHeading) && tokens.get(at + 2).is_none_or(|next| next.gap >= Gap::Line);
         let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS");
         let is_exception = token.is_nested && matches!(token.text, "unless" | "except");
-        (token.has(Cue::Condition) && !heads_list)
+        // What to do instead completes the prohibition before it.
+        let is_remedy = token.text == "Instead"
+            && self.guards[at.saturating_sub(LOOK_BACK_TOKENS)..at].contains(&Some(Guard::Rule));
+        is_remedy
+            || (token.has(Cue::Condition) && !heads_list)
             || is_shouted
             || is_exception
             || (self.subject.is_tool && token.text == "Only")

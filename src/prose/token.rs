@@ -186,7 +186,7 @@ impl Lexer<'_> {
                 fence_length(rest).map(|n| (Kind::Fence, n))
             }
             '<' => self.scan_tag(rest, gap),
-            '\'' | '"' if self.follows_word(at) => None,
+            '\'' | '"' if self.follows_word(at) || self.text[..at].ends_with('\\') => None,
             _ => quote_length(rest, first).map(|length| (Kind::Literal, length)),
         };
         found.unwrap_or((Kind::Mark, first.len_utf8()))

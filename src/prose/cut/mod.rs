@@ -272,7 +272,11 @@ impl Finder<'_> {
     fn add_more_examples(&mut self, examples: Range<usize>) {
         for at in examples.start + 1..examples.end.saturating_sub(1) {
             let [before, token, after] = [at - 1, at, at + 1].map(|at| &self.tokens[at]);
-            if matches!(before.kind, Kind::Open) {
+            let is_past_cue = at > examples.start + 3;
+            if before.kind == Kind::Open
+                || (is_past_cue && before.kind == Kind::Word && before.text != "or")
+                || self.reading.is_listed_value(before)
+            {
                 return;
             }
             if before.kind == Kind::Literal && (token.is_comma() || token.text == "or") && after.kind == Kind::Literal {

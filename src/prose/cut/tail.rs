@@ -88,7 +88,9 @@ impl Finder<'_> {
             })
         } else if is_example {
             let spells_out = self.tokens[tail.start - 1].has(Cue::FormatNoun) && first.is_content();
-            (!spells_out && !self.holds_main_verb(tail)).then_some(Loss::Example)
+            // "Accepts options such as …" says nothing but its examples.
+            let is_hollow = !self.is_purpose && head_guard.is_none() && head_words <= MIN_PHRASE_WORDS;
+            (!spells_out && !is_hollow && !self.holds_main_verb(tail)).then_some(Loss::Example)
         } else if self.repeats_default(tail.clone()) {
             Some(Loss::Filler)
         } else if first.has(Cue::Reason) {
@@ -137,7 +139,8 @@ impl Finder<'_> {
     fn can_lose_phrase(&self, tail: Range<usize>, head_words: usize) -> bool {
         let (head, phrase) = (&self.tokens[self.start..tail.start], &self.tokens[tail.clone()]);
         let first = &phrase[0];
-        let is_start = first.has(Cue::Phrase) && (first.is_comma() || self.is_whole_word(tail.start));
+        let is_start =
+            first.has(Cue::Phrase) && phrase.len() > 1 && (first.is_comma() || self.is_whole_word(tail.start));
         if !self.is_purpose || !is_start || !is_whole(head, first) || self.holds_main_verb(tail.clone()) {
             return false;
         }
@@ -177,5 +180,7 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
     // In "the branch that the job starts from", no word before the clause's end is a place to stop.
     let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
-    !(is_participle || is_complement || is_in_clause || has(head, Cue::Sweeping))
+    // An adverb belongs to the phrase after it, and a quoted value is followed by its meaning.
+    let leads_on = last.text.ends_with("ly") || last.kind == Kind::Literal;
+    !(is_participle || leads_on || is_complement || is_in_clause || has(head, Cue::Sweeping))
 }
