@@ -1,5 +1,6 @@
 //! Finding and reading `schemacomp.toml`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -9,7 +10,8 @@ use super::commands;
 use super::patterns::{absolute, shown};
 use super::source::read_text;
 use super::status::Failure;
-use crate::compress::Level;
+use crate::compress::{Ignore, Level};
+use crate::rules::Rule;
 use crate::tool::Provider;
 
 pub(super) const FILE_NAME: &str = "schemacomp.toml";
@@ -29,9 +31,14 @@ pub(crate) struct Config {
     pub exclude: Vec<String>,
 
     pub level: Level,
-    pub tool_description_cap: Option<usize>,
-    pub parameter_description_cap: Option<usize>,
+    pub tool_description_cap: Option<NonZeroUsize>,
+    pub parameter_description_cap: Option<NonZeroUsize>,
     pub target: Vec<Provider>,
+    pub select: Option<Vec<Rule>>,
+    pub ignore: Vec<Rule>,
+    pub unfixable: Vec<Rule>,
+    pub allowed_names: Vec<String>,
+    pub ignores: Vec<Ignore>,
     /// The default for `--model`.
     pub model: Option<String>,
 

@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::discover::Input;
-use super::patterns::shown;
+use super::patterns::{absolute, shown};
 use super::status::Failure;
 use crate::document::{self, Document, Encoding, MAX_BYTES, Syntax};
 use crate::tool;
@@ -46,6 +46,8 @@ pub(crate) struct Source {
     pub input: Input,
     /// The path as reports show it.
     pub name: String,
+    /// The absolute path, by which ignores know the file.
+    pub location: PathBuf,
     pub text: String,
     pub encoding: Encoding,
 }
@@ -57,7 +59,7 @@ impl Source {
         let bytes = read_bytes(if input.is_stdin { Path::new("-") } else { &input.path })
             .map_err(|error| FileError::new(name.clone(), error))?;
         match document::decode(&bytes) {
-            Ok((text, encoding)) => Ok(Some(Self { input: input.clone(), name, text, encoding })),
+            Ok((text, encoding)) => Ok(Some(Self { input: input.clone(), name, location: absolute(&input.path), text, encoding })),
             // Without its zero bytes, UTF-16 that lacks a byte order mark shows its keys too.
             Err(error)
                 if input.must_parse

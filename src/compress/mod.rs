@@ -1,21 +1,115 @@
 //! One tool in, verified edits out.
 
-/// How much a fix may change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// Nothing is lost.
-    Lossless,
-    /// The recipe.
-    #[default]
-    Standard,
-    /// The caps always hold.
-    Unsafe,
+mod engine;
+mod gate;
+mod ignores;
+mod options;
+mod outcome;
+mod savings;
+
+use std::path::Path;
+
+pub(crate) use gate::Gate;
+pub(crate) use ignores::{Ignore, Ignores};
+pub use options::Options;
+pub(crate) use outcome::{Applied, Compressed, Reported, Tokens};
+
+pub use crate::rules::Level;
+
+use crate::document::{Document, Draft};
+use crate::rules::{Pass, Report, Rival, Rule, Severity};
+use crate::tokens::Counter;
+use crate::tool::limits::Limit;
+use crate::tool::{Inspected, Tool};
+use crate::verify;
+use engine::Run;
+
+/// The circumstances of one tool's compression.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub options: &'a Options,
+    /// The text that the edits must be written back to, which can forbid some of them.
+    pub document: Option<&'a Document<'a>>,
+    /// The file's absolute path, for ignores.
+    pub file: Option<&'a Path>,
+    /// Without one, nothing is counted and only the fixing rules run.
+    pub counter: Option<&'a Counter>,
+    pub rival: Rival<'a>,
 }
 
-/// What a fix does.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// How much a fix may change.
-    pub level: Level,
+impl<'a> Job<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, document: None, file: None, counter: None, rival: Rival::None }
+    }
+}
+
+/// The tool as a fix leaves it, for a caller that has no text and wants no report.
+pub(crate) fn draft(tool: &Tool<'_>, options: &Options) -> Draft {
+    compress(tool, Job::new(options)).draft
+}
+
+pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
+    let limits = tool.limits(&job.options.settings.targets);
+    let original = Inspected::new(tool.clone(), &limits);
+    let gate = Gate::new(tool, job);
+    let mut run = Run::new(&original, &limits, &gate, job);
+    let settled = run.settle();
+
+    let mut left = Vec::new();
+    let checked = settled.and_then(|()| {
+        if !run.draft.is_changed() {
+            return Ok(());
+        }
+        let fixed = Inspected::new(tool.with_value(run.draft.value()), &limits);
+        verify::tool(&original, &fixed, job.options.level).map_err(|fault| (culprit(&run, &original, &limits, job), fault))?;
+        left = check_correctness(&fixed, &run.draft, &gate, job).0;
+        Ok(())
+    });
+    let mut compressed = match checked {
+        Ok(()) => run.finish(),
+        Err((rule, fault)) => run.abandon(rule, &fault),
+    };
+
+    let (found, ignored) = check_correctness(&original, &Draft::new(tool.pointer(), &serde_json::Value::Null), &gate, job);
+    compressed.left.extend(if compressed.draft.is_changed() { left } else { found.clone() });
+    compressed.found.extend(found);
+    compressed.ignored += ignored;
+    compressed
+}
+
+/// The findings at their places in the draft, and how many more are ignored.
+fn check_correctness(inspected: &Inspected<'_>, draft: &Draft, gate: &Gate<'_>, job: Job<'_>) -> (Vec<Reported>, usize) {
+    let (mut findings, mut ignored) = (Vec::new(), 0);
+    for rule in Rule::all().filter(|rule| job.counter.is_some() && job.options.reports(*rule)) {
+        let mut report = Report::default();
+        for pass in rule.passes() {
+            if let Pass::Tool(check) = pass {
+                check(inspected, &job.options.settings, &mut report);
+            }
+        }
+        for finding in report.findings {
+            if gate.ignores(rule, &gate::origin(draft, &finding.pointer)) {
+                ignored += 1;
+            } else {
+                findings.push(Reported::new(rule, finding.severity, format!("{}{}", draft.base(), finding.pointer), finding.message));
+            }
+        }
+    }
+    (findings, ignored)
+}
+
+/// Replays a run that failed verification, to find the first rule after which it fails.
+fn culprit(run: &Run<'_>, original: &Inspected<'_>, limits: &[&'static Limit], job: Job<'_>) -> Rule {
+    let mut draft = Draft::new("", original.tool.value());
+    let breaks = |(_, edits): &&(Rule, Vec<_>)| {
+        draft.apply(edits).is_err()
+            || verify::tool(original, &Inspected::new(original.tool.with_value(draft.value()), limits), job.options.level).is_err()
+    };
+    run.steps.iter().find(breaks).map_or(Rule::known("unverified-fix"), |(rule, _)| *rule)
+}
+
+/// The finding for a tool that is left as it was because its rewrite could not be trusted.
+pub(crate) fn unverified(tool: &Tool<'_>, why: &str) -> Reported {
+    let message = format!("the tool is left as it was: {why}");
+    Reported::new(Rule::known("unverified-fix"), Severity::Warning, format!("{}/name", tool.pointer()), message)
 }

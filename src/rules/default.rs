@@ -62,7 +62,7 @@ fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Resul
     };
     let cap = cx.settings.cap_of(node);
     let shortened = |text: &str| {
-        let facts = Facts::of(cx.inspected, &cx.inspected.outline.nodes[node.id]);
+        let facts = Facts::of(cx.inspected, node);
         prose::shorten(text, cap, &Subject { default: None, ..facts.subject() }, true)
     };
     if description.is_some_and(|text| is_default_stated(text, value) && is_default_stated(&shortened(text).text, value)) {

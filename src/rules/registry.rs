@@ -108,18 +108,23 @@ impl Rule {
     }
 }
 
-impl FromStr for Rule {
-    type Err = String;
+/// A name that no rule has. Its message suggests the nearest.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UnknownRule(String);
 
-    fn from_str(name: &str) -> Result<Self, String> {
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(name: &str) -> Result<Self, UnknownRule> {
         Self::all().find(|rule| rule.name() == name).ok_or_else(|| {
             let likeness = |rule: &Self| strsim::jaro_winkler(name, rule.name());
             let nearest = Self::all().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|rule| likeness(rule) > 0.8);
-            match nearest {
+            UnknownRule(match nearest {
                 _ if name.contains(['/', '.', '*']) => format!("`{name}` is not a rule; to leave out files, use `exclude`"),
                 Some(rule) => format!("`{name}` is not a rule; did you mean `{rule}`?"),
                 None => format!("`{name}` is not a rule; `schemacomp rule` lists them"),
-            }
+            })
         })
     }
 }

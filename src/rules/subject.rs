@@ -31,7 +31,8 @@ impl<'a> Facts<'a> {
         Self { name: inspected.tool.name(), is_tool: true, values: everything.values, ..Self::default() }
     }
 
-    pub fn of(inspected: &Inspected<'a>, node: &Node<'a>) -> Self {
+    pub fn of(inspected: &Inspected<'a>, node: &Node<'_>) -> Self {
+        let node = &inspected.outline.nodes[node.id];
         if node.is_root() {
             return Self::of_tool(inspected);
         }

@@ -29,7 +29,7 @@ fn check_informative(cx: &Context<'_>, node: &Node<'_>, title: &str, pointer: St
         let fix = Fix::new("Make it the description", vec![Edit::Move { from: pointer.clone(), to }]);
         return report.fix(pointer, "`title` stands in for a description", Fix { may_cost: true, ..fix });
     };
-    let facts = Facts::of(cx.inspected, &cx.inspected.outline.nodes[node.id]);
+    let facts = Facts::of(cx.inspected, node);
     if prose::lost_guards(title, description.as_str().unwrap_or_default(), &facts.subject()).is_empty() {
         report.remove(pointer, "`title` stands beside a description");
     } else {

@@ -100,17 +100,18 @@ impl<'a> Outline<'a> {
         self.nodes.first()
     }
 
-    pub fn parent(&self, node: &Node<'a>) -> Option<&Node<'a>> {
+    pub fn parent(&self, node: &Node<'_>) -> Option<&Node<'a>> {
         node.parent.map(|id| &self.nodes[id])
     }
 
     /// The node and all below it.
-    pub fn subtree(&self, node: &Node<'a>) -> &[Node<'a>] {
+    pub fn subtree(&self, node: &Node<'_>) -> &[Node<'a>] {
         &self.nodes[node.id..node.end]
     }
 
-    pub fn children<'s>(&'s self, node: &'s Node<'a>) -> impl Iterator<Item = &'s Node<'a>> {
-        let child_at = |id: usize| self.nodes.get(id).filter(|_| id < node.end);
+    pub fn children<'s>(&'s self, node: &Node<'_>) -> impl Iterator<Item = &'s Node<'a>> + use<'s, 'a> {
+        let end = node.end;
+        let child_at = move |id: usize| self.nodes[..end].get(id);
         std::iter::successors(child_at(node.id + 1), move |child| child_at(child.end))
     }
 
@@ -122,8 +123,8 @@ impl<'a> Outline<'a> {
     }
 
     /// How many properties and array items the node is inside, as written.
-    pub fn nesting_level(&self, node: &Node<'a>) -> usize {
-        let ancestry = std::iter::successors(Some(node), |node| self.parent(node));
+    pub fn nesting_level(&self, node: &Node<'_>) -> usize {
+        let ancestry = std::iter::successors(self.nodes.get(node.id), |node| self.parent(node));
         ancestry.filter(|node| matches!(node.keyword, "properties" | "items")).count()
     }
 
@@ -131,7 +132,7 @@ impl<'a> Outline<'a> {
         self.references.get_or_init(|| References::of(self))
     }
 
-    pub fn pointer(&self, node: &Node<'a>) -> String {
+    pub fn pointer(&self, node: &Node<'_>) -> String {
         let Some(parent) = self.parent(node) else { return self.base.to_owned() };
         let holder = self.pointer_to(parent, node.keyword);
         match node.key {
@@ -141,7 +142,7 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub fn pointer_to(&self, node: &Node<'a>, keyword: &str) -> String {
+    pub fn pointer_to(&self, node: &Node<'_>, keyword: &str) -> String {
         pointer::child(&self.pointer(node), keyword)
     }
 

@@ -33,7 +33,7 @@ struct Comparison<'a> {
     maps: Visited<Map<String, Value>>,
 }
 
-pub(super) fn schemas<'a>(old: &Inspected<'a>, new: &Inspected<'a>, level: Level) -> Result<(), Fault> {
+pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {
     let (Some(old_root), Some(new_root)) = (old.outline.root(), new.outline.root()) else {
         return if old.tool.schema() == new.tool.schema() { Ok(()) } else { Err("the schema would be replaced".to_owned()) };
     };

@@ -52,16 +52,16 @@ pub(super) struct Reading {
     pub tracks_evaluation: bool,
 }
 
-pub(super) struct Normaliser<'s, 'a> {
-    outline: &'s Outline<'a>,
+pub(super) struct Normaliser<'a, 'tool> {
+    outline: &'a Outline<'tool>,
     reading: Reading,
     /// `None` while a form is being worked out.
     forms: FxHashMap<*const Value, Option<Rc<Form<'a>>>>,
     depth: usize,
 }
 
-impl<'s, 'a> Normaliser<'s, 'a> {
-    pub fn new(outline: &'s Outline<'a>, reading: Reading) -> Self {
+impl<'a, 'tool> Normaliser<'a, 'tool> {
+    pub fn new(outline: &'a Outline<'tool>, reading: Reading) -> Self {
         Self { outline, reading, forms: FxHashMap::default(), depth: 0 }
     }
 

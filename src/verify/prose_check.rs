@@ -19,8 +19,8 @@ pub(super) fn tool_description(old: &Inspected<'_>, new: &Inspected<'_>, level: 
 }
 
 pub(super) fn annotations<'a>(
-    old: &Inspected<'a>,
-    new: &Inspected<'a>,
+    old: &Inspected<'_>,
+    new: &Inspected<'_>,
     pair: &Pair<'a>,
     old_form: &Form<'a>,
     new_form: &Form<'a>,

@@ -1,0 +1,62 @@
+//! What a fix does.
+
+use std::sync::Arc;
+
+use super::Ignores;
+use crate::rules::{Level, Rule, RuleSet, Settings};
+use crate::tool::Provider;
+
+/// What a fix does. The default is the standard level, with caps of 150 and 80 characters and every rule on.
+///
+/// ```
+/// use schemacomp::{Level, Options, Provider};
+///
+/// let options = Options::default().level(Level::Lossless).targets([Provider::Gemini]).without_rule("title")?;
+/// assert!(options.without_rule("titel").is_err());
+/// # Ok::<(), schemacomp::UnknownRule>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) level: Level,
+    pub(crate) settings: Settings,
+    pub(crate) disabled: RuleSet,
+    /// Rules that only report.
+    pub(crate) unfixable: RuleSet,
+    pub(crate) ignores: Arc<Ignores>,
+}
+
+impl Options {
+    /// Sets how much a fix may change.
+    #[must_use]
+    pub fn level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Sets the most characters for a tool's description and for a parameter's.
+    #[must_use]
+    pub fn caps(mut self, tool: usize, parameter: usize) -> Self {
+        (self.settings.tool_cap, self.settings.parameter_cap) = (tool.max(1), parameter.max(1));
+        self
+    }
+
+    /// Keeps tools within these providers' limits, as well as those of the provider that they were written for.
+    #[must_use]
+    pub fn targets(mut self, providers: impl IntoIterator<Item = Provider>) -> Self {
+        self.settings.targets = providers.into_iter().collect();
+        self
+    }
+
+    /// Turns one rule off.
+    ///
+    /// # Errors
+    ///
+    /// If no rule has that name.
+    pub fn without_rule(self, name: &str) -> Result<Self, crate::rules::UnknownRule> {
+        let unwanted: Rule = name.parse()?;
+        Ok(Self { disabled: Rule::all().filter(|rule| *rule == unwanted || self.disabled.contains(*rule)).collect(), ..self })
+    }
+
+    pub(crate) fn reports(&self, rule: Rule) -> bool {
+        !self.disabled.contains(rule) && rule.fix_level().is_none_or(|level| level <= self.level)
+    }
+}

@@ -1,0 +1,85 @@
+//! What compressing a tool comes to.
+
+use std::ops::AddAssign;
+
+use crate::document::Draft;
+use crate::rules::{Kept, Level, Rule, Severity, SideEffect};
+
+pub(crate) struct Compressed {
+    pub draft: Draft,
+    pub tokens: Tokens,
+    /// Everything about the tool as it was, at its places in the original document.
+    pub found: Vec<Reported>,
+    /// What the fix leaves, at its places in the fixed document.
+    pub left: Vec<Reported>,
+    /// At their places in the original document.
+    pub kept: Vec<(Rule, Kept)>,
+    pub ignored: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tokens {
+    pub before: usize,
+    /// After the lossless fixes alone.
+    pub lossless: usize,
+    pub after: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reported {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// From the root of the document.
+    pub pointer: String,
+    pub message: String,
+    pub fix: Option<Applied>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Applied {
+    pub title: &'static str,
+    pub level: Level,
+    pub proposed: Option<String>,
+    /// A local estimate.
+    pub tokens_saved: isize,
+    /// The finding remains after the fix, as for a description that guards hold over its cap.
+    pub is_partial: bool,
+    pub side_effect: Option<SideEffect>,
+    pub lost_guards: Vec<String>,
+}
+
+impl Reported {
+    pub fn new(rule: Rule, severity: Severity, pointer: String, message: String) -> Self {
+        Self { rule, severity, pointer, message, fix: None }
+    }
+}
+
+impl Tokens {
+    pub fn unchanged(count: usize) -> Self {
+        Self { before: count, lossless: count, after: count }
+    }
+
+    /// Negative where stating defaults cost more than the rest saved.
+    pub fn saved(self) -> isize {
+        self.before.cast_signed() - self.after.cast_signed()
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, other: Self) {
+        self.before += other.before;
+        self.lossless += other.lossless;
+        self.after += other.after;
+    }
+}
+
+impl Compressed {
+    /// Gives up every fix, keeping the findings.
+    pub fn revert(&mut self, original: Draft, why: Reported) {
+        self.draft = original;
+        self.tokens = Tokens::unchanged(self.tokens.before);
+        self.found.iter_mut().for_each(|finding| finding.fix = None);
+        self.found.push(why);
+        self.left.clone_from(&self.found);
+    }
+}

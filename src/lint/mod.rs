@@ -1,0 +1,109 @@
+//! Text in; findings, new text and counts out. Nothing here reads or writes a file.
+
+mod api;
+mod lists;
+mod outcome;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+pub use api::{Compression, compress_text, compress_tool};
+pub(crate) use outcome::{Located, Outcome, View};
+
+use crate::compress::{self, Compressed, Gate, Job, Options, Reported};
+use crate::document::{Document, Draft, pointer};
+use crate::rules::{Rule, Severity};
+use crate::tokens::Counter;
+use crate::tool::Tool;
+use crate::verify;
+
+/// A parsed file and the tools in it.
+pub(crate) struct File<'a> {
+    pub document: &'a Document<'a>,
+    pub tools: &'a [Tool<'a>],
+    /// The absolute path, for ignores.
+    pub path: Option<&'a Path>,
+}
+
+impl<'a> File<'a> {
+    fn job(&self, options: &'a Options, counter: Option<&'a Counter>) -> Job<'a> {
+        Job { document: Some(self.document), file: self.path, counter, ..Job::new(options) }
+    }
+}
+
+/// Each tool as a fix leaves it, for commands that want no report.
+pub(crate) fn drafts(document: &Document<'_>, tools: &[Tool<'_>], options: &Options, path: Option<&Path>) -> Vec<Draft> {
+    let results = compress_all(&[File { document, tools, path }], options, None);
+    results.into_iter().flatten().map(|compressed| compressed.draft).collect()
+}
+
+/// Lints the files of one folder, since its single-tool files count as one list.
+pub(crate) fn lint(files: &[File<'_>], options: &Options, counter: &Counter, view: View) -> Vec<Outcome> {
+    let results = compress_all(files, options, Some(counter));
+    let finish = |(file, mut results): (&File<'_>, Vec<Compressed>)| {
+        report_duplicate_keys(file, &mut results, options);
+        let fixed = write_back(file, &mut results);
+        Outcome::new(file, results, fixed, view)
+    };
+    files.par_iter().zip(results).map(finish).collect()
+}
+
+fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>) -> Vec<Vec<Compressed>> {
+    let compress_file = |file: &File<'_>| file.tools.par_iter().map(|tool| compress::compress(tool, file.job(options, counter))).collect();
+    let mut results: Vec<Vec<Compressed>> = files.par_iter().map(compress_file).collect();
+    for list in lists::of(files) {
+        list.keep_apart(files, &mut results, options, counter);
+        if counter.is_some() {
+            list.check(files, &mut results, options);
+        }
+    }
+    results
+}
+
+/// The new text, if anything changed and parsing it again gives exactly what was intended.
+fn write_back(file: &File<'_>, results: &mut [Compressed]) -> Option<String> {
+    results.iter().find(|result| result.draft.is_changed())?;
+    // Nothing needs the drafts afterwards.
+    let drafts: Vec<_> = results.iter_mut().map(|result| std::mem::replace(&mut result.draft, Draft::new("", &Value::Null))).collect();
+    let text = file.document.rewrite(&drafts);
+    let changed = file.tools.iter().zip(&drafts).filter(|(_, draft)| draft.is_changed());
+    let intended: Vec<_> = changed.map(|(tool, draft)| (tool.value(), draft.value())).collect();
+    let reread = Document::parse(&text, file.document.syntax());
+    if reread.is_ok_and(|reread| verify::document(file.document.value(), &intended, reread.value())) {
+        return Some(text);
+    }
+    for ((tool, result), _) in file.tools.iter().zip(results).zip(&drafts).filter(|(_, draft)| draft.is_changed()) {
+        let why = compress::unverified(tool, "the file's new text would not read back as intended");
+        result.revert(Draft::new(tool.pointer(), tool.value()), why);
+    }
+    None
+}
+
+/// Keys repeated outside every tool are the rest of the file's business.
+fn report_duplicate_keys(file: &File<'_>, results: &mut [Compressed], options: &Options) {
+    let rule = Rule::known("duplicate-key");
+    if file.document.duplicate_keys().is_empty() || !options.reports(rule) {
+        return;
+    }
+    let owners: rustc_hash::FxHashMap<_, _> = file.tools.iter().enumerate().map(|(index, tool)| (tool.pointer(), index)).collect();
+    for duplicate in file.document.duplicate_keys() {
+        let mut enclosing = std::iter::successors(Some(duplicate.pointer.as_str()), |at| pointer::parent(at));
+        let Some(&index) = enclosing.find_map(|at| owners.get(at)) else { continue };
+        let key = pointer::last(&duplicate.pointer).unwrap_or_default();
+        let message = format!("`{key}` is written twice, and parsers differ on which one counts");
+        let finding = Reported::new(rule, Severity::Error, duplicate.pointer.clone(), message);
+        add_lasting(&Gate::new(&file.tools[index], file.job(options, None)), &mut results[index], finding);
+    }
+}
+
+/// Adds a finding that no fix moves or mends.
+fn add_lasting(gate: &Gate<'_>, result: &mut Compressed, finding: Reported) {
+    if gate.ignores(finding.rule, &finding.pointer) {
+        result.ignored += 1;
+    } else {
+        result.left.push(finding.clone());
+        result.found.push(finding);
+    }
+}

@@ -1,0 +1,116 @@
+//! What linting a file comes to, with every finding at its line and column.
+
+use std::ops::Range;
+
+use super::File;
+use crate::compress::{Compressed, Reported, Tokens};
+use crate::document::{Document, LineIndex, Position};
+use crate::rules::{Kept, Rule};
+use crate::tool::Tool;
+
+/// Which text the user will be looking at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    Original,
+    Fixed,
+}
+
+pub(crate) struct Outcome {
+    /// The new text, if it differs.
+    pub fixed: Option<String>,
+    pub tools: usize,
+    pub tokens: Tokens,
+    /// The tokens of the tools that are in the prompt from the start.
+    pub undeferred: Tokens,
+    /// In the original text.
+    pub found: Vec<Located>,
+    /// What the fix leaves, in the new text. Only for [`View::Fixed`].
+    pub left: Vec<Located>,
+    /// Keywords that are needed, in the original text.
+    pub kept: Vec<(Rule, Position, String)>,
+    pub ignored: usize,
+}
+
+pub(crate) struct Located {
+    pub finding: Reported,
+    pub tool: String,
+    /// How much of the finding's pointer leads to the tool.
+    tool_pointer_length: usize,
+    pub span: Range<usize>,
+    pub start: Position,
+    pub end: Position,
+    /// The characters of the string that it points at, if it is one.
+    pub length: Option<usize>,
+}
+
+impl Located {
+    pub fn pointer_in_tool(&self) -> &str {
+        self.finding.pointer.get(self.tool_pointer_length..).unwrap_or_default()
+    }
+}
+
+impl Outcome {
+    pub(super) fn new(file: &File<'_>, results: Vec<Compressed>, fixed: Option<String>, view: View) -> Self {
+        let original = Locator::new(file.document);
+        let has_left = view == View::Fixed && results.iter().any(|result| !result.left.is_empty());
+        let reread = fixed.as_deref().filter(|_| has_left).and_then(|text| Document::parse(text, file.document.syntax()).ok());
+        let rewritten = reread.as_ref().map(Locator::new);
+        let (mut tokens, mut undeferred, mut ignored) = (Tokens::default(), Tokens::default(), 0);
+        let (mut found, mut left, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+        for (tool, result) in file.tools.iter().zip(results) {
+            tokens += result.tokens;
+            undeferred += if tool.is_deferred() { Tokens::default() } else { result.tokens };
+            ignored += result.ignored;
+            found.extend(result.found.into_iter().map(|finding| original.locate(tool, finding)));
+            if has_left {
+                left.extend(result.left.into_iter().map(|finding| rewritten.as_ref().unwrap_or(&original).locate(tool, finding)));
+            }
+            kept.extend(result.kept.into_iter().map(|(rule, Kept { pointer, reason })| (rule, original.start_of(&pointer), reason)));
+        }
+        for findings in [&mut found, &mut left] {
+            findings.sort_by_key(|located| (located.span.start, located.finding.rule));
+        }
+        kept.sort_by_key(|(_, position, _)| (position.line, position.column));
+        drop(rewritten);
+        drop(reread);
+        Self { fixed, tools: file.tools.len(), tokens, undeferred, found, left, kept, ignored }
+    }
+
+    /// The findings that remain in the text that the user is looking at.
+    pub fn remaining(&self, view: View) -> &[Located] {
+        match view {
+            View::Original => &self.found,
+            View::Fixed => &self.left,
+        }
+    }
+}
+
+struct Locator<'a> {
+    document: &'a Document<'a>,
+    lines: LineIndex<'a>,
+}
+
+impl<'a> Locator<'a> {
+    fn new(document: &'a Document<'a>) -> Self {
+        Self { document, lines: LineIndex::new(document.text()) }
+    }
+
+    fn start_of(&self, pointer: &str) -> Position {
+        self.lines.position(self.document.span(pointer).start)
+    }
+
+    fn locate(&self, tool: &Tool<'_>, finding: Reported) -> Located {
+        let span = self.document.span(&finding.pointer);
+        let is_about_length = finding.rule.name().starts_with("long-");
+        let text = is_about_length.then(|| self.document.value().pointer(&finding.pointer)?.as_str()).flatten();
+        Located {
+            tool: tool.name().to_owned(),
+            tool_pointer_length: tool.pointer().len(),
+            start: self.lines.position(span.start),
+            end: self.lines.position(span.end),
+            span,
+            length: text.map(|text| text.chars().count()),
+            finding,
+        }
+    }
+}
