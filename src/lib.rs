@@ -15,7 +15,7 @@ mod schema;
 pub mod select;
 mod tokens;
 mod tool;
-mod trim;
+pub mod trim;
 mod verify;
 
 pub use cli::run_command_line;

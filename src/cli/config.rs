@@ -42,7 +42,7 @@ pub(crate) struct Config {
     /// The default for `--model`.
     pub model: Option<String>,
 
-    pub models: commands::tokens::ModelSettings,
+    pub models: crate::tokens::Overrides,
     pub budget: commands::budget::Settings,
     pub selection: commands::select::Settings,
     pub trim: commands::trim::Settings,

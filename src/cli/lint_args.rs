@@ -41,7 +41,10 @@ impl LintArgs {
     /// The configuration, with each flag that was given in place of its setting.
     pub fn options(&self, config: &Config) -> Result<Options, Failure> {
         if let Some(everything) = config.ignores.iter().position(|ignore| *ignore == Default::default()) {
-            return Err(Failure::about(config.name(), format!("ignore {} is empty and would hide every finding", everything + 1)));
+            return Err(Failure::about(
+                config.name(),
+                format!("ignore {} is empty and would hide every finding", everything + 1),
+            ));
         }
         let defaults = Settings::default();
         let cap = |flag: Option<NonZeroUsize>, setting, default| flag.or(setting).map_or(default, NonZeroUsize::get);
@@ -53,7 +56,11 @@ impl LintArgs {
             },
             settings: Settings {
                 tool_cap: cap(self.tool_description_cap, config.tool_description_cap, defaults.tool_cap),
-                parameter_cap: cap(self.parameter_description_cap, config.parameter_description_cap, defaults.parameter_cap),
+                parameter_cap: cap(
+                    self.parameter_description_cap,
+                    config.parameter_description_cap,
+                    defaults.parameter_cap,
+                ),
                 targets: if self.target.is_empty() { &config.target } else { &self.target }.clone(),
                 allowed_names: config.allowed_names.clone(),
             },

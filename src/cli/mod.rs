@@ -10,6 +10,7 @@ mod source;
 mod status;
 mod terminal;
 mod tool_files;
+mod write;
 
 use std::process::ExitCode;
 
@@ -31,8 +32,11 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(Cli { command, global }: Cli) -> Result<Status, Failure> {
-    match command {
+fn dispatch(Cli { command, check, completions, global }: Cli) -> Result<Status, Failure> {
+    match command.or(completions.map(|shell| Command::Completions { shell })).unwrap_or(Command::Check(check)) {
+        Command::Check(args) => commands::check::run(&args, &global),
+        Command::Rule(args) => commands::rule::run(&args),
+        Command::Completions { shell } => terminal::print_raw(&args::completions(shell)).map(|()| Status::Clean),
         Command::Tokens(args) => commands::tokens::run(&args, &global),
         Command::Budget(args) => commands::budget::run(&args, &global),
         Command::Select(args) => commands::select::run(&args, &global),

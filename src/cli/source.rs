@@ -1,6 +1,5 @@
 //! Reading one file as text.
 
-use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,31 +8,8 @@ use super::discover::Input;
 use super::patterns::{absolute, shown};
 use super::status::Failure;
 use crate::document::{self, Document, Encoding, MAX_BYTES, Syntax};
+pub(crate) use crate::report::FileError;
 use crate::tool;
-
-/// Why one file could not be done.
-#[derive(Clone, Debug)]
-pub(crate) struct FileError {
-    pub file: String,
-    /// Line and column.
-    pub position: Option<(usize, usize)>,
-    pub message: String,
-}
-
-impl FileError {
-    pub fn new(file: String, cause: impl Display) -> Self {
-        Self { file, position: None, message: cause.to_string() }
-    }
-}
-
-impl Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.position {
-            Some((line, column)) => write!(f, "{}:{line}:{column}: {}", self.file, self.message),
-            None => write!(f, "{}: {}", self.file, self.message),
-        }
-    }
-}
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
@@ -42,6 +18,7 @@ impl From<FileError> for Failure {
 }
 
 /// The text of a file that may hold tools.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub input: Input,
     /// The path as reports show it.
@@ -59,7 +36,9 @@ impl Source {
         let bytes = read_bytes(if input.is_stdin { Path::new("-") } else { &input.path })
             .map_err(|error| FileError::new(name.clone(), error))?;
         match document::decode(&bytes) {
-            Ok((text, encoding)) => Ok(Some(Self { input: input.clone(), name, location: absolute(&input.path), text, encoding })),
+            Ok((text, encoding)) => {
+                Ok(Some(Self { input: input.clone(), name, location: absolute(&input.path), text, encoding }))
+            }
             // Without its zero bytes, UTF-16 that lacks a byte order mark shows its keys too.
             Err(error)
                 if input.must_parse

@@ -31,6 +31,10 @@ impl Sources {
         Self(inputs.par_iter().map(|input| (shown(&input.path), Source::read(input))).collect())
     }
 
+    pub fn stdin(&self) -> Option<&Source> {
+        self.0.iter().filter_map(|(_, read)| read.as_ref().ok()?.as_ref()).find(|source| source.input.is_stdin)
+    }
+
     pub fn parse(&self) -> ToolFiles<'_> {
         let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, ToolFile::parse(read))).collect();
         let mut sorted = ToolFiles::default();

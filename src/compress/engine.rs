@@ -66,7 +66,8 @@ impl<'a> Run<'a> {
 
     pub fn finish(self) -> Compressed {
         let mut found = merged_by_place(self.fixed);
-        let index: FxHashMap<_, _> = found.iter().enumerate().map(|(index, f)| ((f.rule, f.pointer.clone()), index)).collect();
+        let index: FxHashMap<_, _> =
+            found.iter().enumerate().map(|(index, f)| ((f.rule, f.pointer.clone()), index)).collect();
         let (mut left, mut kept, mut ignored) = (Vec::new(), Vec::new(), 0);
         for (rule, verdicts) in self.latest {
             for (finding, origin) in verdicts.unfixed {
@@ -93,7 +94,9 @@ impl<'a> Run<'a> {
     }
 
     fn settle_at(&mut self, level: Level) -> Result<(), (Rule, Fault)> {
-        let passes = Rule::all().filter(|rule| self.job.options.reports(*rule)).flat_map(|rule| rule.passes().iter().map(move |pass| (rule, pass)));
+        let passes = Rule::all()
+            .filter(|rule| self.job.options.reports(*rule))
+            .flat_map(|rule| rule.passes().iter().map(move |pass| (rule, pass)));
         let checks: Vec<(Rule, Check)> = passes
             .filter_map(|(rule, pass)| match pass {
                 Pass::Fix(least, check) if *least <= level => Some((rule, *check)),
@@ -146,7 +149,8 @@ impl<'a> Run<'a> {
 
     fn judge(&self, rule: Rule, report: Report) -> Verdicts {
         let mut verdicts = Verdicts { kept: report.kept, ..Verdicts::default() };
-        let is_off_limits = |at: &str| pointer::is_within(at, self.original.tool.schema_pointer()) && self.original.is_parameter_map();
+        let is_off_limits =
+            |at: &str| pointer::is_within(at, self.original.tool.schema_pointer()) && self.original.is_parameter_map();
         for mut finding in report.findings.into_iter().filter(|finding| !is_off_limits(&finding.pointer)) {
             let origin = gate::origin(&self.draft, &finding.pointer);
             let saved = finding.fix.as_ref().map_or(0, |fix| savings::estimate(self.draft.value(), &fix.edits));
@@ -154,15 +158,21 @@ impl<'a> Run<'a> {
             match &finding.fix {
                 Some(fix) if saved < 0 && !fix.may_cost => verdicts.kept.push(keep("the fix would cost tokens")),
                 _ if self.gate.ignores(rule, &origin) => verdicts.ignored += 1,
-                Some(fix) if self.gate.moves_ignored(&self.draft, fix) => verdicts.kept.push(keep("an ignore names a place inside")),
-                Some(fix) if !self.job.options.unfixable.contains(rule) => match self.gate.obstacle(&self.draft, &origin, fix) {
-                    None => verdicts.to_fix.push((finding, origin, saved)),
-                    Some(crate::document::Obstacle::InexactNumber) => verdicts.kept.push(keep("a number could not be restated exactly")),
-                    Some(obstacle) => {
-                        finding.message += &format!("; there is no fix because {obstacle}");
-                        verdicts.unfixed.push((finding, origin));
+                Some(fix) if self.gate.moves_ignored(&self.draft, fix) => {
+                    verdicts.kept.push(keep("an ignore names a place inside"))
+                }
+                Some(fix) if !self.job.options.unfixable.contains(rule) => {
+                    match self.gate.obstacle(&self.draft, &origin, fix) {
+                        None => verdicts.to_fix.push((finding, origin, saved)),
+                        Some(crate::document::Obstacle::InexactNumber) => {
+                            verdicts.kept.push(keep("a number could not be restated exactly"))
+                        }
+                        Some(obstacle) => {
+                            finding.message += &format!("; there is no fix because {obstacle}");
+                            verdicts.unfixed.push((finding, origin));
+                        }
                     }
-                },
+                }
                 _ => verdicts.unfixed.push((finding, origin)),
             }
         }
@@ -174,17 +184,24 @@ impl<'a> Run<'a> {
         let billed_before = self.job.counter.filter(|counter| !counter.is_exact()).map(|_| self.count());
         let (first, mut edits, mut containers) = (self.fixed.len(), Vec::new(), Vec::new());
         for (finding, pointer, tokens_saved) in to_fix {
-            let Fix { title, edits: own, proposed, may_empty, side_effect, lost_guards, .. } = finding.fix.unwrap_or_default();
+            let Fix { title, edits: own, proposed, may_empty, side_effect, lost_guards, .. } =
+                finding.fix.unwrap_or_default();
             edits.extend(own);
             containers.extend(may_empty);
             let level = if lost_guards.is_empty() { level.min(Level::Standard) } else { Level::Unsafe };
             let fix = Applied { title, level, proposed, tokens_saved, is_partial: false, side_effect, lost_guards };
-            self.fixed.push(Reported { fix: Some(fix), ..Reported::new(rule, finding.severity, pointer, finding.message) });
+            self.fixed
+                .push(Reported { fix: Some(fix), ..Reported::new(rule, finding.severity, pointer, finding.message) });
         }
         self.edit(rule, edits)?;
         containers.dedup();
         for container in containers {
-            let is_empty = self.draft.value().pointer(&container).and_then(|value| value.as_object()).is_some_and(|map| map.is_empty());
+            let is_empty = self
+                .draft
+                .value()
+                .pointer(&container)
+                .and_then(|value| value.as_object())
+                .is_some_and(|map| map.is_empty());
             if is_empty && self.gate.would_fix(rule, &self.draft, &container) {
                 self.edit(rule, vec![Edit::Remove(container)])?;
             }

@@ -36,7 +36,10 @@ impl<'a> Gate<'a> {
         let existing = |at: &str, change| self.obstacle_at(&draft.origin(at)?, change);
         let put = |at: &str| match draft.value().pointer(at) {
             Some(_) => existing(at, Change::Replace),
-            None => self.obstacle_at(&pointer::child(&draft.origin(pointer::parent(at)?)?, &pointer::last(at)?), Change::Insert),
+            None => self.obstacle_at(
+                &pointer::child(&draft.origin(pointer::parent(at)?)?, &pointer::last(at)?),
+                Change::Insert,
+            ),
         };
         let of_edit = |edit: &Edit| match edit {
             Edit::Remove(at) => existing(at, Change::Remove),
@@ -50,8 +53,10 @@ impl<'a> Gate<'a> {
     /// Whether a fix moves a place that an ignore names, which would then match nothing.
     pub(super) fn moves_ignored(&self, draft: &Draft, fix: &Fix) -> bool {
         let named = || self.entries.iter().filter_map(|entry| entry.pointer());
-        let holds_named = |from: String| self.both_ways(&from).iter().any(|from| named().any(|at| pointer::is_within(at, from)));
-        let mut sources = fix.edits.iter().filter_map(|edit| if let Edit::Move { from, .. } = edit { Some(from) } else { None });
+        let holds_named =
+            |from: String| self.both_ways(&from).iter().any(|from| named().any(|at| pointer::is_within(at, from)));
+        let mut sources =
+            fix.edits.iter().filter_map(|edit| if let Edit::Move { from, .. } = edit { Some(from) } else { None });
         !self.entries.is_empty() && sources.any(|from| draft.origin(from).is_some_and(holds_named))
     }
 
@@ -61,7 +66,9 @@ impl<'a> Gate<'a> {
 
     fn covering(&self, rule: Rule, origin: &str) -> impl Iterator<Item = &&'a Entry> {
         let pointers = self.both_ways(origin);
-        let length = move || self.tool.value().pointer(pointers[0]).and_then(|text| text.as_str()).map_or(0, |text| text.chars().count());
+        let length = move || {
+            self.tool.value().pointer(pointers[0]).and_then(|text| text.as_str()).map_or(0, |text| text.chars().count())
+        };
         self.entries.iter().filter(move |entry| entry.covers(rule, pointers, length))
     }
 

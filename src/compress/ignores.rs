@@ -1,5 +1,6 @@
 //! The findings that a user has accepted.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -41,6 +42,13 @@ pub(super) struct Entry {
     is_used: AtomicBool,
 }
 
+impl fmt::Display for Ignore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [self.rule.map(Rule::name), self.file.as_deref(), self.tool.as_deref(), self.pointer.as_deref()];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
+
 impl Ignores {
     pub fn new(root: &Path, written: &[Ignore]) -> Self {
         let mut ignores = Self { root: root.to_owned(), ..Self::default() };
@@ -70,7 +78,11 @@ impl Ignores {
         let file = file.map(|file| file.strip_prefix(&self.root).unwrap_or(file));
         let candidates = self.by_tool.get(tool).into_iter().flatten().chain(&self.for_many_tools);
         let entries = candidates.map(|index| &self.entries[*index]);
-        entries.filter(|entry| matches(entry.written.tool.as_deref(), entry.tool.as_ref(), tool) && entry.covers_file(file)).collect()
+        entries
+            .filter(|entry| {
+                matches(entry.written.tool.as_deref(), entry.tool.as_ref(), tool) && entry.covers_file(file)
+            })
+            .collect()
     }
 }
 
@@ -96,7 +108,10 @@ impl Entry {
         let is_match = |glob: &GlobMatcher, file: &Path| {
             glob.is_match(file) || (!pattern.contains('/') && file.file_name().is_some_and(|name| glob.is_match(name)))
         };
-        file.is_some_and(|file| file.starts_with(pattern.trim_start_matches("./")) || self.file.as_ref().is_some_and(|glob| is_match(glob, file)))
+        file.is_some_and(|file| {
+            file.starts_with(pattern.trim_start_matches("./"))
+                || self.file.as_ref().is_some_and(|glob| is_match(glob, file))
+        })
     }
 }
 

@@ -61,7 +61,8 @@ pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
             return Ok(());
         }
         let fixed = Inspected::new(tool.with_value(run.draft.value()), &limits);
-        verify::tool(&original, &fixed, job.options.level).map_err(|fault| (culprit(&run, &original, &limits, job), fault))?;
+        verify::tool(&original, &fixed, job.options.level)
+            .map_err(|fault| (culprit(&run, &original, &limits, job), fault))?;
         left = check_correctness(&fixed, &run.draft, &gate, job).0;
         Ok(())
     });
@@ -70,7 +71,8 @@ pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
         Err((rule, fault)) => run.abandon(rule, &fault),
     };
 
-    let (found, ignored) = check_correctness(&original, &Draft::new(tool.pointer(), &serde_json::Value::Null), &gate, job);
+    let (found, ignored) =
+        check_correctness(&original, &Draft::new(tool.pointer(), &serde_json::Value::Null), &gate, job);
     compressed.left.extend(if compressed.draft.is_changed() { left } else { found.clone() });
     compressed.found.extend(found);
     compressed.ignored += ignored;
@@ -78,7 +80,12 @@ pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
 }
 
 /// The findings at their places in the draft, and how many more are ignored.
-fn check_correctness(inspected: &Inspected<'_>, draft: &Draft, gate: &Gate<'_>, job: Job<'_>) -> (Vec<Reported>, usize) {
+fn check_correctness(
+    inspected: &Inspected<'_>,
+    draft: &Draft,
+    gate: &Gate<'_>,
+    job: Job<'_>,
+) -> (Vec<Reported>, usize) {
     let (mut findings, mut ignored) = (Vec::new(), 0);
     for rule in Rule::all().filter(|rule| job.counter.is_some() && job.options.reports(*rule)) {
         let mut report = Report::default();
@@ -91,7 +98,12 @@ fn check_correctness(inspected: &Inspected<'_>, draft: &Draft, gate: &Gate<'_>, 
             if gate.ignores(rule, &gate::origin(draft, &finding.pointer)) {
                 ignored += 1;
             } else {
-                findings.push(Reported::new(rule, finding.severity, format!("{}{}", draft.base(), finding.pointer), finding.message));
+                findings.push(Reported::new(
+                    rule,
+                    finding.severity,
+                    format!("{}{}", draft.base(), finding.pointer),
+                    finding.message,
+                ));
             }
         }
     }
@@ -103,7 +115,12 @@ fn culprit(run: &Run<'_>, original: &Inspected<'_>, limits: &[&'static Limit], j
     let mut draft = Draft::new("", original.tool.value());
     let breaks = |(_, edits): &&(Rule, Vec<_>)| {
         draft.apply(edits).is_err()
-            || verify::tool(original, &Inspected::new(original.tool.with_value(draft.value()), limits), job.options.level).is_err()
+            || verify::tool(
+                original,
+                &Inspected::new(original.tool.with_value(draft.value()), limits),
+                job.options.level,
+            )
+            .is_err()
     };
     run.steps.iter().find(breaks).map_or(Rule::known("unverified-fix"), |(rule, _)| *rule)
 }

@@ -53,7 +53,10 @@ impl Options {
     /// If no rule has that name.
     pub fn without_rule(self, name: &str) -> Result<Self, crate::rules::UnknownRule> {
         let unwanted: Rule = name.parse()?;
-        Ok(Self { disabled: Rule::all().filter(|rule| *rule == unwanted || self.disabled.contains(*rule)).collect(), ..self })
+        Ok(Self {
+            disabled: Rule::all().filter(|rule| *rule == unwanted || self.disabled.contains(*rule)).collect(),
+            ..self
+        })
     }
 
     pub(crate) fn reports(&self, rule: Rule) -> bool {

@@ -8,7 +8,8 @@ use crate::tokens;
 /// The tokens that these edits take out of `tool`'s minified JSON, give or take one at each seam.
 pub(super) fn estimate(tool: &Value, edits: &[Edit]) -> isize {
     let present = |at: &str| tool.pointer(at).map_or(0, |value| member(at, value));
-    let is_removed = |at: &str| edits.iter().any(|edit| matches!(edit, Edit::Remove(removed) if pointer::is_within(at, removed)));
+    let is_removed =
+        |at: &str| edits.iter().any(|edit| matches!(edit, Edit::Remove(removed) if pointer::is_within(at, removed)));
     let saving = |edit: &Edit| match edit {
         Edit::Remove(at) => present(at),
         Edit::Set(at, value) => present(at) - member(at, value),
@@ -21,6 +22,7 @@ pub(super) fn estimate(tool: &Value, edits: &[Edit]) -> isize {
 fn member(at: &str, value: &Value) -> isize {
     let text = format!(",\"{}\":{value}", pointer::last(at).unwrap_or_default());
     // Closing quotes and brackets share a token with whatever follows.
-    let is_empty = value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(serde_json::Map::is_empty);
+    let is_empty =
+        value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(serde_json::Map::is_empty);
     tokens::count(if is_empty { &text } else { text.trim_end_matches(['"', '}', ']']) }).cast_signed()
 }

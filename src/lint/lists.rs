@@ -42,7 +42,11 @@ impl List {
                     for finding in report.findings {
                         let pointer = format!("{}{}", tool.pointer(), finding.pointer);
                         let finding = Reported::new(rule, finding.severity, pointer, finding.message);
-                        add_lasting(&Gate::new(tool, files[file].job(options, None)), &mut results[file][index], finding);
+                        add_lasting(
+                            &Gate::new(tool, files[file].job(options, None)),
+                            &mut results[file][index],
+                            finding,
+                        );
                     }
                 }
             }
@@ -50,7 +54,13 @@ impl List {
     }
 
     /// Shortens again wherever two descriptions that differed came out the same.
-    pub fn keep_apart(&self, files: &[File<'_>], results: &mut [Vec<Compressed>], options: &Options, counter: Option<&Counter>) {
+    pub fn keep_apart(
+        &self,
+        files: &[File<'_>],
+        results: &mut [Vec<Compressed>],
+        options: &Options,
+        counter: Option<&Counter>,
+    ) {
         let before = |(file, index): Member| files[file].tools[index].description().unwrap_or_default();
         let after = |(file, index): Member, result: &Compressed| {
             files[file].tools[index].with_value(result.draft.value()).description().unwrap_or_default().to_owned()
@@ -62,13 +72,20 @@ impl List {
         for &member in self.members.iter().filter(|_| self.members.len() > 1) {
             by_text.entry(after(member, &results[member.0][member.1])).or_default().push(member);
         }
-        let mut collisions: Vec<_> = by_text.values().filter(|group| group.iter().any(|m| differ(before(*m), before(group[0])))).collect();
+        let mut collisions: Vec<_> =
+            by_text.values().filter(|group| group.iter().any(|m| differ(before(*m), before(group[0])))).collect();
         collisions.sort();
 
         let mut taken: FxHashSet<String> = FxHashSet::default();
         for group in collisions {
             let unlike_first = group.iter().map(|member| before(*member)).find(|text| differ(text, before(group[0])));
-            let rival = |member| if differ(before(member), before(group[0])) { before(group[0]) } else { unlike_first.unwrap_or_default() };
+            let rival = |member| {
+                if differ(before(member), before(group[0])) {
+                    before(group[0])
+                } else {
+                    unlike_first.unwrap_or_default()
+                }
+            };
             let mut retried: Vec<_> = group.iter().map(|&member| again(member, Rival::Text(rival(member)))).collect();
 
             let mut owners: FxHashMap<String, Member> = FxHashMap::default();
@@ -76,7 +93,9 @@ impl List {
                 let text = after(member, result);
                 let is_free = !taken.contains(&text) && by_text.get(&text).is_none_or(|holders| holders == group);
                 // One left over its cap would be shortened again by the next run.
-                is_free && text.chars().count() <= options.settings.tool_cap && !differ(before(*owners.entry(text).or_insert(member)), before(member))
+                is_free
+                    && text.chars().count() <= options.settings.tool_cap
+                    && !differ(before(*owners.entry(text).or_insert(member)), before(member))
             };
             if group.iter().zip(&retried).all(stands_apart) {
                 taken.extend(owners.into_keys());

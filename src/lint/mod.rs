@@ -34,7 +34,12 @@ impl<'a> File<'a> {
 }
 
 /// Each tool as a fix leaves it, for commands that want no report.
-pub(crate) fn drafts(document: &Document<'_>, tools: &[Tool<'_>], options: &Options, path: Option<&Path>) -> Vec<Draft> {
+pub(crate) fn drafts(
+    document: &Document<'_>,
+    tools: &[Tool<'_>],
+    options: &Options,
+    path: Option<&Path>,
+) -> Vec<Draft> {
     let results = compress_all(&[File { document, tools, path }], options, None);
     results.into_iter().flatten().map(|compressed| compressed.draft).collect()
 }
@@ -51,7 +56,9 @@ pub(crate) fn lint(files: &[File<'_>], options: &Options, counter: &Counter, vie
 }
 
 fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>) -> Vec<Vec<Compressed>> {
-    let compress_file = |file: &File<'_>| file.tools.par_iter().map(|tool| compress::compress(tool, file.job(options, counter))).collect();
+    let compress_file = |file: &File<'_>| {
+        file.tools.par_iter().map(|tool| compress::compress(tool, file.job(options, counter))).collect()
+    };
     let mut results: Vec<Vec<Compressed>> = files.par_iter().map(compress_file).collect();
     for list in lists::of(files) {
         list.keep_apart(files, &mut results, options, counter);
@@ -66,11 +73,12 @@ fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>
 fn write_back(file: &File<'_>, results: &mut [Compressed]) -> Option<String> {
     results.iter().find(|result| result.draft.is_changed())?;
     // Nothing needs the drafts afterwards.
-    let drafts: Vec<_> = results.iter_mut().map(|result| std::mem::replace(&mut result.draft, Draft::new("", &Value::Null))).collect();
+    let drafts: Vec<_> =
+        results.iter_mut().map(|result| std::mem::replace(&mut result.draft, Draft::new("", &Value::Null))).collect();
     let text = file.document.rewrite(&drafts);
     let changed = file.tools.iter().zip(&drafts).filter(|(_, draft)| draft.is_changed());
     let intended: Vec<_> = changed.map(|(tool, draft)| (tool.value(), draft.value())).collect();
-    let reread = Document::parse(&text, file.document.syntax());
+    let reread = Document::parse(&text, crate::document::Syntax::of_text(file.document.text()));
     if reread.is_ok_and(|reread| verify::document(file.document.value(), &intended, reread.value())) {
         return Some(text);
     }
@@ -87,7 +95,8 @@ fn report_duplicate_keys(file: &File<'_>, results: &mut [Compressed], options: &
     if file.document.duplicate_keys().is_empty() || !options.reports(rule) {
         return;
     }
-    let owners: rustc_hash::FxHashMap<_, _> = file.tools.iter().enumerate().map(|(index, tool)| (tool.pointer(), index)).collect();
+    let owners: rustc_hash::FxHashMap<_, _> =
+        file.tools.iter().enumerate().map(|(index, tool)| (tool.pointer(), index)).collect();
     for duplicate in file.document.duplicate_keys() {
         let mut enclosing = std::iter::successors(Some(duplicate.pointer.as_str()), |at| pointer::parent(at));
         let Some(&index) = enclosing.find_map(|at| owners.get(at)) else { continue };

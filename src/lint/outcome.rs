@@ -53,7 +53,10 @@ impl Outcome {
     pub(super) fn new(file: &File<'_>, results: Vec<Compressed>, fixed: Option<String>, view: View) -> Self {
         let original = Locator::new(file.document);
         let has_left = view == View::Fixed && results.iter().any(|result| !result.left.is_empty());
-        let reread = fixed.as_deref().filter(|_| has_left).and_then(|text| Document::parse(text, file.document.syntax()).ok());
+        let reread = fixed
+            .as_deref()
+            .filter(|_| has_left)
+            .and_then(|text| Document::parse(text, crate::document::Syntax::of_text(file.document.text())).ok());
         let rewritten = reread.as_ref().map(Locator::new);
         let (mut tokens, mut undeferred, mut ignored) = (Tokens::default(), Tokens::default(), 0);
         let (mut found, mut left, mut kept) = (Vec::new(), Vec::new(), Vec::new());
@@ -63,9 +66,19 @@ impl Outcome {
             ignored += result.ignored;
             found.extend(result.found.into_iter().map(|finding| original.locate(tool, finding)));
             if has_left {
-                left.extend(result.left.into_iter().map(|finding| rewritten.as_ref().unwrap_or(&original).locate(tool, finding)));
+                left.extend(
+                    result
+                        .left
+                        .into_iter()
+                        .map(|finding| rewritten.as_ref().unwrap_or(&original).locate(tool, finding)),
+                );
             }
-            kept.extend(result.kept.into_iter().map(|(rule, Kept { pointer, reason })| (rule, original.start_of(&pointer), reason)));
+            kept.extend(
+                result
+                    .kept
+                    .into_iter()
+                    .map(|(rule, Kept { pointer, reason })| (rule, original.start_of(&pointer), reason)),
+            );
         }
         for findings in [&mut found, &mut left] {
             findings.sort_by_key(|located| (located.span.start, located.finding.rule));

@@ -10,7 +10,8 @@ use crate::tool::Inspected;
 
 /// Each word with what it stands for, or with nothing if everyone knows it as it is.
 static WORDS: LazyLock<FxHashMap<&str, Option<&str>>> = LazyLock::new(|| {
-    let entries = include_str!("abbreviations.txt").lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+    let entries =
+        include_str!("abbreviations.txt").lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
     entries.map(|entry| entry.split_once('=').map_or((entry, None), |(short, long)| (short, Some(long)))).collect()
 });
 
@@ -60,7 +61,9 @@ fn read(word: &str, description: &str) -> Reading {
     }
     let prose_words = || description.split(|c: char| !c.is_ascii_alphabetic());
     // A description that uses the word itself shows that it is a name or a term of the trade.
-    if prose_words().any(|used| used.eq_ignore_ascii_case(word) || word.strip_suffix('s').is_some_and(|one| used.eq_ignore_ascii_case(one))) {
+    if prose_words().any(|used| {
+        used.eq_ignore_ascii_case(word) || word.strip_suffix('s').is_some_and(|one| used.eq_ignore_ascii_case(one))
+    }) {
         return Reading::Clear;
     }
     let spelled_out = prose_words().map(str::to_ascii_lowercase).find(|long| is_skeleton(word, long));

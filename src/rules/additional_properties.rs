@@ -31,7 +31,10 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
         } else if !closes {
             report.remove(pointer, "objects allow other properties anyway");
         } else if fragile[node.id] {
-            report.keep(pointer, "under `oneOf`, `not`, `if` or `contains`, opening an object can turn a valid call away");
+            report.keep(
+                pointer,
+                "under `oneOf`, `not`, `if` or `contains`, opening an object can turn a valid call away",
+            );
         } else {
             let fix = Fix { side_effect: Some(SideEffect::OpenedObject), ..Fix::remove(&pointer) };
             report.fix(pointer, "`additionalProperties: false` does nothing outside strict mode", fix);
@@ -58,7 +61,8 @@ fn need(cx: &Context<'_>, node: &Node<'_>, closes: bool) -> Option<&'static str>
 
 /// The nodes where accepting more can make the whole schema accept less.
 fn fragile_nodes(outline: &Outline<'_>) -> Vec<bool> {
-    let mut starts = outline.nodes.iter().filter(|node| matches!(node.keyword, "oneOf" | "not" | "if" | "contains")).peekable();
+    let mut starts =
+        outline.nodes.iter().filter(|node| matches!(node.keyword, "oneOf" | "not" | "if" | "contains")).peekable();
     if outline.references().are_plain || outline.references().links.is_empty() {
         outline.reachable_from(starts.map(|node| node.id))
     } else {

@@ -12,8 +12,14 @@ pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report
         && fault.is_reference
     {
         let culprit = outline.references().links.iter().find(|link| !link.text.starts_with("#/") && !link.is_mention);
-        let pointer = culprit.map_or(inspected.tool.schema_pointer().to_owned(), |link| outline.pointer_to(&outline.nodes[link.from], "$ref"));
-        report.flag(Severity::Error, pointer, format!("a reference leads to nothing in this schema: {}", fault.message));
+        let pointer = culprit.map_or(inspected.tool.schema_pointer().to_owned(), |link| {
+            outline.pointer_to(&outline.nodes[link.from], "$ref")
+        });
+        report.flag(
+            Severity::Error,
+            pointer,
+            format!("a reference leads to nothing in this schema: {}", fault.message),
+        );
     }
     for link in dangling {
         let pointer = outline.pointer_to(&outline.nodes[link.from], "$ref");

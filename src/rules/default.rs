@@ -14,7 +14,9 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     let outline = &cx.inspected.outline;
     let required_definitions = LazyCell::new(|| definitions_of_required(outline));
     for node in &outline.nodes {
-        let Some(value) = node.get("default").filter(|value| value.is_null() || cx.level > Level::Lossless) else { continue };
+        let Some(value) = node.get("default").filter(|value| value.is_null() || cx.level > Level::Lossless) else {
+            continue;
+        };
         if cx.keeps_as_target(node, "default", report) {
             continue;
         }
@@ -26,8 +28,16 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
         } else {
             match fix(cx, node, value, &pointer) {
                 Ok(fix) => {
-                    let message = if fix.proposed.is_some() { "`default` belongs in the description" } else { "the description already states the `default`" };
-                    report.fix(pointer, message, Fix { side_effect: Some(SideEffect::DroppedDefault), restates: true, ..fix });
+                    let message = if fix.proposed.is_some() {
+                        "`default` belongs in the description"
+                    } else {
+                        "the description already states the `default`"
+                    };
+                    report.fix(
+                        pointer,
+                        message,
+                        Fix { side_effect: Some(SideEffect::DroppedDefault), restates: true, ..fix },
+                    );
                 }
                 Err(reason) => report.keep(pointer, reason),
             }
@@ -65,7 +75,8 @@ fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Resul
         let facts = Facts::of(cx.inspected, node);
         prose::shorten(text, cap, &Subject { default: None, ..facts.subject() }, true)
     };
-    if description.is_some_and(|text| is_default_stated(text, value) && is_default_stated(&shortened(text).text, value)) {
+    if description.is_some_and(|text| is_default_stated(text, value) && is_default_stated(&shortened(text).text, value))
+    {
         return Ok(Fix::remove(pointer));
     }
     if node.is_root() {
@@ -82,7 +93,8 @@ fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Resul
     let fits = |text: &str| text.chars().count() <= cap;
     // A description that is too long anyway takes the default if shortening then brings both under the cap.
     let will_fit = || {
-        let will_shorten = description.is_some_and(|text| !fits(text)) && (cx.would_fix)("long-parameter-description", &description_pointer);
+        let will_shorten = description.is_some_and(|text| !fits(text))
+            && (cx.would_fix)("long-parameter-description", &description_pointer);
         will_shorten.then(|| shortened(&stated).text).is_some_and(|text| fits(&text) && is_default_stated(&text, value))
     };
     if !fits(&stated) && !will_fit() {
@@ -96,7 +108,9 @@ fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Resul
 /// Whether JSON writers would spell a number in it with an exponent, each in its own way.
 fn has_exponent(value: &Value) -> bool {
     match value {
-        Value::Number(number) if number.is_f64() => number.as_f64().is_some_and(|n| n != 0.0 && !(1e-4..1e16).contains(&n.abs())),
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().is_some_and(|n| n != 0.0 && !(1e-4..1e16).contains(&n.abs()))
+        }
         Value::Array(items) => items.iter().any(has_exponent),
         Value::Object(members) => members.values().any(has_exponent),
         _ => false,

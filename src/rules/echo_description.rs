@@ -15,7 +15,9 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
             report.remove(pointer(), "the description repeats the one above it");
         } else if !node.is_root() {
             match prose::without_echoes(text, &Facts::of(cx.inspected, node).subject()) {
-                Some(rest) if rest.is_empty() => report.remove(pointer(), "the description only repeats the name or the schema"),
+                Some(rest) if rest.is_empty() => {
+                    report.remove(pointer(), "the description only repeats the name or the schema")
+                }
                 Some(rest) => {
                     let fix = Fix::rewrite("Drop the repetition", &pointer(), rest);
                     report.fix(pointer(), "part of the description repeats the schema", fix);

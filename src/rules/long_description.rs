@@ -17,7 +17,11 @@ pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
                 propose(text, cap, shortened, pointer, report);
             }
             Rival::TooClose => {
-                report.flag(Severity::Warning, pointer, format!("{}; shortened, it would read like another tool's", excess(text, cap)));
+                report.flag(
+                    Severity::Warning,
+                    pointer,
+                    format!("{}; shortened, it would read like another tool's", excess(text, cap)),
+                );
             }
         }
     }

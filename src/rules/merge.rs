@@ -30,7 +30,13 @@ pub(super) fn obstacle_to_restructuring(inspected: &Inspected<'_>) -> Option<&'s
 }
 
 /// The moves that bring `guest`'s keywords, those `left_out` aside, into `host` in place of its keyword `replaced`.
-pub(super) fn moves(inspected: &Inspected<'_>, guest: &Node<'_>, left_out: &[&str], host: &Node<'_>, replaced: &str) -> Result<Vec<Edit>, String> {
+pub(super) fn moves(
+    inspected: &Inspected<'_>,
+    guest: &Node<'_>,
+    left_out: &[&str],
+    host: &Node<'_>,
+    replaced: &str,
+) -> Result<Vec<Edit>, String> {
     let staying = || host.keywords().filter(|keyword| *keyword != replaced);
     let mut moving = Vec::new();
     for (keyword, value) in guest.members.iter().filter(|(keyword, _)| !left_out.contains(&keyword.as_str())) {
@@ -56,10 +62,15 @@ pub(super) fn moves(inspected: &Inspected<'_>, guest: &Node<'_>, left_out: &[&st
         return Err("nothing may stand beside this `$ref`".to_owned());
     }
     let outline = &inspected.outline;
-    let step = |keyword: &String| Edit::Move { from: outline.pointer_to(guest, keyword), to: outline.pointer_to(host, keyword) };
+    let step = |keyword: &String| Edit::Move {
+        from: outline.pointer_to(guest, keyword),
+        to: outline.pointer_to(host, keyword),
+    };
     Ok(moving.into_iter().map(step).collect())
 }
 
 fn is_refused_at_root(inspected: &Inspected<'_>, keyword: &str) -> bool {
-    inspected.checks().any(|check| matches!(check, Check::NotAtRoot(refused) if refused.iter().any(|name| name == keyword)))
+    inspected
+        .checks()
+        .any(|check| matches!(check, Check::NotAtRoot(refused) if refused.iter().any(|name| name == keyword)))
 }

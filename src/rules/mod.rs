@@ -29,8 +29,8 @@ mod unused_definition;
 
 pub(crate) use default::{is_default_stated, shown_default};
 pub(crate) use finding::{Finding, Fix, Kept, Report, Severity, SideEffect};
-pub(crate) use registry::{Pass, Rule, RuleSet, ToolList};
 pub use registry::UnknownRule;
+pub(crate) use registry::{Pass, Rule, RuleSet, ToolList};
 pub use settings::Level;
 pub(crate) use settings::Settings;
 pub(crate) use subject::Facts;

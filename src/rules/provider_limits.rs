@@ -44,7 +44,11 @@ fn check(inspected: &Inspected<'_>, settings: &Settings, topic: &Topic, report: 
     let providers = providers(own.as_ref(), settings);
     for breach in inspected.breaches() {
         if topic_of(breach.limit) == *topic && breach.limit.binds(&inspected.tool, providers) {
-            report.flag(severity(breach.limit), &breach.pointer, format!("{} is {}", breach.what, breach.limit.verdict(providers)));
+            report.flag(
+                severity(breach.limit),
+                &breach.pointer,
+                format!("{} is {}", breach.what, breach.limit.verdict(providers)),
+            );
         }
     }
 }
@@ -61,7 +65,11 @@ fn check_totals(list: &ToolList<'_>, settings: &Settings, strict: bool, reports:
                 total += amount.measure(&outline_if(strict, tool));
             }
             if total > amount.most() {
-                report.flag(severity(limit), "/name", format!("a request with over {amount} is {}", limit.verdict(providers)));
+                report.flag(
+                    severity(limit),
+                    "/name",
+                    format!("a request with over {amount} is {}", limit.verdict(providers)),
+                );
                 break;
             }
         }
@@ -80,7 +88,10 @@ fn providers<'a>(own: Option<&'a Provider>, settings: &'a Settings) -> &'a [Prov
 fn topic_of(limit: &Limit) -> Topic {
     match limit.check {
         _ if limit.when == When::Strict => Topic::Strict,
-        Check::NamePunctuation(_) | Check::NameStartsWithLetter | Check::NameLength(_) | Check::PropertyNames { .. } => Topic::Name,
+        Check::NamePunctuation(_)
+        | Check::NameStartsWithLetter
+        | Check::NameLength(_)
+        | Check::PropertyNames { .. } => Topic::Name,
         Check::DescriptionNotEmpty => Topic::Description,
         Check::RootIsObject | Check::ValidAs2020 | Check::InputExamplesValid => Topic::Validity,
         _ => Topic::Keyword,

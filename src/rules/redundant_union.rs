@@ -65,17 +65,25 @@ impl<'s, 'a> Union<'s, 'a> {
         match merge::obstacle_to_restructuring(self.inspected) {
             _ if folded.is_none() => Ok(None),
             Some(reason) => Err(reason.to_owned()),
-            None if self.inspected.outline.references().reach_into(self.host, self.keyword) => Err("a `$ref` points inside".to_owned()),
+            None if self.inspected.outline.references().reach_into(self.host, self.keyword) => {
+                Err("a `$ref` points inside".to_owned())
+            }
             None => Ok(folded),
         }
     }
 
     fn as_enum(&self) -> Folded {
-        let Some(annotated) = self.sole_annotated(|keyword| matches!(keyword, "type" | "enum" | "const")) else { return Ok(None) };
-        let values: Vec<Value> = self.branches.iter().filter_map(|branch| constants(branch)).flatten().cloned().collect();
+        let Some(annotated) = self.sole_annotated(|keyword| matches!(keyword, "type" | "enum" | "const")) else {
+            return Ok(None);
+        };
+        let values: Vec<Value> =
+            self.branches.iter().filter_map(|branch| constants(branch)).flatten().cloned().collect();
         let mut spellings = rustc_hash::FxHashSet::default();
         // Under `oneOf` a value that two branches list is refused, and `1` is the same value as `1.0`.
-        if !values.iter().all(|value| spellings.insert(value.as_f64().map_or_else(|| value.to_string(), |n| (n + 0.0).to_string()))) {
+        if !values
+            .iter()
+            .all(|value| spellings.insert(value.as_f64().map_or_else(|| value.to_string(), |n| (n + 0.0).to_string())))
+        {
             return Ok(None);
         }
         if self.inspected.must_pass(&Check::EnumsOfStrings) && !values.iter().all(Value::is_string) {
@@ -93,7 +101,9 @@ impl<'s, 'a> Union<'s, 'a> {
 
     /// Branches of different types share one schema, since each keyword leaves values of the other types alone.
     fn as_type_list(&self) -> Folded {
-        let Some(types) = self.branches.iter().map(|branch| Types::named(branch.get("type")?)).collect::<Option<Vec<_>>>() else {
+        let Some(types) =
+            self.branches.iter().map(|branch| Types::named(branch.get("type")?)).collect::<Option<Vec<_>>>()
+        else {
             return Ok(None);
         };
         let are_bare = self.keyword == "anyOf" && self.branches.iter().all(|branch| branch.members.len() == 1);
@@ -118,10 +128,17 @@ impl<'s, 'a> Union<'s, 'a> {
         // There are seven types, so a longer union has two branches that overlap.
         types.len() <= 7
             && self.branches.iter().enumerate().all(|(index, branch)| {
-                let others = types.iter().enumerate().filter(|(other, _)| *other != index).fold(Types::NONE, |all, (_, one)| all | *one);
-                let constraints = branch.keywords().filter(|keyword| *keyword != "type" && !keywords::is_annotation(keyword));
+                let others = types
+                    .iter()
+                    .enumerate()
+                    .filter(|(other, _)| *other != index)
+                    .fold(Types::NONE, |all, (_, one)| all | *one);
+                let constraints =
+                    branch.keywords().filter(|keyword| *keyword != "type" && !keywords::is_annotation(keyword));
                 !types[index].overlaps(others)
-                    && constraints.map(Types::constrained_by).all(|bound| bound.overlaps(types[index]) && !bound.overlaps(others))
+                    && constraints
+                        .map(Types::constrained_by)
+                        .all(|bound| bound.overlaps(types[index]) && !bound.overlaps(others))
             })
     }
 
@@ -171,7 +188,10 @@ fn constants<'a>(branch: &Node<'a>) -> Option<&'a [Value]> {
         _ => return None,
     };
     let admitted = branch.get("type").map_or(Some(Types::ALL), Types::named)?;
-    values.iter().all(|value| !value.is_object() && !value.is_array() && admitted.overlaps(Types::of(value))).then_some(values)
+    values
+        .iter()
+        .all(|value| !value.is_object() && !value.is_array() && admitted.overlaps(Types::of(value)))
+        .then_some(values)
 }
 
 fn as_list(value: &Value) -> &[Value] {

@@ -119,9 +119,12 @@ impl FromStr for Rule {
     fn from_str(name: &str) -> Result<Self, UnknownRule> {
         Self::all().find(|rule| rule.name() == name).ok_or_else(|| {
             let likeness = |rule: &Self| strsim::jaro_winkler(name, rule.name());
-            let nearest = Self::all().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|rule| likeness(rule) > 0.8);
+            let nearest =
+                Self::all().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|rule| likeness(rule) > 0.8);
             UnknownRule(match nearest {
-                _ if name.contains(['/', '.', '*']) => format!("`{name}` is not a rule; to leave out files, use `exclude`"),
+                _ if name.contains(['/', '.', '*']) => {
+                    format!("`{name}` is not a rule; to leave out files, use `exclude`")
+                }
                 Some(rule) => format!("`{name}` is not a rule; did you mean `{rule}`?"),
                 None => format!("`{name}` is not a rule; `schemacomp rule` lists them"),
             })

@@ -66,7 +66,13 @@ fn own_nodes<'s, 'a>(outline: &'s Outline<'a>, top: &'s Node<'a>) -> impl Iterat
     })
 }
 
-fn propose(inspected: &Inspected<'_>, definition: &Node<'_>, site: &Node<'_>, depth: usize, report: &mut Report) -> bool {
+fn propose(
+    inspected: &Inspected<'_>,
+    definition: &Node<'_>,
+    site: &Node<'_>,
+    depth: usize,
+    report: &mut Report,
+) -> bool {
     let outline = &inspected.outline;
     let pointer = outline.pointer(definition);
     match inline(inspected, definition, site, depth) {
@@ -83,7 +89,12 @@ fn propose(inspected: &Inspected<'_>, definition: &Node<'_>, site: &Node<'_>, de
     }
 }
 
-fn inline(inspected: &Inspected<'_>, definition: &Node<'_>, site: &Node<'_>, depth: usize) -> Result<Vec<Edit>, String> {
+fn inline(
+    inspected: &Inspected<'_>,
+    definition: &Node<'_>,
+    site: &Node<'_>,
+    depth: usize,
+) -> Result<Vec<Edit>, String> {
     let outline = &inspected.outline;
     if let Some(reason) = merge::obstacle_to_restructuring(inspected) {
         return Err(reason.to_owned());

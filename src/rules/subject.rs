@@ -48,7 +48,8 @@ impl<'a> Facts<'a> {
         for index in 0..MOST_NODES {
             let Some(&node) = related.get(index) else { break };
             facts.learn(node);
-            let describes_same_value = |child: &&Node<'_>| keywords::is_combinator(child.keyword) || child.keyword == "items";
+            let describes_same_value =
+                |child: &&Node<'_>| keywords::is_combinator(child.keyword) || child.keyword == "items";
             related.extend(outline.children(node).take(MOST_NODES).filter(describes_same_value));
             if node.has("$ref") {
                 related.extend(outline.references().target_of(node).map(|id| &outline.nodes[id]));

@@ -23,7 +23,11 @@ pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report
 
 /// Whether no other schema could declare the node's properties.
 fn stands_alone(node: &Node<'_>) -> bool {
-    let is_composed = |keyword| keywords::is_combinator(keyword) || matches!(keyword, "$ref" | "if" | "patternProperties");
-    let is_whole_value = matches!(node.keyword, "" | "properties" | "items") || (node.is_definition() && node.has("properties"));
-    is_whole_value && !node.keywords().any(is_composed) && !node.get("additionalProperties").is_some_and(Value::is_object)
+    let is_composed =
+        |keyword| keywords::is_combinator(keyword) || matches!(keyword, "$ref" | "if" | "patternProperties");
+    let is_whole_value =
+        matches!(node.keyword, "" | "properties" | "items") || (node.is_definition() && node.has("properties"));
+    is_whole_value
+        && !node.keywords().any(is_composed)
+        && !node.get("additionalProperties").is_some_and(Value::is_object)
 }

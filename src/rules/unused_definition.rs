@@ -21,7 +21,8 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     // A definition that stays for any reason keeps what it refers to.
     let staying = outline.reachable_from(outline.nodes.iter().filter(is_left).map(|node| node.id));
     let live_links = references.links.iter().filter(|link| wanted[link.from] || staying[link.from]);
-    let used: FxHashSet<*const Value> = live_links.flat_map(|link| &link.path).map(|value| std::ptr::from_ref(*value)).collect();
+    let used: FxHashSet<*const Value> =
+        live_links.flat_map(|link| &link.path).map(|value| std::ptr::from_ref(*value)).collect();
 
     for holder in holders.into_iter().filter(|holder| wanted[holder.id]) {
         for (keyword, definitions) in holder.members.iter().filter(|(keyword, _)| keywords::is_definitions(keyword)) {

@@ -35,7 +35,11 @@ struct Comparison<'a> {
 
 pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {
     let (Some(old_root), Some(new_root)) = (old.outline.root(), new.outline.root()) else {
-        return if old.tool.schema() == new.tool.schema() { Ok(()) } else { Err("the schema would be replaced".to_owned()) };
+        return if old.tool.schema() == new.tool.schema() {
+            Ok(())
+        } else {
+            Err("the schema would be replaced".to_owned())
+        };
     };
     let reading = reading(old, new)?;
     let references = old.outline.references();
@@ -45,7 +49,8 @@ pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) ->
         && (references.leave_the_outline() || old.outline.nodes.iter().any(|node| FRAGILE.contains(&node.keyword)));
     let may_open = level > Level::Lossless && !reading.tracks_evaluation && !is_unknowable;
 
-    let (mut old_forms, mut new_forms) = (Normaliser::new(&old.outline, reading), Normaliser::new(&new.outline, reading));
+    let (mut old_forms, mut new_forms) =
+        (Normaliser::new(&old.outline, reading), Normaliser::new(&new.outline, reading));
     let first = Pair { old: old_root.value, new: new_root.value, enclosing: None, may_open };
     let mut comparison = Comparison { pending: vec![first], ..Comparison::default() };
     while let Some(pair) = comparison.pending.pop() {
@@ -53,7 +58,9 @@ pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) ->
             continue;
         }
         let (old_form, new_form) = (old_forms.form(pair.old)?, new_forms.form(pair.new)?);
-        let place = || old.outline.node_of(pair.old).map_or_else(String::new, |node| format!(" at {}", old.outline.pointer(node)));
+        let place = || {
+            old.outline.node_of(pair.old).map_or_else(String::new, |node| format!(" at {}", old.outline.pointer(node)))
+        };
         comparison
             .forms(&old_form, &new_form, pair.may_open)
             .and_then(|()| prose_check::annotations(old, new, &pair, &old_form, &new_form, level))
@@ -74,10 +81,13 @@ fn reading(old: &Inspected<'_>, new: &Inspected<'_>) -> Result<Reading, Fault> {
     dialects.dedup();
     let difference = dialects.iter().find_map(|dialect| dialect.difference_from_2020(outline, live()));
     let is_declared = |wanted: &Dialect| new.outline.nodes.iter().any(|node| dialect(node) == Some(*wanted));
-    if let Some(difference) = difference.as_ref().filter(|_| old.dialect != new.dialect || !dialects.iter().all(is_declared)) {
+    if let Some(difference) =
+        difference.as_ref().filter(|_| old.dialect != new.dialect || !dialects.iter().all(is_declared))
+    {
         return Err(format!("`$schema` would go although {difference}"));
     }
-    let tracks_evaluation = outline.tracks_evaluation && live().any(|node| node.keywords().any(|k| k.starts_with("unevaluated")));
+    let tracks_evaluation =
+        outline.tracks_evaluation && live().any(|node| node.keywords().any(|k| k.starts_with("unevaluated")));
     Ok(Reading { follows, merges: follows && !tracks_evaluation && difference.is_none(), tracks_evaluation })
 }
 
@@ -86,7 +96,9 @@ impl<'a> Comparison<'a> {
         if old.types != new.types {
             return Err("a type would change".to_owned());
         }
-        let is_among = |object, others: &[&Map<String, Value>]| others.iter().any(|other| same_scope("additionalProperties", object, other));
+        let is_among = |object, others: &[&Map<String, Value>]| {
+            others.iter().any(|other| same_scope("additionalProperties", object, other))
+        };
         if !new.closed.iter().all(|object| is_among(object, &old.closed)) {
             return Err("an object would be closed".to_owned());
         }
@@ -101,7 +113,8 @@ impl<'a> Comparison<'a> {
                     }
                 }
                 (before, after) => {
-                    let keyword = before.into_iter().chain(after).map(|clause| clause.keyword).min().unwrap_or_default();
+                    let keyword =
+                        before.into_iter().chain(after).map(|clause| clause.keyword).min().unwrap_or_default();
                     return Err(format!("`{keyword}` would be lost or added"));
                 }
             }
@@ -132,7 +145,12 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn queue(&mut self, pairs: impl IntoIterator<Item = (&'a Value, &'a Value)>, enclosing: Option<&Rc<Form<'a>>>, may_open: bool) {
+    fn queue(
+        &mut self,
+        pairs: impl IntoIterator<Item = (&'a Value, &'a Value)>,
+        enclosing: Option<&Rc<Form<'a>>>,
+        may_open: bool,
+    ) {
         for (old, new) in pairs {
             if self.schemas.insert((old, new, may_open)) {
                 self.pending.push(Pair { old, new, enclosing: enclosing.cloned(), may_open });
@@ -145,7 +163,8 @@ impl<'a> Comparison<'a> {
 fn is_reordered_data(before: &Clause<'_>, after: &Clause<'_>, old: &Form<'_>, new: &Form<'_>) -> bool {
     let is_in = |clause: &Clause<'_>, form: &Form<'_>| {
         let mut same_keyword = form.clauses.iter().filter(|other| other.keyword == clause.keyword);
-        same_keyword.any(|other| matches!((&clause.body, &other.body), (Body::Data(a), Body::Data(b)) if same_in_order(a, b)))
+        same_keyword
+            .any(|other| matches!((&clause.body, &other.body), (Body::Data(a), Body::Data(b)) if same_in_order(a, b)))
     };
     is_in(before, new) && is_in(after, old)
 }
@@ -157,7 +176,9 @@ fn same_scope(keyword: &str, old: &Map<String, Value>, new: &Map<String, Value>)
     }
     let length = |owner: &Map<String, Value>, keyword| owner.get(keyword).and_then(Value::as_array).map(Vec::len);
     match keyword {
-        "additionalProperties" => ["properties", "patternProperties"].iter().all(|named| names(old, named).eq(names(new, named))),
+        "additionalProperties" => {
+            ["properties", "patternProperties"].iter().all(|named| names(old, named).eq(names(new, named)))
+        }
         "items" => length(old, "prefixItems") == length(new, "prefixItems"),
         "additionalItems" => length(old, "items") == length(new, "items"),
         "contains" => ["minContains", "maxContains"].iter().all(|bound| old.get(*bound) == new.get(*bound)),

@@ -46,7 +46,8 @@ fn same_but_for(old: &Value, replacements: &FxHashMap<*const Value, &Value>, new
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| same_but_for(old, replacements, new))
         }
         (_, Value::Object(old), Value::Object(new)) => {
-            old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(old, new)| same_but_for(old, replacements, new))
+            old.keys().eq(new.keys())
+                && old.values().zip(new.values()).all(|(old, new)| same_but_for(old, replacements, new))
         }
         _ => old == new,
     }
@@ -57,7 +58,11 @@ fn same_envelope(old: &Inspected<'_>, new: &Inspected<'_>) -> Result<(), Fault> 
     let (before, after) = (old.tool.value(), new.tool.value());
     let editable = [old.tool.description_pointer(), old.tool.schema_pointer()];
     let replacements: Vec<_> = editable.iter().filter_map(|at| before.pointer(at).zip(after.pointer(at))).collect();
-    if document(before, &replacements, after) { Ok(()) } else { Err("the name or a field beside the schema would change".to_owned()) }
+    if document(before, &replacements, after) {
+        Ok(())
+    } else {
+        Err("the name or a field beside the schema would change".to_owned())
+    }
 }
 
 fn no_new_breach(old: &Inspected<'_>, new: &Inspected<'_>) -> Result<(), Fault> {

@@ -100,11 +100,21 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         Ok(form)
     }
 
-    fn add(&mut self, form: &mut Form<'a>, schema: &'a Value, members: &'a Map<String, Value>, keyword: &'a str, value: &'a Value) -> Result<(), Fault> {
+    fn add(
+        &mut self,
+        form: &mut Form<'a>,
+        schema: &'a Value,
+        members: &'a Map<String, Value>,
+        keyword: &'a str,
+        value: &'a Value,
+    ) -> Result<(), Fault> {
         match (keyword, keywords::holds(keyword), value) {
             ("type", ..) => match Types::named(value) {
                 Some(types) => form.types = form.types & types,
-                None => form.push(keyword, Body::Data(value.as_array().filter(|names| names.len() == 1).map_or(value, |names| &names[0]))),
+                None => form.push(
+                    keyword,
+                    Body::Data(value.as_array().filter(|names| names.len() == 1).map_or(value, |names| &names[0])),
+                ),
             },
             ("enum", _, Value::Array(values)) => form.push("enum", Body::Values(vec![values])),
             ("const", ..) => form.push("enum", Body::Values(vec![std::slice::from_ref(value)])),
@@ -114,7 +124,8 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
                 None => form.push(keyword, Body::Data(value)),
             },
             ("additionalProperties", _, Value::Bool(false)) => form.closed.push(members),
-            ("additionalProperties", ..) if !self.reading.tracks_evaluation && self.form(value)?.is_only(Types::ALL) => {}
+            ("additionalProperties", ..)
+                if !self.reading.tracks_evaluation && self.form(value)?.is_only(Types::ALL) => {}
             ("propertyNames", ..) if self.form(value)?.is_only(Types::STRING) => {}
             ("not", ..) if self.reading.merges && self.form(value)?.is_only(Types::ALL) => form.types = Types::NONE,
             (_, _, Value::Array(branches)) if self.reading.merges && keywords::is_combinator(keyword) => {
@@ -123,7 +134,10 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
             (_, _, Value::Object(_)) if self.reading.follows && keywords::is_definitions(keyword) => {}
             (_, Some(Holds::NamedSchemas), Value::Object(named)) => form.push(keyword, Body::Named(named)),
             (_, Some(Holds::Schemas), Value::Array(list)) => {
-                form.push(if keyword == "items" { "a tuple's items" } else { keyword }, Body::Schemas(list.iter().collect(), members));
+                form.push(
+                    if keyword == "items" { "a tuple's items" } else { keyword },
+                    Body::Schemas(list.iter().collect(), members),
+                );
             }
             (_, Some(Holds::Schemas), _) => form.push(keyword, Body::Schemas(vec![value], members)),
             _ => form.push(keyword, Body::Data(value)),
@@ -137,7 +151,13 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         link.path.last().copied().or((link.text == "#").then(|| self.outline.nodes[0].value))
     }
 
-    fn add_union(&mut self, form: &mut Form<'a>, members: &'a Map<String, Value>, keyword: &'a str, branches: &'a [Value]) -> Result<(), Fault> {
+    fn add_union(
+        &mut self,
+        form: &mut Form<'a>,
+        members: &'a Map<String, Value>,
+        keyword: &'a str,
+        branches: &'a [Value],
+    ) -> Result<(), Fault> {
         let mut live = Vec::new();
         for branch in branches {
             let branch_form = self.form(branch)?;
@@ -149,7 +169,8 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         let folded = match forms[..] {
             [only] => Some(only.clone()),
             _ if keyword == "allOf" => None,
-            _ => Form::union_of_values(&forms, keyword == "oneOf").or_else(|| Form::union_of_types(&forms, keyword == "oneOf")),
+            _ => Form::union_of_values(&forms, keyword == "oneOf")
+                .or_else(|| Form::union_of_types(&forms, keyword == "oneOf")),
         };
         match folded {
             Some(folded) => form.absorb(&folded),
@@ -190,9 +211,12 @@ impl<'a> Form<'a> {
 
     /// Puts the clauses in one order, and narrows the types to those of the listed values.
     fn settle(&mut self) {
-        let first_name = |clause: &Clause<'a>| if let Body::Named(named) = clause.body { named.keys().next() } else { None };
+        let first_name =
+            |clause: &Clause<'a>| if let Body::Named(named) = clause.body { named.keys().next() } else { None };
         self.clauses.sort_by_key(|clause| (clause.keyword, first_name(clause)));
-        self.clauses.dedup_by(|a, b| a.keyword == b.keyword && matches!((&a.body, &b.body), (Body::Data(a), Body::Data(b)) if a == b));
+        self.clauses.dedup_by(|a, b| {
+            a.keyword == b.keyword && matches!((&a.body, &b.body), (Body::Data(a), Body::Data(b)) if a == b)
+        });
         for clause in &self.clauses {
             if let Body::Values(runs) = &clause.body {
                 self.types = self.types & types_of(runs);
@@ -212,10 +236,14 @@ impl<'a> Form<'a> {
 
     fn union_of_values(branches: &[&Self], exclusive: bool) -> Option<Self> {
         let runs = branches.iter().map(|branch| branch.values()).collect::<Option<Vec<_>>>()?.concat();
-        let spelling = |value: &Value| value.as_f64().map_or_else(|| value.to_string(), |number| (number + 0.0).to_string());
+        let spelling =
+            |value: &Value| value.as_f64().map_or_else(|| value.to_string(), |number| (number + 0.0).to_string());
         let mut seen = rustc_hash::FxHashSet::default();
         let repeats = exclusive && !runs.iter().copied().flatten().all(|value| seen.insert(spelling(value)));
-        if repeats || runs.len() > MOST_CLAUSES.max(branches.len()) || branches.iter().all(|branch| branch.clauses.is_empty()) {
+        if repeats
+            || runs.len() > MOST_CLAUSES.max(branches.len())
+            || branches.iter().all(|branch| branch.clauses.is_empty())
+        {
             return None;
         }
         let mut union = Self { types: types_of(&runs), ..Self::anything() };
@@ -240,7 +268,13 @@ impl<'a> Form<'a> {
         for branch in branches {
             let others = admitted.without(branch.types);
             let closes = branch.closed.iter().map(|_| "additionalProperties");
-            if branch.clauses.iter().map(|clause| clause.keyword).chain(closes).any(|k| Types::constrained_by(k).overlaps(others)) {
+            if branch
+                .clauses
+                .iter()
+                .map(|clause| clause.keyword)
+                .chain(closes)
+                .any(|k| Types::constrained_by(k).overlaps(others))
+            {
                 return None;
             }
             union.absorb(branch);

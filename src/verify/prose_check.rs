@@ -63,7 +63,10 @@ fn is_said_above(old: &Inspected<'_>, pair: &Pair<'_>, text: &str) -> bool {
     let same_words = |other: &str| other.split_whitespace().eq(text.split_whitespace());
     match &pair.enclosing {
         Some(enclosing) => descriptions(enclosing).any(same_words),
-        None => old.tool.schema().is_some_and(|root| std::ptr::eq(root, pair.old)) && old.tool.description().is_some_and(same_words),
+        None => {
+            old.tool.schema().is_some_and(|root| std::ptr::eq(root, pair.old))
+                && old.tool.description().is_some_and(same_words)
+        }
     }
 }
 

@@ -1,0 +1,92 @@
+//! Choosing what goes to stdout and what to stderr.
+
+use std::io::{self, IsTerminal};
+
+use rayon::prelude::*;
+
+use super::Args;
+use super::run::Done;
+use crate::cli::args::Global;
+use crate::cli::discover::Input;
+use crate::cli::patterns::shown;
+use crate::cli::status::Failure;
+use crate::cli::terminal;
+use crate::document::Encoding;
+use crate::report::check::text::Detail;
+use crate::report::check::{CheckedFile, Mode, github, json, markdown, sarif, text};
+use crate::report::diff::{self, Audience};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    #[value(alias = "full")]
+    Text,
+    Concise,
+    Json,
+    Github,
+    Sarif,
+    Markdown,
+}
+
+pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Failure> {
+    let checked = &done.checked;
+    let data = if checked.mode == Mode::Diff { Some(diffs(done).into_bytes()) } else { done.stdin.clone() };
+    let detail = match (global.quiet, args.statistics, global.verbose) {
+        (_, true, _) => Detail::Statistics,
+        (true, ..) => Detail::Quiet,
+        (.., true) => Detail::Verbose,
+        _ => Detail::Normal,
+    };
+    let mut report = match args.format {
+        // A hook that was given no tools has nothing to say.
+        Format::Text | Format::Concise if checked.files.is_empty() && !global.verbose => String::new(),
+        Format::Text => text::full(checked, detail),
+        Format::Concise => text::concise(checked, detail),
+        Format::Json => pretty(&json::report(checked))?,
+        Format::Sarif => pretty(&sarif::report(checked))?,
+        Format::Github => github::report(checked),
+        Format::Markdown => markdown::report(checked),
+    };
+    let is_styled = matches!(args.format, Format::Text | Format::Concise);
+    if args.format == Format::Text && data.is_none() && std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true") {
+        report.insert_str(0, &github::alongside_text(checked));
+    }
+    match data {
+        Some(data) => {
+            terminal::print_raw(&data)?;
+            terminal::eprint(&report);
+            Ok(())
+        }
+        None if is_styled => terminal::print(&report),
+        None => terminal::print_raw(report.as_bytes()),
+    }
+}
+
+fn pretty(value: &impl serde::Serialize) -> Result<String, Failure> {
+    Ok(serde_json::to_string_pretty(value).map_err(Failure::new)? + "\n")
+}
+
+fn diffs(done: &Done) -> String {
+    let has_colour = terminal::has_colour(&io::stdout());
+    let audience = if has_colour || io::stdout().is_terminal() { Audience::Person } else { Audience::Program };
+    let files = done.checked.files.par_iter().zip(&done.origins);
+    let diffs: String =
+        files.filter_map(|(file, (input, encoding))| file_diff(file, input, *encoding, audience)).collect();
+    if audience == Audience::Person && !has_colour { anstream::adapter::strip_str(&diffs).to_string() } else { diffs }
+}
+
+fn file_diff(file: &CheckedFile, input: &Input, encoding: Encoding, audience: Audience) -> Option<String> {
+    let fixed = file.outcome.fixed.as_deref()?;
+    // A patch cannot go through a symlink.
+    let name = if input.path.is_symlink() { shown(&input.path.canonicalize().ok()?) } else { file.name.clone() };
+    Some(match String::from_utf8(encoding.encode("")) {
+        Ok(mark) if mark.is_empty() => diff::unified(&name, &file.text, fixed, audience),
+        Ok(mark) => diff::unified(&name, &format!("{mark}{}", file.text), &format!("{mark}{fixed}"), audience),
+        Err(_) => {
+            terminal::note(format!(
+                "{name} is UTF-16: its diff is shown as UTF-8 and does not apply; --fix keeps the encoding"
+            ));
+            diff::unified(&name, &file.text, fixed, audience)
+        }
+    })
+}

@@ -1,0 +1,192 @@
+//! Linting the discovered files, folder by folder, and writing the fixes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::Args;
+use crate::cli::config::Config;
+use crate::cli::discover::{Discovery, Input};
+use crate::cli::patterns::{absolute, shown};
+use crate::cli::source::{FileError, Source};
+use crate::cli::status::Failure;
+use crate::cli::tool_files::Sources;
+use crate::cli::write;
+use crate::compress::{Ignore, Options};
+use crate::document::Encoding;
+use crate::lint::{self, Outcome, View};
+use crate::report::check::{Checked, CheckedFile, Mode};
+use crate::tokens::Counter;
+
+/// The files under one configuration.
+pub(super) struct Project {
+    pub config: Config,
+    pub options: Options,
+    pub discovery: Discovery,
+}
+
+pub(super) struct Done {
+    pub checked: Checked,
+    /// For each checked file, what its diff needs besides.
+    pub origins: Vec<(Input, Encoding)>,
+    /// What a fix of stdin prints.
+    pub stdin: Option<Vec<u8>>,
+}
+
+/// The files of one folder, linted.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub files: Vec<(Source, Outcome)>,
+    without_tools: Vec<String>,
+    /// Stdin as it came, which a fix passes on if it holds no tools.
+    stdin: Option<Vec<u8>>,
+    errors: Vec<FileError>,
+}
+
+/// Each folder is parsed, linted and let go by itself, so memory holds few documents at a time.
+pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Vec<Batch> {
+    let mut folders: BTreeMap<Option<&Path>, Vec<Input>> = BTreeMap::new();
+    for input in inputs {
+        folders.entry(input.path.parent()).or_default().push(input.clone());
+    }
+    folders.into_par_iter().map(|(_, inputs)| lint_folder(&inputs, options, counter, view)).collect()
+}
+
+fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Batch {
+    let sources = Sources::read(inputs);
+    let parsed = sources.parse();
+    let tools: Vec<_> = parsed.files.iter().map(|file| file.tools()).collect();
+    let files = parsed.files.iter().zip(&tools);
+    let files: Vec<_> = files
+        .map(|(file, tools)| lint::File { document: &file.document, tools, path: Some(&file.source.location) })
+        .collect();
+    let outcomes = lint::lint(&files, options, counter, view);
+    Batch {
+        files: parsed.files.iter().map(|file| file.source.clone()).zip(outcomes).collect(),
+        without_tools: parsed.without_tools.clone(),
+        stdin: sources.stdin().map(|stdin| stdin.encoding.encode(&stdin.text)),
+        errors: parsed.errors.clone(),
+    }
+}
+
+impl Done {
+    pub fn new(mode: Mode, counter: Counter) -> Self {
+        let checked = Checked {
+            mode,
+            counter,
+            files: Vec::new(),
+            without_tools: Vec::new(),
+            errors: Vec::new(),
+            notes: Vec::new(),
+        };
+        Self { checked, origins: Vec::new(), stdin: None }
+    }
+
+    pub fn add(&mut self, project: &Project, args: &Args) {
+        let view = if args.mode() == Mode::Fix { View::Fixed } else { View::Original };
+        let prints_stdin = view == View::Fixed && args.out.is_none();
+        let mut files = Vec::new();
+        self.checked.errors.extend(project.discovery.errors.iter().cloned());
+        for batch in lint_by_folder(&project.discovery.inputs, &project.options, &self.checked.counter, view) {
+            files.extend(batch.files);
+            self.checked.errors.extend(batch.errors);
+            self.checked.without_tools.extend(batch.without_tools);
+            self.stdin = self.stdin.take().or(batch.stdin.filter(|_| prints_stdin));
+        }
+        self.checked.notes.extend(unused_ignores(project, args, &files));
+
+        let saved: Vec<_> = files
+            .par_iter()
+            .map(|(source, outcome)| (view == View::Fixed).then(|| save(source, outcome, args)))
+            .collect();
+        for ((source, outcome), saved) in files.into_iter().zip(saved) {
+            if source.input.is_stdin && prints_stdin {
+                self.stdin = Some(source.encoding.encode(outcome.fixed.as_deref().unwrap_or(&source.text)));
+            }
+            let (name, view) = match saved {
+                Some(Ok(name)) => (name, View::Fixed),
+                Some(Err(error)) => {
+                    self.checked.errors.push(error);
+                    (source.name, View::Original)
+                }
+                None => (source.name, View::Original),
+            };
+            self.origins.push((source.input, source.encoding));
+            self.checked.files.push(CheckedFile { name, text: source.text, outcome, view });
+        }
+    }
+}
+
+/// Returns the name under which the fixed text is now found.
+fn save(source: &Source, outcome: &Outcome, args: &Args) -> Result<String, FileError> {
+    let encode = |text| source.encoding.encode(text);
+    let (name, written) = match (&args.out, &outcome.fixed) {
+        (Some(folder), fixed) => {
+            let copy = copy_path(folder, &source.input);
+            (shown(&copy), write::create(&copy, &encode(fixed.as_ref().unwrap_or(&source.text))))
+        }
+        (None, Some(fixed)) if !source.input.is_stdin => {
+            (source.name.clone(), write::replace(&source.input.path, &encode(&source.text), &encode(fixed)))
+        }
+        _ => (source.name.clone(), Ok(())),
+    };
+    match written {
+        Ok(()) => Ok(name),
+        Err(error) => Err(FileError::new(name, format!("not written: {error}"))),
+    }
+}
+
+fn copy_path(folder: &Path, input: &Input) -> PathBuf {
+    if input.is_stdin { folder.join(input.path.file_name().unwrap_or_default()) } else { folder.join(&input.relative) }
+}
+
+/// With `--out`, leaves out earlier copies that a walk met, and makes sure that no copy lands on a source or on another.
+pub(super) fn refuse_clashing_copies(args: &Args, projects: &mut [Project]) -> Result<(), Failure> {
+    let Some(folder) = &args.out else { return Ok(()) };
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
+    let is_earlier_copy = |input: &Input| {
+        let given = input.path.ancestors().nth(input.relative.components().count()).unwrap_or(&input.path);
+        absolute(&input.path).starts_with(absolute(folder)) && !absolute(given).starts_with(absolute(folder))
+    };
+    projects.iter_mut().for_each(|project| project.discovery.inputs.retain(|input| !is_earlier_copy(input)));
+
+    let inputs = || projects.iter().flat_map(|project| &project.discovery.inputs);
+    let sources: HashSet<PathBuf> = inputs().filter(|input| !input.is_stdin).map(|input| real(&input.path)).collect();
+    let mut copies = HashMap::new();
+    for input in inputs() {
+        let copy = copy_path(folder, input);
+        if input.path == Path::new("-") {
+            return Err(Failure::new("--out needs --stdin-filename to name the copy of stdin"));
+        } else if sources.contains(&real(&copy)) {
+            return Err(Failure::new(format!(
+                "--out would overwrite the source {}; --fix rewrites in place",
+                shown(&copy)
+            )));
+        } else if let Some(other) = copies.insert(copy.clone(), &input.path) {
+            let (other, this, copy) = (shown(other), shown(&input.path), shown(&copy));
+            return Err(Failure::new(format!(
+                "--out would write both {other} and {this} to {copy}; give their common folder"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// A hook sees a few files at a time, so an entry counts as unused only if this run would have met it.
+fn unused_ignores(project: &Project, args: &Args, files: &[(Source, Outcome)]) -> Vec<String> {
+    let config = &project.config;
+    let linted: HashSet<&Path> = files.iter().map(|(source, _)| source.location.as_path()).collect();
+    let saw_everything =
+        args.files.paths.is_empty() || args.files.paths.iter().any(|path| absolute(path) == config.root);
+    let would_have_met = |ignore: &&Ignore| {
+        let file = ignore.file.as_ref().filter(|file| !file.contains('*')).map(|file| config.resolve(file.as_ref()));
+        let is_in_view = file.map_or_else(
+            || saw_everything || args.files.paths.iter().all(|path| path.is_dir()),
+            |file| linted.contains(file.as_path()) || !file.exists() || (file.is_dir() && saw_everything),
+        );
+        is_in_view && ignore.rule.is_none_or(|rule| project.options.reports(rule))
+    };
+    let unused = project.options.ignores.unused().filter(would_have_met);
+    unused.map(|ignore| format!("{}: the ignore for {ignore} matches nothing", config.name())).collect()
+}

@@ -1,0 +1,162 @@
+//! The formats for a terminal.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::{Checked, CheckedFile, Mode, Tally, frame, severity_name, summary};
+use crate::lint::Located;
+use crate::report::style::{BAD, BOLD, CAUTION, DIM, counted, paint, thousands};
+use crate::report::{diff, escape};
+use crate::rules::Severity;
+
+/// Past these, `-v` has the rest.
+const MOST_FRAMES: usize = 12;
+const MOST_DIFF_LINES: usize = 300;
+const MOST_FILES: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    Quiet,
+    /// The tables and the totals alone.
+    Statistics,
+    Normal,
+    Verbose,
+}
+
+pub(crate) fn full(checked: &Checked, detail: Detail) -> String {
+    let mut out = String::new();
+    if checked.mode == Mode::Fix && detail >= Detail::Normal {
+        diffs(checked, detail, &mut out);
+    }
+    if checked.mode != Mode::Diff && detail != Detail::Statistics {
+        frames(checked, detail, &mut out);
+    }
+    let found: usize = checked.files.iter().map(|file| file.outcome.found.len()).sum();
+    if detail == Detail::Statistics || (detail >= Detail::Normal && checked.mode != Mode::Diff && found > MOST_FRAMES) {
+        tables(checked, detail, &mut out);
+    }
+    ending(checked, detail, &mut out);
+    out
+}
+
+pub(crate) fn concise(checked: &Checked, detail: Detail) -> String {
+    let mut out = String::new();
+    for (file, located) in checked.remaining().filter(|_| checked.mode != Mode::Diff) {
+        let finding = &located.finding;
+        let severity =
+            paint(if finding.severity == Severity::Error { BAD } else { CAUTION }, severity_name(finding.severity));
+        let fixable = if finding.fix.is_some() { " [*]" } else { "" };
+        let (tool, message) = (escape::terminal(&located.tool), escape::terminal(&finding.message));
+        let _ = writeln!(
+            out,
+            "{}: {severity} {}{fixable} {tool}: {message}",
+            place(file, located),
+            paint(BOLD, finding.rule)
+        );
+    }
+    ending(checked, detail, &mut out);
+    out
+}
+
+fn place(file: &CheckedFile, located: &Located) -> String {
+    format!("{}:{}:{}", escape::terminal(&file.name), located.start.line, located.start.column)
+}
+
+fn diffs(checked: &Checked, detail: Detail, out: &mut String) {
+    let mut room = if detail == Detail::Verbose { usize::MAX } else { MOST_DIFF_LINES };
+    for file in checked.changed() {
+        let diff = diff::readable(&file.name, &file.text, file.outcome.fixed.as_deref().unwrap_or_default());
+        for line in diff.split_inclusive('\n') {
+            if room == 0 {
+                let _ = writeln!(out, "{}\n", paint(DIM, "… the diff goes on; -v shows all of it"));
+                return;
+            }
+            out.push_str(line);
+            room -= 1;
+        }
+        out.push('\n');
+    }
+}
+
+/// All of a few findings. Of many, the errors and then one of each rule.
+fn frames(checked: &Checked, detail: Detail, out: &mut String) {
+    let mut shown: Vec<_> = checked.remaining().collect();
+    let total = shown.len();
+    if total > MOST_FRAMES && detail != Detail::Verbose {
+        shown.sort_by_key(|(_, located)| std::cmp::Reverse(located.finding.severity));
+        let mut rules = HashSet::new();
+        let is_among_first_errors =
+            |index: usize, located: &Located| index < MOST_FRAMES / 2 && located.finding.severity == Severity::Error;
+        let examples = shown.into_iter().enumerate().filter(|(index, (_, located))| {
+            rules.insert(located.finding.rule) | is_among_first_errors(*index, located)
+        });
+        shown = examples.map(|(_, example)| example).take(MOST_FRAMES).collect();
+    }
+    for (file, located) in &shown {
+        let _ = writeln!(out, "{}", frame::render(file, located));
+    }
+    if total > shown.len() {
+        let more = format!(
+            "… and {} more; -v shows each, and --format concise gives each a line",
+            thousands(total - shown.len())
+        );
+        let _ = writeln!(out, "{}\n", paint(DIM, more));
+    }
+}
+
+fn tables(checked: &Checked, detail: Detail, out: &mut String) {
+    let rules: Vec<_> = checked.by_rule().into_iter().map(|(rule, tally)| (rule.name(), tally)).collect();
+    table(checked, "rule", &rules, usize::MAX, out);
+    if checked.files.len() > 1 {
+        table(
+            checked,
+            "file",
+            &checked.by_file(),
+            if detail == Detail::Verbose { usize::MAX } else { MOST_FILES },
+            out,
+        );
+    }
+}
+
+fn table(checked: &Checked, subject: &str, rows: &[(&str, Tally)], most: usize, out: &mut String) {
+    let fixable = if checked.mode == Mode::Fix { "fixed" } else { "fixable" };
+    let _ = writeln!(out, "{}", paint(BOLD, format!("findings  {fixable:>7}  tokens saved  {subject}")));
+    for (name, tally) in rows.iter().take(most) {
+        let (findings, fixable, saved) =
+            (thousands(tally.findings), thousands(tally.fixable), thousands(tally.tokens_saved));
+        let _ = writeln!(out, "{findings:>8}  {fixable:>7}  {saved:>12}  {}", escape::terminal(name));
+    }
+    if rows.len() > most {
+        let _ = writeln!(
+            out,
+            "{:33}{}",
+            "",
+            paint(DIM, format!("… and {}", counted(rows.len() - most, &format!("more {subject}"))))
+        );
+    }
+    out.push('\n');
+}
+
+fn ending(checked: &Checked, detail: Detail, out: &mut String) {
+    for (file, located, fix) in checked.fixes().filter(|_| checked.mode != Mode::Check || detail > Detail::Statistics) {
+        for guard in &fix.lost_guards {
+            let verb = if checked.mode == Mode::Fix { "guard dropped" } else { "guard to be dropped" };
+            let (tool, guard) = (escape::terminal(&located.tool), escape::terminal(guard));
+            let _ = writeln!(out, "{}: {} from {tool}: \"{guard}\"", place(file, located), paint(CAUTION, verb));
+        }
+    }
+    if detail == Detail::Verbose {
+        for file in &checked.files {
+            for (rule, at, reason) in &file.outcome.kept {
+                let (name, reason) = (escape::terminal(&file.name), escape::terminal(reason));
+                let _ = writeln!(out, "{name}:{}:{}: {} by {rule}: {reason}", at.line, at.column, paint(DIM, "kept"));
+            }
+        }
+        for name in &checked.without_tools {
+            let _ = writeln!(out, "{}: {}: no tools", escape::terminal(name), paint(DIM, "skipped"));
+        }
+    }
+    if detail > Detail::Quiet {
+        out.push_str(&summary::styled(checked));
+    }
+}
