@@ -87,8 +87,9 @@ impl<'a> Extract<'a> {
             own => own,
         };
         let lost_ending = self.covering[self.covering.len() - 1] & self.made != 0;
+        let is_stale_ellipsis = lost_ending && own.starts_with("..");
         match self.tokens().next_back() {
-            _ if !own.is_empty() && !(lost_ending && own.starts_with("..")) => own,
+            _ if !own.is_empty() && !is_stale_ellipsis => own,
             _ if outline.source(sentence.body.clone()).ends_with(".)") && !lost_ending => "",
             Some((_, last)) if sentence.shape == Shape::Prose => full_stop_after(last),
             _ => "",

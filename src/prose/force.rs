@@ -17,7 +17,8 @@ use super::token::{Gap, Kind, Token};
 ///
 /// `None` if not even one word fits.
 pub(super) fn force(reading: &Reading, cap: usize) -> Option<String> {
-    let default = stated_default(reading);
+    // In a tool's text a default speaks of some part of the call, and is one guard among others.
+    let default = stated_default(reading).filter(|_| !reading.subject.is_tool);
     let purpose = Extract::new(reading, reading.purpose, Loss::Phrase);
     let mut plan = Plan::empty(reading, cap);
     plan.put(reading.purpose, Some(purpose.clone()));
@@ -67,8 +68,9 @@ fn default_clause(reading: &Reading, sentence: usize, at: usize, cap: usize) -> 
     let short_end = end_at(|token| token.text == ";" || token.is_comma() || token.kind == Kind::Open);
     // In "'fast' (default)" the value comes first.
     let is_tag = at >= body.start + 2 && tokens[at - 1].reach == 2 && tokens[at - 2].is_content();
-    let clauses = if is_tag { vec![at - 2..at + 2] } else { vec![start..long_end, start..short_end, at..short_end] };
-    clauses.into_iter().filter(|clause| clause.len() > 1).find_map(|clause| {
+    let tagged = is_tag.then(|| at - 2..at + 2);
+    let clauses = tagged.into_iter().chain([start..long_end, start..short_end, at..short_end]);
+    clauses.filter(|clause| clause.len() > 1).find_map(|clause| {
         let text = sentence_of(&tokens[clause.clone()].iter().collect::<Vec<_>>(), true);
         let fitting =
             [text.as_str(), text.trim_end_matches('.')].into_iter().find(|text| text.chars().count() <= cap)?;
@@ -97,8 +99,12 @@ fn opening(tokens: &[&Token], cap: usize) -> Option<String> {
         if open == 0 && is_whole && (token.is_content() || token.kind == Kind::Close) && !token.has(Cue::Function) {
             at_word = Some(index);
             let ends_phrase = next.is_none_or(|next| next.parts_clauses() || next.has(Cue::Function));
-            // A phrase's end reads better than a word's, but is not worth half the room.
-            if ends_phrase && !token.text.ends_with("ed") && (length * 2 >= cap || next.is_none()) {
+            // A phrase's end reads better than a word's, but is not worth most of the room.
+            if ends_phrase
+                && !token.text.ends_with("ed")
+                && !token.text.ends_with("ly")
+                && (length * 3 >= cap || next.is_none())
+            {
                 at_phrase = Some(index);
             }
         }

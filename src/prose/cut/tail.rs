@@ -154,13 +154,15 @@ impl Finder<'_> {
         let restricts =
             phrase[1..].iter().any(|token| (token.has(Cue::Restriction) || token.text == "all") && !token.is_nested);
         // The caller sees the name too, so a phrase that repeats it can go from a shorter sentence.
-        let repeats_name = !self.reading.subject.is_tool && self.has_name_word(phrase, head);
+        let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));
+        let repeats_name = !self.reading.subject.is_tool
+            && (is_noun_phrase || head_words >= MIN_PHRASE_WORDS)
+            && self.has_name_word(phrase, head);
         let is_specific =
             if first.text == "of" { repeats_name } else { head_words >= MIN_PHRASE_WORDS || repeats_name };
-        is_specific
-            && !narrows_guard
-            && !restricts
-            && !(self.reading.subject.is_tool && self.has_name_word(phrase, head))
+        // A tool's name says what matters most about it.
+        let loses_topic = self.reading.subject.is_tool && self.has_name_word(phrase, head);
+        is_specific && !narrows_guard && !restricts && !loses_topic
     }
 
     /// Whether `phrase` has a word of the subject's name that `head` lacks.

@@ -1,0 +1,91 @@
+//! Remarks and examples in brackets.
+
+use std::ops::Range;
+
+use super::{Finder, Loss};
+use crate::prose::lexicon::Cue;
+use crate::prose::token::{Gap, Kind, is_unspaced};
+
+impl Finder<'_> {
+    pub(super) fn find_asides(&mut self) {
+        let mut at = self.tokens[0].reach + 1;
+        while let Some(token) = self.tokens.get(at) {
+            let end = at + token.reach + 1;
+            if token.kind == Kind::Open && self.is_aside(at..end) {
+                self.add_aside(at..end);
+            }
+            at = end;
+        }
+    }
+
+    /// Whether brackets hold a remark, rather than a call's arguments, a link's target or a plural's ending.
+    fn is_aside(&self, brackets: Range<usize>) -> bool {
+        let (before, open) = (&self.tokens[brackets.start - 1], &self.tokens[brackets.start]);
+        let runs_on = self.tokens.get(brackets.end).is_some_and(|next| next.is_content() && next.gap < Gap::Space);
+        let is_apart = open.gap >= Gap::Space || open.text == "（" || before.text.ends_with(is_unspaced);
+        let is_example = self.tokens[brackets.start + 1].has(Cue::Example);
+        let is_needed =
+            (before.has(Cue::Incomplete) && !is_example) || (before.kind == Kind::Mark && before.text != "%");
+        let is_condition =
+            matches!(self.tokens[brackets.start + 1].text, "if" | "when") && brackets.end < self.tokens.len();
+        matches!(open.text, "(" | "（") && !is_condition && is_apart && !runs_on && !is_needed
+    }
+
+    fn add_aside(&mut self, brackets: Range<usize>) {
+        let inside = brackets.start + 1..brackets.end - 1;
+        // The brackets after a format's name mostly spell it out: "in the vendor's format (e.g. 'ab.12')".
+        let spells_out = self.tokens[..brackets.start].last().is_some_and(|before| before.has(Cue::FormatNoun));
+        let is_example = self.tokens[inside.start].has(Cue::Example);
+        if is_example {
+            self.add_more_examples(inside.clone());
+        } else {
+            self.add_inner_tails(inside.clone());
+        }
+        let restricts = self.tokens[inside].iter().any(|token| token.has(Cue::Restriction));
+        let loss = match (spells_out, is_example, restricts) {
+            (true, ..) => Loss::Phrase,
+            (_, true, _) => Loss::Example,
+            (.., true) => Loss::Remark,
+            _ => Loss::Aside,
+        };
+        self.add(brackets, loss);
+    }
+
+    /// Lets brackets that hold a guard lose the "optional" before it, and the example or the remark after it.
+    fn add_inner_tails(&mut self, inside: Range<usize>) {
+        if inside.len() > 2
+            && self.tokens[inside.start].has(Cue::Optional)
+            && self.tokens[inside.start + 1].is_comma()
+            && self.reading.subject.required == Some(false)
+        {
+            self.add(inside.start..inside.start + 2, Loss::Filler);
+        }
+        for at in inside.start + 1..inside.end.saturating_sub(1) {
+            let (token, next) = (&self.tokens[at], &self.tokens[at + 1]);
+            if self.tokens[at - 1].kind == Kind::Open {
+                return;
+            } else if (token.is_comma() || token.text == ";") && next.has(Cue::Example) {
+                self.add(at..inside.end, Loss::Example);
+            } else if token.is_comma() && token.has(Cue::Afterthought) {
+                self.add(at..inside.end, Loss::Aside);
+            }
+        }
+    }
+
+    /// Lets a run of quoted examples end after any one of them.
+    pub(super) fn add_more_examples(&mut self, examples: Range<usize>) {
+        for at in examples.start + 1..examples.end.saturating_sub(1) {
+            let [before, token, after] = [at - 1, at, at + 1].map(|at| &self.tokens[at]);
+            let is_past_cue = at > examples.start + 3;
+            if before.kind == Kind::Open
+                || (is_past_cue && before.kind == Kind::Word && before.text != "or")
+                || self.reading.is_listed_value(before)
+            {
+                return;
+            }
+            if before.kind == Kind::Literal && (token.is_comma() || token.text == "or") && after.kind == Kind::Literal {
+                self.add(at..examples.end, Loss::MoreExamples);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Words that only clear the throat before a sentence.
+
+use super::{Finder, Loss};
+use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::token::{Gap, Token};
+
+impl Finder<'_> {
+    pub(super) fn find_opening(&mut self) {
+        loop {
+            let end = self.start + self.lead_in_length();
+            let is_followed = self.tokens.get(end).is_some_and(|next| next.is_content() && next.gap >= Gap::Space)
+                && end + 1 < self.tokens.len();
+            if end == self.start || !is_followed || self.guards[self.start..end].iter().any(Option::is_some) {
+                break;
+            }
+            self.start = end;
+        }
+        self.add(0..self.start, Loss::Filler);
+        self.find_first_article();
+    }
+
+    /// "The tray to fill" and "The default is 3" read as well without it; other sentences turn terse.
+    fn find_first_article(&mut self) {
+        let (first, rest) = (&self.tokens[self.start], &self.tokens[self.start + 1..]);
+        if !first.has(Cue::Article)
+            || rest.len() < 2
+            || !self.is_between_words(self.start)
+            || rest[0].has(Cue::Function)
+        {
+            return;
+        }
+        let mut main_clause = rest.iter().take_while(|token| !token.has(Cue::Relative) && !token.parts_clauses());
+        let is_noun_phrase = !main_clause.any(|token| token.has(Cue::Verb)) && !self.reading.subject.is_tool;
+        let is_idle = rest[0].has(Cue::DefaultIs) || (is_noun_phrase && self.is_purpose);
+        self.add(self.start..self.start + 1, if is_idle { Loss::Aside } else { Loss::Grammar });
+    }
+
+    /// How many tokens at the present start only clear the throat.
+    fn lead_in_length(&self) -> usize {
+        let (tokens, subject) = (&self.tokens[self.start..], self.reading.subject);
+        let length_if = |cue, fits: &dyn Fn(&[Token]) -> bool| {
+            let length = phrase_length(tokens, 0, cue);
+            (length > 0 && length < tokens.len() && fits(&tokens[length..])).then_some(length)
+        };
+        let idle_subject = if subject.is_tool { Cue::LeadToVerb } else { Cue::LeadToVerbOfParameter };
+        // "Optional features" may be features that are optional; "Optional path" only repeats the schema.
+        let repeats_schema = |rest: &[Token]| {
+            let is_plural = rest[0].text.ends_with('s') && !rest[0].text.ends_with("ss");
+            let is_label = !tokens[1].is_content();
+            subject.required == Some(false)
+                && (is_label || tokens[0].text.ends_with("ly") || !(rest[0].has(Cue::Subordinate) || is_plural))
+        };
+        length_if(Cue::Courtesy, &|_| true)
+            .or_else(|| length_if(Cue::LeadIn, &|_| self.is_purpose))
+            .or_else(|| {
+                length_if(Cue::LeadToNoun, &|rest| !subject.is_tool && self.is_purpose && opens_noun_phrase(&rest[0]))
+            })
+            .or_else(|| length_if(idle_subject, &|rest| is_finite_verb(&rest[0])))
+            .or_else(|| length_if(Cue::Optional, &repeats_schema))
+            .or_else(|| length_if(Cue::Fallback, &|rest| is_default_next(rest)).map(|length| length + 1))
+            .unwrap_or(0)
+    }
+}
+
+fn opens_noun_phrase(token: &Token) -> bool {
+    token.has(Cue::Article) || matches!(token.text, "whether" | "which" | "how" | "one")
+}
+
+fn is_finite_verb(token: &Token) -> bool {
+    let is_third_person = token.text.ends_with('s') && !token.text.ends_with("ss") && !token.has(Cue::Verb);
+    token.text.starts_with(char::is_lowercase)
+        && (is_third_person || matches!(token.text, "can" | "cannot" | "must" | "should"))
+}
+
+/// Whether ", defaults to" comes next, which needs no "If omitted" before it.
+pub(in crate::prose) fn is_default_next(tokens: &[Token]) -> bool {
+    matches!(tokens, [comma, next, ..] if comma.is_comma() && next.has(Cue::DefaultIs))
+}

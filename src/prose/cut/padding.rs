@@ -1,0 +1,78 @@
+//! Single words in mid-sentence that add little.
+
+use super::{Finder, Loss};
+use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::token::{Gap, Kind, Token};
+
+impl Finder<'_> {
+    pub(super) fn find_padding(&mut self) {
+        for at in self.start + 1..self.tokens.len() {
+            if self.names_kind(at) {
+                self.add(at..at + 1, Loss::Grammar);
+            } else if let Some((length, loss)) = self.padding(at) {
+                self.add(at..at + length, loss);
+            }
+        }
+    }
+
+    /// Whether this is the last word of "for 'close' method". After "the 'close'" it is needed.
+    fn names_kind(&self, at: usize) -> bool {
+        let has_article =
+            || self.tokens[..at].iter().rfind(|t| t.has(Cue::Function)).is_some_and(|t| t.has(Cue::Article));
+        self.tokens[at].has(Cue::NameOfKind)
+            && self.tokens[at - 1].kind == Kind::Literal
+            && self.is_spaced_word(at)
+            && self.tokens.get(at + 1).is_none_or(Token::parts_clauses)
+            && !has_article()
+    }
+
+    /// The length of the padding that starts here, and what is lost with it.
+    fn padding(&self, at: usize) -> Option<(usize, Loss)> {
+        let (before, token) = (&self.tokens[at - 1], &self.tokens[at]);
+        if !self.is_between_words(at) || before.has(Cue::Restriction) {
+            None
+        } else if token.has(Cue::Adverb) {
+            (!self.is_restricted(at)).then_some((1, Loss::Filler))
+        } else if token.has(Cue::Praise) {
+            self.can_lose_adjective(at).then_some((1, Loss::Filler))
+        } else if token.has(Cue::Padding) {
+            let is_plural = self.tokens[at + 1].text.ends_with('s');
+            (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, Loss::Grammar))
+        } else if token.has(Cue::Article) && !token.is_capitalised() {
+            (before.kind == Kind::Word && self.can_lose_article(at)).then_some((1, Loss::Grammar))
+        } else {
+            let length = phrase_length(self.tokens, at, Cue::ThatIs);
+            let is_participle = |next: &Token| next.text.ends_with("ed") && next.gap >= Gap::Space;
+            (length > 0 && !before.has(Cue::Function) && self.tokens.get(at + length).is_some_and(is_participle))
+                .then_some((length, Loss::Grammar))
+        }
+    }
+
+    fn is_restricted(&self, at: usize) -> bool {
+        self.tokens[..at].iter().any(|token| token.has(Cue::Restriction))
+    }
+
+    /// Whether "specific" tells one from any or all: "with a specific licence", "a given node or all nodes".
+    fn contrasts(&self, at: usize) -> bool {
+        (at > 1 && self.tokens[at - 2].text == "with")
+            || self.is_restricted(at)
+            || self.tokens[at..].iter().any(|token| token.text == "all")
+    }
+
+    fn can_lose_adjective(&self, at: usize) -> bool {
+        let next = &self.tokens[at + 1];
+        let agrees = match self.tokens[at - 1].text {
+            "the" | "The" => true,
+            "a" | "A" => next.text.starts_with(|c: char| c.is_ascii_lowercase() && !"aeiouh".contains(c)),
+            _ => false,
+        };
+        agrees && !next.has(Cue::Function)
+    }
+
+    /// An article stays in "the same" and "a few", and where it shows that a clause's subject comes next.
+    fn can_lose_article(&self, at: usize) -> bool {
+        let next = &self.tokens[at + 1];
+        let has_subject_role = self.tokens[at - 1].has(Cue::Relative) && self.tokens[at - 1].text != "whether";
+        !next.has(Cue::Function) && !next.has(Cue::Sweeping) && !next.has(Cue::Padding) && !has_subject_role
+    }
+}

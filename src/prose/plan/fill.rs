@@ -1,0 +1,123 @@
+//! Spends the room that the purpose and the guards leave on what helps most.
+
+use super::Plan;
+use crate::prose::cut::Loss;
+use crate::prose::extract::Extract;
+use crate::prose::lexicon::Cue;
+use crate::prose::outline::{Section, Shape};
+use crate::prose::token::Token;
+
+/// The cuts that take away some of what a sentence says, and those that take only its examples.
+const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Grammar, Loss::Phrase];
+const EXAMPLES: &[Loss] = &[Loss::MoreExamples, Loss::Example];
+/// No sentence worth adding is shorter.
+const MIN_ROOM: usize = 10;
+
+/// How much a sentence that is neither purpose nor guard helps, most first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Help {
+    /// When to choose the tool, what to do first, what a value does.
+    Advice,
+    Detail,
+    Example,
+}
+
+impl Plan<'_> {
+    pub fn fill(&mut self) {
+        for loss in SUBSTANCE.iter().rev() {
+            self.restore(self.reading.purpose, &[*loss]);
+            self.restore_all(&[*loss]);
+        }
+        self.add_all(Help::Advice);
+        // A parameter's example often shows its format, which a further sentence seldom does.
+        if !self.reading.subject.is_tool {
+            self.restore_all(EXAMPLES);
+        }
+        self.add_all(Help::Detail);
+        self.restore_all(EXAMPLES);
+        self.add_all(Help::Example);
+        self.restore_all(EXAMPLES);
+    }
+
+    fn room(&self) -> usize {
+        self.cap.saturating_add(1).saturating_sub(self.used)
+    }
+
+    fn restore(&mut self, index: usize, losses: &[Loss]) {
+        let room = self.room();
+        if let Some(extract) = &mut self.kept[index] {
+            self.used += extract.restore(losses, room);
+        }
+    }
+
+    fn restore_all(&mut self, losses: &[Loss]) {
+        (0..self.kept.len()).for_each(|index| self.restore(index, losses));
+    }
+
+    fn add_all(&mut self, help: Help) {
+        let outline = &self.reading.outline;
+        for index in 0..self.kept.len() {
+            if self.room() < MIN_ROOM {
+                return;
+            }
+            if self.help(index) != Some(help) {
+                continue;
+            }
+            let is_added = if outline.leads_in(index) {
+                // Half a list would pass for the whole of it.
+                let lead = (!self.is_plain_heading(index)).then_some(index);
+                let items = outline.descendants(index).filter(|&item| outline.sentences[item].shape != Shape::Prose);
+                self.try_keep(lead.into_iter().chain(items))
+            } else {
+                (help == Help::Advice || self.fits_whole(index)) && self.try_keep([index])
+            };
+            if is_added {
+                (index..outline.sentences[index].family_end).for_each(|added| self.restore(added, SUBSTANCE));
+            }
+        }
+    }
+
+    /// Whether a sentence fits with its remarks. Without them, one that only gives detail seldom says anything.
+    fn fits_whole(&self, index: usize) -> bool {
+        Extract::new(self.reading, index, Loss::Aside).length() < self.room()
+    }
+
+    /// What a sentence, or the list that it leads in to, would add; `None` if it should not be added by itself.
+    fn help(&self, index: usize) -> Option<Help> {
+        let body = self.reading.outline.body(index);
+        if !self.is_candidate(index) {
+            return None;
+        }
+        let is_advice = body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
+        // Advice mostly stands by itself; a detail builds on what came before it.
+        let builds_on_previous = !is_advice || body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack);
+        if builds_on_previous && self.previous(index).is_some_and(|previous| self.kept[previous].is_none()) {
+            return None;
+        }
+        match self.reading.outline.sentences[index].section {
+            Section::Body => Some(if is_advice { Help::Advice } else { Help::Detail }),
+            Section::Examples => Some(Help::Example),
+            Section::Output => None,
+        }
+    }
+
+    /// Whether a sentence is running text that says something, and that it or its list could still add.
+    fn is_candidate(&self, index: usize) -> bool {
+        let outline = &self.reading.outline;
+        let (sentence, body) = (&outline.sentences[index], outline.body(index));
+        let is_top_level = sentence.parent.is_none_or(|parent| {
+            outline.sentences[parent].shape == Shape::Heading && sentence.section == Section::Body
+        });
+        let has = |cue| body.iter().any(|token| token.has(cue));
+        let adds = if outline.leads_in(index) {
+            !outline.descendants(index).is_empty()
+        } else {
+            self.kept[index].is_none() && self.reading.guard(index).is_none() && !has(Cue::PointsAhead)
+        };
+        is_top_level
+            && sentence.shape == Shape::Prose
+            && adds
+            && !has(Cue::Boilerplate)
+            && body.iter().any(Token::is_content)
+    }
+}
