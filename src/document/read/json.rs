@@ -77,7 +77,8 @@ impl<'t> Reader<'t> {
             let gap = self.span.end..self.base + self.scanner.token_start();
             self.span = gap.end..self.base + self.scanner.token_end();
             // The scanner skips all of Unicode's white space.
-            if let Some(at) = self.text.as_bytes()[gap.clone()].iter().position(|byte| !b" \n\r\t".contains(byte)) {
+            let is_special = |byte: &u8| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
+            if let Some(at) = self.text.as_bytes()[gap.clone()].iter().position(is_special) {
                 return Err(ParseError::new(
                     self.text,
                     gap.start + at,

@@ -201,6 +201,22 @@ proptest! {
     }
 
     #[test]
+    fn a_draft_of_a_part_writes_what_a_draft_of_the_whole_does(syntax in syntax(), layout in tape(), choices in tape()) {
+        let text = text(syntax, &layout);
+        let document = Document::parse(&text, syntax).unwrap();
+        let (mut editor, mut tape) = (Editor::new(&document), Tape(choices.iter()));
+        editor.try_edit(&mut tape);
+        if let [edit @ (Edit::Remove(at) | Edit::Set(at, _))] = editor.edits.as_slice() {
+            let base = pointer::parent(at).unwrap_or_default();
+            let inner = at[base.len()..].to_owned();
+            let edit = if let Edit::Set(_, value) = edit { Edit::Set(inner, value.clone()) } else { Edit::Remove(inner) };
+            let mut part = Draft::new(base, document.value().pointer(base).unwrap());
+            part.apply(&[edit]).unwrap();
+            prop_assert_eq!(document.rewrite([&part]), editor.check()?);
+        }
+    }
+
+    #[test]
     fn damaged_text_is_refused_or_edited_safely(syntax in syntax(), layout in tape(), choices in tape()) {
         let mut tape = Tape(choices.iter());
         let text = damaged(&text(syntax, &layout), &mut tape);

@@ -13,18 +13,15 @@ impl<'a> Writer<'a> {
     /// Writes a key, if there is one, and its value. `is_expanded` puts the entries of a new container on own lines.
     pub(super) fn inline_entry(&mut self, item: &Item<'a>, is_expanded: bool) {
         if let Some(key) = item.key {
+            self.key(item, key, false);
             match item.former.filter(|former| !former.in_block) {
                 Some(former) => {
-                    self.key(item, key, false);
                     self.copy(former.head_end..former.value_start);
                     if self.is_yaml() && former.head_end == former.value_start && !self.keeps_tight_colon(item, key) {
                         self.push(" ");
                     }
                 }
-                None => {
-                    self.key(item, key, false);
-                    self.push(self.style.after_colon);
-                }
+                None => self.push(self.style.after_colon),
             }
         }
         self.inline_value(item, is_expanded);

@@ -50,6 +50,14 @@ impl<'a> Item<'a> {
         Self { key, slot: Some(slot), former: Some(node), model: Some(node), content }
     }
 
+    /// The plan for one entry of an otherwise untouched container.
+    fn open(&mut self, token: &str) -> Option<&mut Self> {
+        let Content { value, source, items } = &mut self.content;
+        let source = (*source)?;
+        let slot = source.position(token)?;
+        items.get_or_insert_with(|| Planner::untouched_items(source, value)).get_mut(slot)
+    }
+
     fn is_untouched_at(&self, slot: usize) -> bool {
         let keeps_key = |node: &Node| self.key.is_none_or(|key| key == node.key);
         self.slot == Some(slot) && self.content.items.is_none() && self.in_place().is_some_and(keeps_key)
@@ -63,7 +71,7 @@ impl<'a> Planner<'a> {
     pub(super) fn document(&self, drafts: impl IntoIterator<Item = &'a Draft>) -> Item<'a> {
         let mut root = Item::untouched(&self.0.root, &self.0.value, None, 0);
         for draft in drafts.into_iter().filter(|draft| draft.is_changed()) {
-            let found = pointer::tokens(draft.base()).try_fold(&mut root, |item, token| self.open(item, &token));
+            let found = pointer::tokens(draft.base()).try_fold(&mut root, |item, token| item.open(&token));
             if let Some(item) = found {
                 *item = Item { key: item.key, slot: item.slot, ..self.draft(draft) };
             }
@@ -82,13 +90,6 @@ impl<'a> Planner<'a> {
             Item::untouched(node, key.map_or(&value[slot], |key| &value[key]), key, slot)
         };
         source.children.iter().enumerate().map(item).collect()
-    }
-
-    fn open<'i>(&self, item: &'i mut Item<'a>, token: &str) -> Option<&'i mut Item<'a>> {
-        let Content { value, source, items } = &mut item.content;
-        let source = (*source)?;
-        let slot = source.position(token)?;
-        items.get_or_insert_with(|| Self::untouched_items(source, value)).get_mut(slot)
     }
 
     fn original(&self, at: &str) -> Option<Original<'a>> {
