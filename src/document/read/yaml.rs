@@ -67,7 +67,8 @@ impl<'t> Reader<'t> {
         loop {
             let (event, span) = self.next()?;
             match event {
-                Event::StreamEnd => return Ok(records),
+                #[expect(clippy::unneeded_struct_pattern, reason = "the variant is non-exhaustive")]
+                Event::StreamEnd { .. } => return Ok(records),
                 Event::DocumentStart { explicit, .. } => {
                     self.cursor.advance_to(offset(if explicit { span.end } else { span.start }).min(self.text.len()));
                     let root = self.next()?;

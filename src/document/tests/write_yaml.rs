@@ -111,6 +111,12 @@ fn a_comment_follows_a_value_that_was_replaced_and_then_moved() {
 }
 
 #[test]
+fn a_moved_flow_collection_stays_deeper_than_its_key() {
+    let edits = [moved("/a/b", "/c/d"), remove("/a")];
+    check("a: {\n    b: [x,\n  y]}\nc:\n  d: 1\n", &edits, "c:\n  d: [x,\n    y]\n");
+}
+
+#[test]
 fn members_beside_a_merge_are_edited() {
     let text = "a: &a {x: 1}\nb:\n  t: 1\n  <<: *a\n";
     check(text, &[remove("/b/t")], "a: &a {x: 1}\nb:\n  <<: *a\n");

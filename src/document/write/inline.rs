@@ -6,7 +6,7 @@ use super::plan::{Content, Item, Planner};
 use super::style::escapes_beyond_ascii;
 use super::writer::Writer;
 use super::{json_text, yaml_text};
-use crate::document::lines::has_break;
+use crate::document::lines::{BREAKS, has_break};
 use crate::document::tree::{Form, Node};
 
 impl<'a> Writer<'a> {
@@ -86,11 +86,17 @@ impl<'a> Writer<'a> {
     }
 
     fn moved(&mut self, source: &'a Node<'a>, content: &Content<'a>, is_expanded: bool) {
-        if !has_break(&self.source[source.value_start..source.end]) {
+        let text = &self.source[source.value_start..source.end];
+        if !has_break(text) {
             return self.as_written(source, content, is_expanded);
         }
         let from = self.indent_at(self.source, source.value_start).len();
-        self.shifted(from, self.indent(), |writer| writer.as_written(source, content, is_expanded));
+        // YAML allows less in lines that are no deeper than their key, so those are moved further in.
+        let (from, to) = match least_indent(text).filter(|&least| self.is_yaml() && least <= from) {
+            Some(least) => (least, self.continuation_indent()),
+            None => (from, self.indent()),
+        };
+        self.shifted(from, to, |writer| writer.as_written(source, content, is_expanded));
     }
 
     /// Writes a block collection in a place where only brackets will do.
@@ -191,4 +197,10 @@ impl<'a> Writer<'a> {
             _ => true,
         }
     }
+}
+
+/// The least indentation of the lines after the first, leaving out blank lines, comments and closing brackets.
+fn least_indent(text: &str) -> Option<usize> {
+    let indent = |line: &str| line.find(|first| first != ' ').filter(|&at| !line[at..].starts_with(['#', '}', ']']));
+    text.split(BREAKS).skip(1).filter_map(indent).min()
 }

@@ -56,7 +56,7 @@ impl<'a> Writer<'a> {
             return;
         }
         if mem::take(&mut self.in_line_comment) && !text.starts_with(BREAKS) {
-            self.new_line(&format!("{:1$}", self.indent(), self.least_flow_indent));
+            self.new_line(&self.continuation_indent());
             self.out.push_str(text.trim_start_matches(BLANKS));
         } else {
             self.out.push_str(text);
@@ -110,6 +110,11 @@ impl<'a> Writer<'a> {
     /// The indentation of the line being written.
     pub(super) fn indent(&self) -> String {
         self.indent_at(&self.out, self.out.len())
+    }
+
+    /// The indentation with which the line being written can go on between brackets.
+    pub(super) fn continuation_indent(&self) -> String {
+        format!("{:1$}", self.indent(), self.least_flow_indent)
     }
 
     /// The indentation of the line of `text` that holds `offset`. YAML's dashes count as indentation.
