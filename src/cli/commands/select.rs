@@ -15,15 +15,18 @@ use self::registry::Registry;
 use crate::cli::args::Global;
 use crate::cli::config::Config;
 use crate::cli::discover::{FileArgs, discover};
+use crate::cli::lint_args::LintArgs;
 use crate::cli::status::{Failure, Status};
-use crate::cli::tool_files::{Sources, report_errors};
+use crate::cli::terminal;
+use crate::cli::tool_files::{Sources, no_tools, report_errors};
 use crate::select::{Enrichment, Options};
-use crate::tool::KNOWN_SHAPES;
+use crate::tokens::{Counter, Models};
 
 const DEFAULT_K: usize = 5;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("job").required(true))]
+#[command(mut_group("LintArgs", |rules| rules.requires("compress")))]
 pub(crate) struct Args {
     /// What the user asked
     #[arg(long, group = "job", value_name = "TEXT", allow_hyphen_values = true)]
@@ -40,6 +43,12 @@ pub(crate) struct Args {
     /// Show the scores, and why each tool is in
     #[arg(long, conflicts_with = "eval")]
     explain: bool,
+    /// Print the tools as --fix would leave them
+    #[arg(long)]
+    compress: bool,
+    /// Estimate what this model's provider bills [default: the exact o200k_base count]
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
     /// What to print
     #[arg(long, alias = "output-format", value_enum, default_value_t)]
     format: Format,
@@ -65,6 +74,8 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     files: FileArgs,
+    #[command(flatten)]
+    lint: LintArgs,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -103,14 +114,11 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     let sources = Sources::read(&found.inputs);
     let read = sources.parse();
     let files_status = report_errors(found.errors.iter().chain(&read.errors));
-    let registry = Registry::of(&read.files);
+    let fix = args.compress.then(|| args.lint.options(&config)).transpose()?;
+    let registry = Registry::of(&read.files, fix.as_ref(), args.counter(&config));
     if registry.is_empty() {
-        let no_tools = || Failure::new(format!("no tools found\n{KNOWN_SHAPES}"));
-        return if args.files.allow_empty || files_status == Status::Failed {
-            Ok(files_status)
-        } else {
-            Err(no_tools())
-        };
+        let is_explained = args.files.allow_empty || files_status == Status::Failed;
+        return if is_explained { Ok(files_status) } else { Err(no_tools(found.inputs.len())) };
     }
 
     // Opened first, so that a mistyped path does not wait for the model.
@@ -127,6 +135,13 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
 }
 
 impl Args {
+    fn counter(&self, config: &Config) -> Counter {
+        let model = self.model.as_ref().or(config.model.as_ref());
+        let counter = model.map(|name| Models::new(&config.models).counter(name)).unwrap_or_default();
+        counter.fallback_note().into_iter().for_each(terminal::note);
+        counter
+    }
+
     fn check_stdin(&self) -> Result<(), Failure> {
         let paths = self.files.paths.iter().chain(&self.queries).chain(&self.eval).chain(&self.runs);
         match paths.filter(|path| *path == Path::new("-")).count() {

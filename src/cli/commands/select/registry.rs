@@ -13,6 +13,7 @@ use crate::report::select::some_names;
 use crate::select::{Builder, is_enrichment};
 use crate::tokens::Counter;
 use crate::tool::Tool;
+use crate::{compress, lint};
 
 pub(super) struct Registry<'a> {
     members: Vec<Member<'a>>,
@@ -25,6 +26,7 @@ pub(super) struct Registry<'a> {
 struct Member<'a> {
     document: &'a Document<'a>,
     tool: Tool<'a>,
+    compressed: Option<Draft>,
     /// Made on demand, since most tools are never chosen.
     sent: OnceLock<Sent>,
 }
@@ -35,25 +37,23 @@ struct Sent {
 }
 
 impl<'a> Registry<'a> {
-    /// Keeps the first tool of each name, since no provider takes two.
-    pub fn of(files: &'a [ToolFile<'a>]) -> Self {
-        let mut registry =
-            Self { members: Vec::new(), indices: FxHashMap::default(), counter: Counter::default(), tokens: 0 };
+    /// Keeps the first tool of each name, since no provider takes two. With `fix`, tools are sent as it leaves them.
+    pub fn of(files: &'a [ToolFile<'a>], fix: Option<&compress::Options>, counter: Counter) -> Self {
+        let mut registry = Self { members: Vec::new(), indices: FxHashMap::default(), counter, tokens: 0 };
         let mut shadowed = BTreeSet::new();
-        for (file, tool) in files.iter().flat_map(|file| file.tools().into_iter().map(move |tool| (file, tool))) {
-            let index = *registry.indices.entry(tool.name()).or_insert(registry.members.len());
+        for member in files.iter().flat_map(|file| Member::all_in(file, fix)) {
+            let name = member.tool.name();
+            let index = *registry.indices.entry(name).or_insert(registry.members.len());
             if let Some(first) = registry.members.get(index) {
-                shadowed.extend((first.tool.value() != tool.value()).then(|| tool.name()));
+                shadowed.extend((first.tool.value() != member.tool.value()).then_some(name));
             } else {
-                registry.tokens += registry.counter.tool(&tool);
-                registry.members.push(Member { document: &file.document, tool, sent: OnceLock::new() });
+                registry.tokens += registry.counter.tool(&member.tool);
+                registry.members.push(member);
             }
         }
         if !shadowed.is_empty() {
-            terminal::warning(format!(
-                "different tools share a name, and only the first is used: {}",
-                some_names(shadowed)
-            ));
+            let names = some_names(shadowed);
+            terminal::warning(format!("different tools share a name, and only the first is used: {names}"));
         }
         registry
     }
@@ -104,14 +104,24 @@ impl<'a> Registry<'a> {
     fn sent(&self, index: usize) -> &Sent {
         let member = &self.members[index];
         member.sent.get_or_init(|| {
-            let json = minify(&member.document.excerpt(&member.without_enrichment()));
-            Sent { json, tokens: self.counter.tool(&member.tool) }
+            let value = member.compressed.as_ref().map_or(member.tool.value(), Draft::value);
+            let json = minify(&member.document.excerpt(&member.element()));
+            Sent { json, tokens: self.counter.tool(&member.tool.with_value(value)) }
         })
     }
 }
 
-impl Member<'_> {
-    fn without_enrichment(&self) -> Draft {
+impl<'a> Member<'a> {
+    fn all_in(file: &'a ToolFile<'a>, fix: Option<&compress::Options>) -> impl Iterator<Item = Self> {
+        let ToolFile { source, document } = file;
+        let tools = file.tools();
+        let drafts = fix.map(|options| lint::drafts(document, &tools, options, Some(&source.location)));
+        let mut drafts = drafts.into_iter().flatten();
+        tools.into_iter().map(move |tool| Self { document, tool, compressed: drafts.next(), sent: OnceLock::new() })
+    }
+
+    /// The tool's element of a tool list, as it is sent.
+    fn element(&self) -> Draft {
         let base = self.tool.entry_pointer();
         let element = self.document.value().pointer(base).expect("the tool was found in this document");
         let holders = [("", element), (&self.tool.pointer()[base.len()..], self.tool.value())];
@@ -121,6 +131,9 @@ impl Member<'_> {
             pointers.extend(keys.filter(|key| is_enrichment(key)).map(|key| pointer::child(at, key)));
         }
         let mut draft = Draft::new(base, element);
+        if let Some(compressed) = &self.compressed {
+            draft.graft(compressed.clone()).expect("a tool lies within its element");
+        }
         draft.apply(&Vec::from_iter(pointers.into_iter().map(Edit::Remove))).expect("each key was just seen");
         draft
     }
