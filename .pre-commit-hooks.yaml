@@ -1,0 +1,24 @@
+# Flags sit in `entry`, because a user's `args` replace a hook's own.
+- id: schemacomp
+  name: schemacomp (fix)
+  description: Compress LLM tool definitions in place.
+  entry: schemacomp check --fix --allow-empty --force-exclude
+  language: rust
+  files: (?i)\.(jsonc?|jsonl|ya?ml)$
+  require_serial: true
+
+- id: schemacomp-check
+  name: schemacomp (check)
+  description: Report waste and faults in LLM tool definitions.
+  entry: schemacomp check --allow-empty --force-exclude
+  language: rust
+  files: (?i)\.(jsonc?|jsonl|ya?ml)$
+  require_serial: true
+
+- id: schemacomp-budget
+  name: schemacomp (budget)
+  description: Keep the whole set of tools under its share of a call's input.
+  entry: schemacomp budget --allow-empty --force-exclude
+  language: rust
+  files: (?i)(\.(jsonc?|jsonl|ya?ml)|(^|/)schemacomp\.toml)$
+  pass_filenames: false
