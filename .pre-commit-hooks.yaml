@@ -18,7 +18,7 @@
 - id: schemacomp-budget
   name: schemacomp (budget)
   description: Keep the whole set of tools under its share of a call's input.
-  entry: schemacomp budget --allow-empty --force-exclude
+  entry: schemacomp budget --allow-empty
   language: rust
   files: (?i)(\.(jsonc?|jsonl|ya?ml)|(^|/)schemacomp\.toml)$
   pass_filenames: false

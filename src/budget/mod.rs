@@ -1,1 +1,19 @@
-//! The share of a call's input that tools take, held against a limit.
+//! What each tool weighs, and whether a set of tools fits its budget.
+
+mod change;
+mod cost;
+mod inventory;
+mod options;
+mod rest;
+mod share;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub(crate) use change::Changes;
+pub(crate) use cost::{Caching, DAYS_A_MONTH, MonthlyCost};
+pub(crate) use inventory::{Inventory, Skipped, Weight, prose_tokens};
+pub(crate) use options::Options;
+pub(crate) use rest::{Origin, Rest, UsageLog, requests_in};
+pub(crate) use share::Share;
+pub(crate) use verdict::{Outcome, Verdict};

@@ -1,0 +1,90 @@
+//! The tools in a set of files, weighed, and the files that were not counted.
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+
+use super::Rest;
+use crate::schema::Outline;
+use crate::tokens::Counter;
+use crate::tool::Tool;
+
+/// What one tool adds to a call.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Weight {
+    pub name: String,
+    pub file: String,
+    pub line: usize,
+    pub tokens: usize,
+    /// The part of `tokens` that is descriptions.
+    pub prose: usize,
+    pub after_fix: usize,
+    /// The request body that the tool is part of, as an index into [`Inventory::requests`].
+    pub request: Option<usize>,
+}
+
+impl Weight {
+    /// Some tools as one.
+    pub fn sum(tools: &[impl Borrow<Self>]) -> Self {
+        let sum = |part: fn(&Self) -> usize| tools.iter().map(|tool| part(tool.borrow())).sum();
+        Self { tokens: sum(|tool| tool.tokens), prose: sum(|tool| tool.prose), after_fix: sum(|tool| tool.after_fix), ..Self::default() }
+    }
+
+    pub fn structure(&self) -> usize {
+        self.tokens - self.prose
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Inventory {
+    pub counter: Counter,
+    /// The tools that are in the prompt, heaviest first.
+    pub tools: Vec<Weight>,
+    /// How many more stay out of it until the model searches for them.
+    pub deferred: usize,
+    /// What each request body sends beside its tools.
+    pub requests: Vec<Rest>,
+    pub files: usize,
+    pub skipped: Skipped,
+}
+
+/// The files that were not counted, by cause.
+#[derive(Debug, Default)]
+pub(crate) struct Skipped {
+    pub unreadable: Vec<String>,
+    pub without_tools: Vec<String>,
+    pub excluded: Vec<String>,
+    /// Files of a kind that is not read, by extension (empty for none).
+    pub by_extension: BTreeMap<String, Vec<String>>,
+}
+
+impl Inventory {
+    pub fn total(&self) -> Weight {
+        Weight::sum(&self.tools)
+    }
+
+    /// The tokens that the provider adds once for having tools.
+    pub fn overhead(&self) -> usize {
+        if self.tools.is_empty() { 0 } else { self.counter.fixed_overhead() }
+    }
+
+    /// The model's cache minimum, if the tools reach it now and would not after a fix.
+    pub fn cache_minimum_lost(&self) -> Option<usize> {
+        let (total, overhead) = (self.total(), self.overhead());
+        self.counter.cache_minimum().filter(|&minimum| total.after_fix + overhead < minimum && minimum <= total.tokens + overhead)
+    }
+}
+
+/// What a tool of `tokens` would save if every description were empty. A description that the provider does not
+/// render thus counts for nothing, and one that it repeats counts each time.
+pub(crate) fn prose_tokens(tool: &Tool, tokens: usize, counter: &Counter) -> usize {
+    let outline = Outline::new(tool.schema(), tool.schema_pointer());
+    let described = outline.nodes.iter().filter(|node| node.has("description"));
+    let pointers = described.map(|node| outline.pointer_to(node, "description"));
+    let mut bare = tool.value().clone();
+    for pointer in pointers.chain([tool.description_pointer().to_owned()]) {
+        if let Some(description) = bare.pointer_mut(&pointer) {
+            *description = "".into();
+        }
+    }
+    tokens.saturating_sub(counter.tool(&tool.with_value(&bare)))
+}
