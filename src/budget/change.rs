@@ -33,7 +33,8 @@ impl Changes {
             *counts.entry(&tool.name).or_default().1.get_or_insert(0) += tool.tokens;
         }
         let changed = counts.into_iter().filter(|(_, (before, now))| before != now);
-        let mut tools: Vec<_> = changed.map(|(name, (before, now))| Change { name: name.to_owned(), before, now }).collect();
+        let mut tools: Vec<_> =
+            changed.map(|(name, (before, now))| Change { name: name.to_owned(), before, now }).collect();
         tools.sort_by_key(|change| Reverse(change.gain()));
         Self { since, tools }
     }

@@ -26,7 +26,12 @@ impl Weight {
     /// Some tools as one.
     pub fn sum(tools: &[impl Borrow<Self>]) -> Self {
         let sum = |part: fn(&Self) -> usize| tools.iter().map(|tool| part(tool.borrow())).sum();
-        Self { tokens: sum(|tool| tool.tokens), prose: sum(|tool| tool.prose), after_fix: sum(|tool| tool.after_fix), ..Self::default() }
+        Self {
+            tokens: sum(|tool| tool.tokens),
+            prose: sum(|tool| tool.prose),
+            after_fix: sum(|tool| tool.after_fix),
+            ..Self::default()
+        }
     }
 
     pub fn structure(&self) -> usize {
@@ -70,7 +75,9 @@ impl Inventory {
     /// The model's cache minimum, if the tools reach it now and would not after a fix.
     pub fn cache_minimum_lost(&self) -> Option<usize> {
         let (total, overhead) = (self.total(), self.overhead());
-        self.counter.cache_minimum().filter(|&minimum| total.after_fix + overhead < minimum && minimum <= total.tokens + overhead)
+        self.counter
+            .cache_minimum()
+            .filter(|&minimum| total.after_fix + overhead < minimum && minimum <= total.tokens + overhead)
     }
 }
 

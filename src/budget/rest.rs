@@ -71,8 +71,9 @@ impl UsageLog {
         read_log(input, |line, entry| match entry {
             Ok(Entry { request: Some(request), usage, .. }) => {
                 let (name, provider) = (request.model.or(model), request.api.provider());
-                let counter =
-                    counters.entry((name.map(str::to_owned), provider)).or_insert_with(|| models.counter_for(name, provider));
+                let counter = counters
+                    .entry((name.map(str::to_owned), provider))
+                    .or_insert_with(|| models.counter_for(name, provider));
                 let parts = estimator.estimate(&request, counter).parts;
                 log.rests.push(usage.map_or(parts.total(), |usage| usage.input).saturating_sub(parts.tools));
             }
@@ -94,6 +95,10 @@ impl UsageLog {
         rests.sort_unstable();
         let median = rests.get(rests.len().saturating_sub(1) / 2).copied().unwrap_or_default();
         let overhead = overhead.min(median);
-        Rest { tokens: median - overhead, overhead, origin: Origin::Usage { log: self.name.clone(), calls: self.calls() } }
+        Rest {
+            tokens: median - overhead,
+            overhead,
+            origin: Origin::Usage { log: self.name.clone(), calls: self.calls() },
+        }
     }
 }

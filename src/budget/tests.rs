@@ -121,7 +121,8 @@ fn a_log_gives_its_median_call_less_the_tools_with_the_overhead_once() {
 #[test]
 fn prose_is_descriptions_and_not_a_parameter_of_that_name() {
     let tool = |text: &str| {
-        let properties = json!({"description": {"type": "string", "description": text, "enum": [{"description": "kept"}]}});
+        let properties =
+            json!({"description": {"type": "string", "description": text, "enum": [{"description": "kept"}]}});
         json!({"name": "file_bug", "description": text, "inputSchema": {"type": "object", "properties": properties}})
     };
     let (full, bare) = (tool("What went wrong, in a few words."), tool(""));
@@ -132,7 +133,8 @@ fn prose_is_descriptions_and_not_a_parameter_of_that_name() {
 #[test]
 fn a_fix_can_lose_the_cache_minimum() {
     let lost = |tokens, after_fix| {
-        Inventory { counter: Models::default().counter("claude-sonnet-4-5"), ..inventory(&[(tokens, after_fix)]) }.cache_minimum_lost()
+        Inventory { counter: Models::default().counter("claude-sonnet-4-5"), ..inventory(&[(tokens, after_fix)]) }
+            .cache_minimum_lost()
     };
     // The overhead of 496 is part of the prefix.
     assert_eq!([lost(528, 527), lost(600, 528), lost(527, 400)], [Some(1024), None, None]);
@@ -151,8 +153,11 @@ fn a_month_costs_thirty_days_of_calls() {
 #[test]
 fn changes_list_new_grown_and_removed_tools() {
     let before = [("same", 5), ("grown", 10), ("gone", 7)].map(|(name, tokens)| (name.to_owned(), tokens));
-    let now = [("same", 5), ("grown", 12), ("new", 30)]
-        .map(|(name, tokens)| Weight { name: name.to_owned(), tokens, ..Weight::default() });
+    let now = [("same", 5), ("grown", 12), ("new", 30)].map(|(name, tokens)| Weight {
+        name: name.to_owned(),
+        tokens,
+        ..Weight::default()
+    });
     let changes = Changes::between("main".to_owned(), &before, &now);
     let gains: Vec<_> = changes.tools.iter().map(|change| (change.name.as_str(), change.gain())).collect();
     assert_eq!((gains, changes.gain()), (vec![("new", 30), ("grown", 2), ("gone", -7)], 25));

@@ -40,10 +40,17 @@ impl<'a> Verdict<'a> {
         let verdicts = calls.into_iter().map(|(request, tools)| {
             Self::of_call(tools, options, &given, request.map(|index| &inventory.requests[index]))
         });
-        verdicts.min_by_key(|verdict| Reverse(verdict.severity())).unwrap_or_else(|| Self::of_call(Vec::new(), options, &given, None))
+        verdicts
+            .min_by_key(|verdict| Reverse(verdict.severity()))
+            .unwrap_or_else(|| Self::of_call(Vec::new(), options, &given, None))
     }
 
-    fn of_call(tools: Vec<&'a Weight>, options: &Options, given: impl Fn(usize) -> Option<Rest>, own: Option<&Rest>) -> Self {
+    fn of_call(
+        tools: Vec<&'a Weight>,
+        options: &Options,
+        given: impl Fn(usize) -> Option<Rest>,
+        own: Option<&Rest>,
+    ) -> Self {
         let sent = options.per_call.map_or(tools.len(), |most| most.get().min(tools.len()));
         let tool_tokens = tools[..sent].iter().map(|tool| tool.tokens).sum();
         let given = given(tool_tokens);

@@ -43,7 +43,7 @@ pub(crate) struct Config {
     pub model: Option<String>,
 
     pub models: crate::tokens::Overrides,
-    pub budget: commands::budget::Settings,
+    pub budget: crate::budget::Options,
     pub selection: commands::select::Settings,
     pub trim: commands::trim::Settings,
     pub audit: commands::audit::Settings,

@@ -6,6 +6,8 @@ pub(crate) mod check;
 pub(crate) mod diff;
 pub(crate) mod escape;
 mod file_error;
+mod inventory;
+pub(crate) mod page;
 pub(crate) mod select;
 pub(crate) mod style;
 pub(crate) mod tokens;

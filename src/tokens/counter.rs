@@ -119,12 +119,13 @@ impl Counter {
         forced.or(responses).unwrap_or(model.tool_overhead).saturating_sub(discount) + named
     }
 
+    /// Fitted to recorded conversations; no provider publishes these.
     pub fn framing(&self) -> Framing {
         match self.model.rendering {
             Rendering::Json => Framing { system: 0, message: 0, tool_call: 0, tool_result: 0 },
-            Rendering::OpenAi => Framing { system: 4, message: 4, tool_call: 4, tool_result: 4 },
-            Rendering::Anthropic => Framing { system: 0, message: 4, tool_call: 25, tool_result: 15 },
-            Rendering::Gemini => Framing { system: 1, message: 1, tool_call: 6, tool_result: 6 },
+            Rendering::OpenAi => Framing { system: 4, message: 4, tool_call: 7, tool_result: 4 },
+            Rendering::Anthropic => Framing { system: 0, message: 4, tool_call: 32, tool_result: 19 },
+            Rendering::Gemini => Framing { system: 1, message: 1, tool_call: 10, tool_result: 10 },
         }
     }
 

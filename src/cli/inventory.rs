@@ -1,0 +1,126 @@
+//! Weighing the tools in some files, for `tokens` and `budget`.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::config::Config;
+use super::discover::{Discovery, FileArgs, discover};
+use super::lint_args::LintArgs;
+use super::patterns::shown;
+use super::since;
+use super::status::{Failure, Status};
+use super::tool_files::{Sources, ToolFile, no_tools, report_errors};
+use crate::budget::{Changes, Inventory, Origin, Rest, Skipped, Weight, prose_tokens, requests_in};
+use crate::document::LineIndex;
+use crate::tokens::{Counter, Models};
+use crate::tool::Tool;
+use crate::{compress, lint};
+
+#[derive(clap::Args)]
+pub(crate) struct InventoryArgs {
+    /// Estimate what this model's provider bills [default: the exact o200k_base count]
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    /// Show what each tool gained since this branch left GIT_REF
+    #[arg(long, value_name = "GIT_REF")]
+    pub since: Option<String>,
+    #[command(flatten)]
+    pub files: FileArgs,
+    #[command(flatten)]
+    pub lint: LintArgs,
+}
+
+pub(crate) struct Survey {
+    pub inventory: Inventory,
+    pub changes: Option<Changes>,
+    /// `Failed` if a file could not be read. That has been reported.
+    pub status: Status,
+}
+
+impl InventoryArgs {
+    /// Weighs the tools in `files` as `model`, or else the configured one, counts them.
+    pub fn survey(&self, files: &FileArgs, model: Option<&str>, config: &Config) -> Result<Survey, Failure> {
+        let model = model.or(config.model.as_deref());
+        let counter = model.map(|name| Models::new(&config.models).counter(name)).unwrap_or_default();
+        let options = self.lint.options(config)?;
+        let discovery = discover(files, config)?;
+        let sources = Sources::read(&discovery.inputs);
+        let parsed = sources.parse();
+        let errors = || discovery.errors.iter().chain(&parsed.errors);
+        let status = report_errors(errors());
+        if parsed.files.is_empty() && !files.allow_empty && status == Status::Clean {
+            return Err(no_tools(discovery.inputs.len()));
+        }
+
+        let unreadable = errors().map(|error| error.file.clone()).collect();
+        let skipped = Skipped { unreadable, without_tools: parsed.without_tools.clone(), ..passed_over(&discovery) };
+        let weighed: Vec<_> = parsed.files.par_iter().map(|file| weigh(file, &counter, &options)).collect();
+        let mut inventory = Inventory { counter, files: parsed.files.len(), skipped, ..Inventory::default() };
+        weighed.into_iter().for_each(|file| file.add_to(&mut inventory));
+        inventory.tools.sort_by_key(|tool| Reverse(tool.tokens));
+
+        let changes = self.since.as_ref().map(|revision| {
+            let before = since::tools_at(revision, files, &discovery, config, &inventory.counter);
+            before.map(|before| Changes::between(revision.clone(), &before, &inventory.tools))
+        });
+        Ok(Survey { changes: changes.transpose()?, inventory, status })
+    }
+}
+
+fn passed_over(discovery: &Discovery) -> Skipped {
+    let names = |paths: &Vec<PathBuf>| paths.iter().map(|path| shown(path)).collect();
+    let by_extension = discovery.other_files.iter().map(|(extension, paths)| (extension.clone(), names(paths)));
+    Skipped { excluded: names(&discovery.excluded), by_extension: by_extension.collect(), ..Skipped::default() }
+}
+
+/// One file's part of an inventory.
+struct WeighedFile {
+    /// Their `request` counts within this file.
+    tools: Vec<Weight>,
+    deferred: usize,
+    requests: Vec<Rest>,
+}
+
+impl WeighedFile {
+    fn add_to(self, inventory: &mut Inventory) {
+        let earlier = inventory.requests.len();
+        let renumbered = |tool: Weight| Weight { request: tool.request.map(|index| earlier + index), ..tool };
+        inventory.tools.extend(self.tools.into_iter().map(renumbered));
+        inventory.requests.extend(self.requests);
+        inventory.deferred += self.deferred;
+    }
+}
+
+fn weigh(file: &ToolFile, counter: &Counter, options: &compress::Options) -> WeighedFile {
+    let lines = LineIndex::new(&file.source.text);
+    let line_of = |pointer: &str| lines.position(file.document.span(pointer).start).line;
+    let origin = |pointer: &str| Origin::Request { file: file.source.name.clone(), line: line_of(pointer) };
+    let (pointers, requests): (Vec<_>, Vec<_>) =
+        requests_in(file.document.value(), counter, origin).into_iter().unzip();
+    let numbers: FxHashMap<&str, usize> = pointers.iter().map(String::as_str).zip(0..).collect();
+    let request_of = |tool: &Tool| {
+        let record = tool.pointer().match_indices('/').nth(1).map_or("", |(end, _)| &tool.pointer()[..end]);
+        numbers.get("").or(numbers.get(record)).copied()
+    };
+
+    let tools = file.tools();
+    let drafts = lint::drafts(&file.document, &tools, options, Some(&file.source.location));
+    let loaded = tools.par_iter().zip(&drafts).filter(|(tool, _)| !tool.is_deferred());
+    let weights = loaded.map(|(tool, draft)| {
+        let tokens = counter.tool(tool);
+        Weight {
+            name: tool.name().to_owned(),
+            file: file.source.name.clone(),
+            line: line_of(&format!("{}/name", tool.pointer())),
+            tokens,
+            prose: prose_tokens(tool, tokens, counter),
+            after_fix: counter.tool(&tool.with_value(draft.value())),
+            request: request_of(tool),
+        }
+    });
+    let weights: Vec<_> = weights.collect();
+    WeighedFile { deferred: tools.len() - weights.len(), tools: weights, requests }
+}

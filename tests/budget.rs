@@ -1,0 +1,235 @@
+//! `schemacomp tokens` and `schemacomp budget`, run as a user would.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Project(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Project {
+    /// Two tools under `tools/`, of which the weather has waste to fix.
+    fn new() -> Self {
+        let project = Self(TempDir::new().unwrap());
+        project.write("tools/weather.json", weather());
+        project.write("tools/time.json", tool("get_time"));
+        project
+    }
+
+    fn write(&self, path: &str, content: impl ToString) {
+        let path = self.0.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content.to_string()).unwrap();
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.execute(env!("CARGO_BIN_EXE_schemacomp"), arguments)
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        let run = self.run(&format!("{arguments} --format json"));
+        serde_json::from_str(&run.stdout).expect(&run.stderr)
+    }
+
+    fn git(&self, commands: &[&str]) {
+        let settings = "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
+        commands.iter().for_each(|command| self.execute("git", &format!("{settings} {command}")).says(0, &[]));
+    }
+
+    fn execute(&self, program: &str, arguments: &str) -> Run {
+        let mut command = Command::new(program);
+        for (name, _) in
+            std::env::vars().filter(|(name, _)| name.starts_with("GIT_") || name.starts_with("SCHEMACOMP_"))
+        {
+            command.env_remove(name);
+        }
+        let output = command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1").output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn says(&self, status: i32, texts: &[&str]) {
+        let output = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{output}");
+        texts.iter().for_each(|text| assert!(output.contains(text), "{text:?} is not in:\n{output}"));
+    }
+}
+
+fn tool(name: &str) -> Value {
+    json!({"name": name, "description": "Tell the time.", "inputSchema": {"type": "object"}})
+}
+
+fn weather() -> Value {
+    let city = json!({"title": "City", "type": "string", "description": "A city's English name."});
+    let schema = json!({"title": "Arguments", "type": "object", "properties": {"city": city}});
+    json!({"name": "get_weather", "description": "Get the weather.", "inputSchema": schema})
+}
+
+fn tokens(tool: &Value) -> usize {
+    schemacomp::count_tokens(&tool.to_string())
+}
+
+fn total() -> usize {
+    tokens(&weather()) + tokens(&tool("get_time"))
+}
+
+#[test]
+fn tokens_lists_tools_by_cost_and_foretells_the_fix() {
+    let project = Project::new();
+    let before = project.json("tokens tools");
+    assert_eq!((&before["tool_tokens"], &before["tools"][0]["name"]), (&json!(total()), &json!("get_weather")));
+    project.run("tokens tools").says(0, &["get_weather", "█", "tools/time.json:1", "--fix saves"]);
+
+    project.run("--fix tools");
+    assert_ne!(before["tool_tokens_after_fix"], before["tool_tokens"]);
+    assert_eq!(before["tool_tokens_after_fix"], project.json("tokens tools")["tool_tokens"]);
+}
+
+#[test]
+fn dollars_need_prices_which_the_configuration_can_give() {
+    let project = Project::new();
+    project.run("tokens --calls-per-day 10").says(2, &["needs --model"]);
+    project.run("tokens --calls-per-day 10 --model local").says(2, &["[models.\"local\"]"]);
+    project.write("schemacomp.toml", "[models.local]\ninput-price = 1000\noutput-price = 1");
+    let dollars = format!("${}.00", 3 * total());
+    project.run("tokens --calls-per-day 100 --model local").says(0, &[&dollars, "not in the model table"]);
+}
+
+#[test]
+fn the_gate_fails_at_its_limit_and_passes_under_it() {
+    let project = Project::new();
+    project.run(&format!("budget --prompt-tokens {}", 4 * total() + 1)).says(0, &["19.9%", "2 tools in 2 files"]);
+    project.run(&format!("budget --prompt-tokens {}", 4 * total())).says(1, &["1 token must go", "--fix is enough"]);
+    let report = project.json(&format!("budget --max-share 50% --prompt-tokens {}", total()));
+    assert_eq!(
+        [&report["tool_tokens"], &report["share"], &report["passed"]],
+        [&json!(total()), &json!(50.0), &json!(false)]
+    );
+}
+
+#[test]
+fn the_gate_does_not_pass_on_a_guess() {
+    let fits = format!("prompt of {} tokens", 4 * total() + 1);
+    Project::new().run("budget").says(2, &[&fits, "--prompt-tokens N"]);
+}
+
+#[test]
+fn the_advice_on_a_failure_passes() {
+    let project = Project::new();
+    let limit = format!("--prompt-tokens {}", 4 * tokens(&weather()) + 1);
+    let ceiling = format!("--max-tokens {}", total());
+    project.run(&format!("budget {limit}")).says(1, &["--fix is not enough", "--per-call 1", &ceiling]);
+    project.run(&format!("budget {limit} --per-call 1")).says(0, &["the largest tool"]);
+    project.run(&format!("budget {ceiling}")).says(0, &[]);
+}
+
+#[test]
+fn the_gate_does_not_pass_on_an_undercount() {
+    let project = Project::new();
+    project.write("tools/more.ts", "export const tools = [];");
+    project.write("tools/notes.json", "{}");
+    project.run("budget --max-tokens 999").says(0, &["1 .ts (tools/more.ts)", "without tools: tools/notes.json"]);
+    project.write("tools/cut.json", r#"{"name": "a", "inputSchema": {"#);
+    project.run("budget --max-tokens 999").says(2, &["No verdict", "tools/cut.json:1"]);
+    assert_eq!(project.json("budget --max-tokens 999")["passed"], false);
+    project.run("budget --max-tokens 999 tools/notes.json").says(2, &["no tools found"]);
+}
+
+#[test]
+fn the_rest_comes_from_a_prompt_a_log_or_the_request() {
+    let (project, prompt) = (Project::new(), "You plan trips.\nBe brief:\n\n- ask first\n");
+    let rest = |arguments| project.json(arguments)["sets"][0]["rest_tokens"].clone();
+    project.write("prompt.md", prompt.replace('\n', "\r\n"));
+    assert_eq!(rest("budget tools --prompt prompt.md"), schemacomp::count_tokens(prompt));
+
+    project.write("calls.log", json!({"usage": {"prompt_tokens": 1000, "completion_tokens": 5}}));
+    assert_eq!(rest("budget tools --usage calls.log"), 1000 - total());
+
+    let request = json!({"messages": [{"role": "user", "content": prompt}], "tools": [weather()]});
+    project.write("requests.jsonl", format!("{request}\n{request}\n"));
+    assert_eq!(rest("budget requests.jsonl"), schemacomp::count_tokens(prompt));
+    assert_eq!(project.json("budget requests.jsonl")["tool_tokens"], tokens(&weather()));
+}
+
+#[test]
+fn the_fixed_overhead_counts_once_and_deferred_tools_not_at_all() {
+    let project = Project::new();
+    let before = project.json("budget --model claude-sonnet-4-6 --prompt-tokens 503");
+    let tools = before["tool_tokens"].as_f64().unwrap();
+    assert_eq!(before["share"], 100.0 * tools / (tools + 497.0 + 503.0));
+
+    project
+        .write("tools/late.json", json!({"name": "late", "defer_loading": true, "input_schema": {"type": "object"}}));
+    assert_eq!(project.json("budget --model claude-sonnet-4-6 --prompt-tokens 503")["share"], before["share"]);
+}
+
+#[test]
+fn each_named_set_has_its_own_budget() {
+    let project = Project::new();
+    let sets = "[budget.sets.time]\npaths = 'tools/time.json'\n[budget.sets.weather]\npaths = 'tools/weather.json'";
+    project.write("schemacomp.toml", format!("[budget]\nmax-tokens = 999\n{sets}\nmax-tokens = 5"));
+    project.run("budget").says(1, &["Within budget for time", "Over budget for weather"]);
+    assert_eq!(project.json("budget")["tool_tokens"], tokens(&weather()));
+    project.run("budget --set time").says(0, &[]);
+    project.run("budget --max-tokens 500").says(0, &[]);
+    project.run("budget --set tiem").says(2, &["time, weather"]);
+    project.write("tools/time.json", "{}");
+    project.run("budget --allow-empty").says(2, &["set time: no tools", "Over budget for weather"]);
+}
+
+#[test]
+fn a_set_of_over_fifteen_tools_is_noted() {
+    let project = Project::new();
+    project.write("tools/many.json", Value::from_iter((0..14).map(|index| tool(&format!("clock_{index}")))));
+    project.run("budget --max-tokens 9999").says(0, &["16 tools in a call is over 15"]);
+    assert!(!project.run("budget --max-tokens 9999 --per-call 15").stdout.contains("is over 15"));
+}
+
+#[test]
+fn a_hostile_name_stays_text_in_every_format() {
+    let project = Project::new();
+    project.write("tools/time.json", tool("a|<b>\u{1b}[2J\n::error::%"));
+    for command in ["tokens", "budget --max-tokens 1"] {
+        project.run(command).says(i32::from(command != "tokens"), &["a|<b>\\u{1b}[2J\\n::error::%"]);
+        assert!(project.run(&format!("{command} --format markdown")).stdout.contains("| a\\|&lt;b&gt;\\\\u{1b}\\[2J"));
+    }
+    let annotations = project.run("budget --max-tokens 1 --format github").stdout;
+    assert_eq!(annotations.lines().count(), 3, "{annotations}");
+    assert!(
+        annotations
+            .contains("::warning file=tools/time.json,line=1,title=schemacomp budget::a|<b>\\u{1b}[2J\\n::error::%25")
+    );
+}
+
+#[test]
+fn since_shows_what_the_branch_did_and_not_what_its_base_did() {
+    if Command::new("git").arg("--version").output().is_err() {
+        return eprintln!("skipped: git is not installed");
+    }
+    let project = Project::new();
+    project.write("other/date.json", tool("get_date"));
+    project.git(&["init -b main", "add .", "commit -m first"]);
+    project.write("tools/year.json", tool("get_year"));
+    project.git(&["add .", "commit -m second", "switch -c topic HEAD~", "rm tools/time.json other/date.json"]);
+    project.git(&["mv tools/weather.json tools/moved.json"]);
+    project.write("tools/new.yaml", tool("get_time_zone"));
+
+    let (added, removed) = (tokens(&tool("get_time_zone")), tokens(&tool("get_time")));
+    let expected = json!([
+        {"name": "get_time_zone", "before": null, "now": added, "change": added},
+        {"name": "get_time", "before": removed, "now": null, "change": -(removed as i64)},
+    ]);
+    assert_eq!(project.json("tokens tools --since main")["since"]["tools"], expected);
+    project.run("budget tools --max-tokens 999 --since main").says(0, &["Since main: +1 token in 2 tools", "removed"]);
+    project.run("tokens tools --since=--help").says(2, &["git knows no commit"]);
+}
