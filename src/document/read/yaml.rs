@@ -127,17 +127,19 @@ impl<'t> Reader<'t> {
             return (if is_string { "".into() } else { Value::Null }, Node::new(Form::Plain, end..end));
         }
         let start = self.cursor.next_token();
+        // The span of a block scalar starts at its text.
+        let indent = text.contains(|character| character != '\n').then(|| span.start.col());
         let form = match style.kind() {
             ScalarKind::SingleQuoted => Form::SingleQuoted,
             ScalarKind::DoubleQuoted => Form::DoubleQuoted,
             ScalarKind::Literal | ScalarKind::Folded => {
-                let indent = span.indent.and_then(|indent| indent.try_into().ok()).unwrap_or(0);
+                let indent = indent.and_then(|indent| indent.try_into().ok()).unwrap_or(0);
                 Form::BlockScalar(BlockScalar { is_folded: style.is_folded(), indent })
             }
             _ => Form::Plain,
         };
         if let Form::BlockScalar(_) = form {
-            self.cursor.eat_block_scalar(span.indent, offset(span.end));
+            self.cursor.eat_block_scalar(indent, offset(span.end));
         } else {
             self.cursor.advance_to(offset(span.end).max(start));
         }
@@ -260,7 +262,10 @@ impl<'t> Reader<'t> {
         (node.start, node.head_end) = (start, head_end);
         node.key =
             key_text.unwrap_or_else(|| key_value.as_str().map_or_else(|| key_value.to_string(), Into::into).into());
-        if node.key == "<<" && key_node.form == Form::Plain && merge_sources(&value).iter().all(Value::is_object) {
+        let has_merge_key = node.key == "<<" && key_node.form == Form::Plain;
+        // With another value, a `<<` that merges nothing could start to.
+        node.is_opaque |= has_merge_key;
+        if has_merge_key && merge_sources(&value).iter().all(Value::is_object) {
             node.role = Role::Merge;
             self.landmarks.links.0.push(start);
         }

@@ -39,8 +39,9 @@ merged: {<<: *shared, b: 3, c: 4}
 
 #[test]
 fn unusual_yaml_is_not_edited() {
-    let text = "tagged: !include a.md\nexplicit:\n  ? a\n  : 1\npair: [a: 1]\nset: {a, b}\n";
-    let unsupported = ["/tagged", "/explicit/a", "/pair/0/a", "/set/a"].map(|at| (at, Replace, Some(Unsupported)));
+    let text = "tagged: !include a.md\nexplicit:\n  ? a\n  : 1\npair: [a: 1]\nset: {a, b}\n<<: 1\n";
+    let unsupported =
+        ["/tagged", "/explicit/a", "/pair/0/a", "/set/a", "/<<"].map(|at| (at, Replace, Some(Unsupported)));
     check(text, Syntax::Yaml, &unsupported);
     check("|\ntext\n", Syntax::Yaml, &[("", Replace, Some(Unsupported))]);
     check("a\n---\nb\n", Syntax::Yaml, &[("/0", Remove, Some(Unsupported)), ("/0", Replace, None)]);

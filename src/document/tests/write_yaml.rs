@@ -73,6 +73,7 @@ fn a_block_scalar_stays_one() {
 
 #[test]
 fn a_block_scalar_does_not_swallow_its_new_neighbours() {
+    check("a: 1\nb: |-\n \t\n", &[remove("/a")], "b: |-\n \t\n");
     check("a: |\n  text\nb: 1\n    # deep\nc: 1\n", &[remove("/b")], "a: |\n  text\n# deep\nc: 1\n");
     check("a: |+\n  text\n\nb: 1\n\nc: 1\n", &[remove("/b")], "a: |+\n  text\n\nc: 1\n");
     assert_eq!(rewritten("a: |\n  text\nb: 1", Syntax::Yaml, &[remove("/b")]), "a: |\n  text\n");
