@@ -7,13 +7,16 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
+use jsonc_parser::{Scanner, ScannerOptions, errors};
 use serde_json::Value;
 
 use super::{Parsed, mark_repeated, number, uncapitalised};
 use crate::document::lines::{bom_len, has_break};
 use crate::document::tree::{Form, Landmarks, Node};
 use crate::document::{MAX_DEPTH, ParseError};
+
+/// How many characters of a stray word an error shows.
+const MAX_QUOTED: usize = 20;
 
 /// A scanner that takes comments and nothing else beyond JSON.
 pub(in crate::document) fn scanner(text: &str) -> Scanner<'_> {
@@ -71,9 +74,7 @@ impl<'t> Reader<'t> {
     /// The next token that is not a comment.
     fn next(&mut self) -> Result<Option<Token<'t>>, ParseError> {
         loop {
-            let token = self.scanner.scan().map_err(|error| {
-                ParseError::new(self.text, self.base + error.range().start, uncapitalised(&error.kind().to_string()))
-            })?;
+            let token = self.scanner.scan().map_err(|error| self.scan_error(&error))?;
             let gap = self.span.end..self.base + self.scanner.token_start();
             self.span = gap.end..self.base + self.scanner.token_end();
             // The scanner skips all of Unicode's white space.
@@ -182,8 +183,28 @@ impl<'t> Reader<'t> {
     }
 
     fn expected(&self, what: &str) -> ParseError {
-        let found = if self.span.is_empty() { ", but the text ends" } else { "" };
-        self.error(&format!("expected {what}{found}"))
+        self.error(&format!("expected {what}, but found {}", self.describe(self.span.start)))
+    }
+
+    fn scan_error(&self, error: &errors::ParseError) -> ParseError {
+        let offset = self.base + error.range().start;
+        let message = match error.kind() {
+            errors::ParseErrorKind::UnexpectedToken => format!("{} is not JSON", self.describe(offset)),
+            kind => uncapitalised(&kind.to_string()),
+        };
+        ParseError::new(self.text, offset, message)
+    }
+
+    /// The word or the character at `offset`, fit to show in a terminal.
+    fn describe(&self, offset: usize) -> String {
+        let rest = &self.text[offset..];
+        let word: String = rest.chars().take_while(|character| character.is_alphanumeric()).take(MAX_QUOTED).collect();
+        match rest.chars().next() {
+            None => "the end of the text".into(),
+            Some('"') => "a string".into(),
+            Some(character) if word.is_empty() => format!("`{}`", character.escape_debug()),
+            Some(_) => format!("`{word}`"),
+        }
     }
 
     fn error(&self, message: &str) -> ParseError {

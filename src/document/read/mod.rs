@@ -14,7 +14,7 @@ use serde_json::Value;
 pub(super) use self::json::scanner;
 pub(super) use self::yaml_cursor::block_header;
 use super::tree::{Form, Landmarks, Node, Role};
-use super::{DecodeError, MAX_BYTES, ParseError, Syntax, pointer};
+use super::{DecodeError, LineIndex, MAX_BYTES, ParseError, Syntax, pointer};
 
 /// A value and where it stands.
 type Parsed<'t> = (Value, Node<'t>);
@@ -35,10 +35,11 @@ pub(super) fn read(text: &str, syntax: Syntax) -> Result<(Value, Node<'_>, Landm
         let message = "a NUL character (binary data, or UTF-16 without a byte order mark)";
         return Err(ParseError::new(text, offset, message));
     }
-    let (records, mut landmarks) = match syntax {
-        Syntax::Json => json::read(text)?,
-        Syntax::Yaml => yaml::read(text)?,
+    let outcome = match syntax {
+        Syntax::Json => json::read(text),
+        Syntax::Yaml => yaml::read(text),
     };
+    let (records, mut landmarks) = outcome.map_err(|error| with_likely_cause(error, text))?;
     landmarks.repeated_keys.0.sort_unstable();
     let (value, root) = match <[Parsed; 1]>::try_from(records) {
         Ok([record]) => record,
@@ -48,6 +49,17 @@ pub(super) fn read(text: &str, syntax: Syntax) -> Result<(Value, Node<'_>, Landm
         }
     };
     Ok((value, root, landmarks))
+}
+
+/// Names the traces of copying from a web page or a chat, which a parser's own message does not.
+fn with_likely_cause(mut error: ParseError, text: &str) -> ParseError {
+    let line = &text[LineIndex::new(text).line_range(error.line)];
+    if line.trim_start().starts_with("```") {
+        error.message = "a Markdown code fence".into();
+    } else if line.contains(":\u{A0}") {
+        error.message.push_str(" (a colon on this line is followed by a no-break space)");
+    }
+    error
 }
 
 /// Marks the members that share a key, and notes all but the first of each.

@@ -65,8 +65,12 @@ fn json_takes_nothing_looser() {
 
 #[test]
 fn an_error_names_its_place_and_cause() {
-    assert_eq!(error("{\n  \"é\": 1 \"b\": 2}", Json), "expected `,` or `}` at line 2, column 10");
-    assert_eq!(error("[1, ", Json), "expected a value, but the text ends at line 1, column 5");
+    assert_eq!(error("{\n  \"é\": 1 \"b\": 2}", Json), "expected `,` or `}`, but found a string at line 2, column 10");
+    assert_eq!(error("[1, ", Json), "expected a value, but found the end of the text at line 1, column 5");
+    assert_eq!(error("[NaN]", Json), "`NaN` is not JSON at line 1, column 2");
+    assert_eq!(error("[\u{1B}]", Json), "`\\u{1b}` is not JSON at line 1, column 2");
+    assert_eq!(error("```yaml\na: 1\n```", Yaml), "a Markdown code fence at line 1, column 1");
+    assert!(error("- a:\u{A0}b # c\n  d: 1", Yaml).contains("no-break space"));
     assert!(error("{\"a\": \"b,\n\"c\": 1}", Json).contains("line break or control character in a string at line 1"));
     assert!(error("{\0}\0", Json).contains("UTF-16 without a byte order mark"));
     assert!(error("a: 1\né: *b\n", Yaml).ends_with("at line 2, column 4"));
