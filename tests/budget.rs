@@ -139,6 +139,10 @@ fn the_gate_does_not_pass_on_an_undercount() {
     project.write("tools/more.ts", "export const tools = [];");
     project.write("tools/notes.json", "{}");
     project.run("budget --max-tokens 999").says(0, &["1 .ts (tools/more.ts)", "without tools: tools/notes.json"]);
+    project.write(".gitignore", "generated/\n*.gen.json");
+    project.write("generated/deep/a.json", tool("a"));
+    project.write("tools/b.gen.json", tool("b"));
+    project.run("budget --max-tokens 999").says(0, &["2 paths ignored", ": generated, tools/b.gen.json."]);
     project.write("tools/cut.json", r#"{"name": "a", "inputSchema": {"#);
     project.run("budget --max-tokens 999").says(2, &["No verdict", "tools/cut.json:1"]);
     assert_eq!(project.json("budget --max-tokens 999")["passed"], false);

@@ -58,6 +58,8 @@ pub(crate) struct Skipped {
     pub unreadable: Vec<String>,
     pub without_tools: Vec<String>,
     pub excluded: Vec<String>,
+    /// Files and whole folders that `.gitignore` hides, or that a walk does not enter.
+    pub ignored: Vec<String>,
     /// Files of a kind that is not read, by extension (empty for none).
     pub by_extension: BTreeMap<String, Vec<String>>,
 }

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::tokens::{self, Counter, Models};
+use crate::tokens::{Counter, Models};
 use crate::tool;
 
 fn options(text: &str) -> Options {
@@ -126,7 +126,7 @@ fn prose_is_descriptions_and_not_a_parameter_of_that_name() {
         json!({"name": "file_bug", "description": text, "inputSchema": {"type": "object", "properties": properties}})
     };
     let (full, bare) = (tool("What went wrong, in a few words."), tool(""));
-    let (tokens, structure) = (tokens::count_json(&full), tokens::count_json(&bare));
+    let (tokens, structure) = (Counter::default().json(&full), Counter::default().json(&bare));
     assert_eq!(prose_tokens(&tool::find(&full)[0], tokens, &Counter::default()), tokens - structure);
 }
 

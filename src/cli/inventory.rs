@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::config::Config;
-use super::discover::{Discovery, FileArgs, discover};
+use super::discover::{FileArgs, discover};
 use super::lint_args::LintArgs;
-use super::patterns::shown;
-use super::since;
+use super::since::{self, Scope};
+use super::skipped::passed_over;
 use super::status::{Failure, Status};
 use super::tool_files::{Sources, ToolFile, no_tools, report_errors};
 use crate::budget::{Changes, Inventory, Origin, Rest, Skipped, Weight, prose_tokens, requests_in};
@@ -55,25 +55,28 @@ impl InventoryArgs {
             return Err(no_tools(discovery.inputs.len()));
         }
 
+        let roots = roots(files, config);
         let unreadable = errors().map(|error| error.file.clone()).collect();
-        let skipped = Skipped { unreadable, without_tools: parsed.without_tools.clone(), ..passed_over(&discovery) };
+        let skipped =
+            Skipped { unreadable, without_tools: parsed.without_tools.clone(), ..passed_over(&roots, &discovery) };
         let weighed: Vec<_> = parsed.files.par_iter().map(|file| weigh(file, &counter, &options)).collect();
         let mut inventory = Inventory { counter, files: parsed.files.len(), skipped, ..Inventory::default() };
         weighed.into_iter().for_each(|file| file.add_to(&mut inventory));
         inventory.tools.sort_by_key(|tool| Reverse(tool.tokens));
 
         let changes = self.since.as_ref().map(|revision| {
-            let before = since::tools_at(revision, files, &discovery, config, &inventory.counter);
-            before.map(|before| Changes::between(revision.clone(), &before, &inventory.tools))
+            let before =
+                since::tools_at(revision, &Scope::new(&roots, &discovery, files, config)?, &inventory.counter)?;
+            Ok::<_, Failure>(Changes::between(revision.clone(), &before, &inventory.tools))
         });
         Ok(Survey { changes: changes.transpose()?, inventory, status })
     }
 }
 
-fn passed_over(discovery: &Discovery) -> Skipped {
-    let names = |paths: &Vec<PathBuf>| paths.iter().map(|path| shown(path)).collect();
-    let by_extension = discovery.other_files.iter().map(|(extension, paths)| (extension.clone(), names(paths)));
-    Skipped { excluded: names(&discovery.excluded), by_extension: by_extension.collect(), ..Skipped::default() }
+/// The paths from which the search for files started.
+fn roots(files: &FileArgs, config: &Config) -> Vec<PathBuf> {
+    let configured = config.paths.iter().map(|path| config.resolve(path)).collect();
+    [files.paths.clone(), configured].into_iter().find(|paths| !paths.is_empty()).unwrap_or(vec![".".into()])
 }
 
 /// One file's part of an inventory.

@@ -8,6 +8,7 @@ mod inventory;
 mod lint_args;
 mod patterns;
 mod since;
+mod skipped;
 mod source;
 mod status;
 mod terminal;

@@ -17,17 +17,7 @@ use crate::tokens::Counter;
 use crate::tool;
 
 /// The name and tokens of each tool that the same paths held where the current branch left `revision`.
-pub(super) fn tools_at(
-    revision: &str,
-    files: &FileArgs,
-    discovery: &Discovery,
-    config: &Config,
-    counter: &Counter,
-) -> Result<Vec<(String, usize)>, Failure> {
-    if discovery.inputs.iter().any(|input| input.is_stdin) {
-        return Err(Failure::new("--since needs files in a git repository, not stdin"));
-    }
-    let scope = Scope::new(files, discovery, config)?;
+pub(super) fn tools_at(revision: &str, scope: &Scope, counter: &Counter) -> Result<Vec<(String, usize)>, Failure> {
     let repository = Repository::around(&scope.roots)?;
     let mut blobs = repository.blobs(&repository.fork_point(revision)?)?;
     blobs.retain(|blob| scope.covers(&blob.path));
@@ -54,7 +44,7 @@ fn tools_in(path: &Path, bytes: &[u8], counter: &Counter) -> Option<Vec<(String,
 }
 
 /// Which files of an earlier revision to read: those that are read today, and deleted ones that would be.
-struct Scope {
+pub(super) struct Scope {
     /// The paths that were asked for. Git resolves symlinks, so each is keyed by its real path.
     roots: HashMap<PathBuf, PathBuf>,
     inputs: HashSet<PathBuf>,
@@ -63,13 +53,12 @@ struct Scope {
 }
 
 impl Scope {
-    fn new(files: &FileArgs, discovery: &Discovery, config: &Config) -> Result<Self, Failure> {
-        let configured = config.paths.iter().map(|path| config.resolve(path)).collect();
-        let roots =
-            [files.paths.clone(), configured].into_iter().find(|paths| !paths.is_empty()).unwrap_or(vec![".".into()]);
-        let roots = roots.into_iter().filter_map(|root| Some((root.canonicalize().ok()?, root)));
+    pub fn new(roots: &[PathBuf], discovery: &Discovery, files: &FileArgs, config: &Config) -> Result<Self, Failure> {
+        if discovery.inputs.iter().any(|input| input.is_stdin) {
+            return Err(Failure::new("--since needs files in a git repository, not stdin"));
+        }
         Ok(Self {
-            roots: roots.collect(),
+            roots: roots.iter().filter_map(|root| Some((root.canonicalize().ok()?, root.clone()))).collect(),
             inputs: discovery.inputs.iter().filter_map(|input| input.path.canonicalize().ok()).collect(),
             include: Patterns::new(&config.root, &config.include)?,
             exclude: [

@@ -63,6 +63,7 @@ pub(super) fn coverage(inventory: &Inventory, is_verbose: bool) -> Vec<String> {
         (&skipped.unreadable, "file", "that could not be read"),
         (&skipped.without_tools, "file", "without tools"),
         (&skipped.excluded, "path", "excluded by a pattern"),
+        (&skipped.ignored, "path", "ignored by git, vendored or linked"),
     ] {
         lines.extend(
             (!files.is_empty())
@@ -172,6 +173,7 @@ struct SkippedJson<'a> {
     unreadable: &'a [String],
     without_tools: &'a [String],
     excluded: &'a [String],
+    ignored: &'a [String],
     by_extension: &'a BTreeMap<String, Vec<String>>,
 }
 
@@ -215,6 +217,7 @@ impl<'a> InventoryJson<'a> {
                 unreadable: &skipped.unreadable,
                 without_tools: &skipped.without_tools,
                 excluded: &skipped.excluded,
+                ignored: &skipped.ignored,
                 by_extension: &skipped.by_extension,
             },
             warnings: warnings(inventory),

@@ -73,15 +73,7 @@ impl Counter {
 
     /// What one more tool adds to a prompt, once it is loaded.
     pub fn tool(&self, tool: &Tool) -> usize {
-        self.definition(Definition::of(tool))
-    }
-
-    /// What tools add to a prompt, apart from the fixed overhead. Deferred tools add nothing.
-    pub fn tools(&self, tools: &[Tool]) -> usize {
-        tools.iter().filter(|tool| !tool.is_deferred()).map(|tool| self.tool(tool)).sum()
-    }
-
-    pub(super) fn definition(&self, definition: Definition) -> usize {
+        let definition = Definition::of(tool);
         let (text, framing) = match self.model.rendering {
             Rendering::Json => (minified(&definition), 0),
             Rendering::OpenAi => (typescript::render(definition), 0),
@@ -89,6 +81,11 @@ impl Counter {
             Rendering::Gemini => (spaced::render(definition), 0),
         };
         scale(count(&text), self.model.token_factor * self.model.tool_factor) + framing
+    }
+
+    /// What tools add to a prompt, apart from the fixed overhead. Deferred tools add nothing.
+    pub fn tools(&self, tools: &[Tool]) -> usize {
+        tools.iter().filter(|tool| !tool.is_deferred()).map(|tool| self.tool(tool)).sum()
     }
 
     /// The tokens added once to a call that has tools, which no edit to a schema removes.

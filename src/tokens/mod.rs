@@ -16,16 +16,6 @@ pub(crate) use counter::{Call, Counter, Framing, ToolChoice};
 pub(crate) use models::{CacheFactors, Model, Models, Overrides, Prices};
 pub use o200k::count;
 
-/// Counts a value as minified JSON.
-pub(crate) fn count_json(value: &Value) -> usize {
-    count(&minified(value))
-}
-
-/// Counts a tool's `{name, description, inputSchema}` as minified JSON, whatever its envelope.
-pub(crate) fn count_tool(tool: &Tool) -> usize {
-    count(&minified(&Definition::of(tool)))
-}
-
 /// The parts of a tool that reach the model.
 #[derive(Clone, Copy, Serialize)]
 struct Definition<'a> {

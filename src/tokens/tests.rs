@@ -14,13 +14,12 @@ fn weather(schema: &Value) -> Value {
 #[test]
 fn the_default_count_sees_three_members_in_any_envelope() {
     let schema = json!({"type": "object", "properties": {"city": {"type": "string"}}});
-    let expected = count_json(&json!({"name": "get_weather", "description": "", "inputSchema": schema}));
+    let expected = count(&json!({"name": "get_weather", "description": "", "inputSchema": schema}).to_string());
     for value in [
         json!({"inputSchema": schema, "name": "get_weather", "annotations": {"readOnlyHint": true}}),
         json!({"type": "function", "function": {"name": "get_weather", "parameters": schema}}),
         json!({"toolSpec": {"name": "get_weather", "inputSchema": {"json": schema}}}),
     ] {
-        assert_eq!(count_tool(&tool::find(&value)[0]), expected, "{value}");
         assert_eq!(tokens(&Counter::default(), &value), expected, "{value}");
     }
 }
