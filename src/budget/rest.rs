@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use serde_json::Value;
 
-use crate::conversation::{Entry, Estimator, Fault, read_log};
+use crate::conversation::{Entry, Estimator, Fault, Usage, read_log};
 use crate::tokens::{Counter, Models};
 
 #[derive(Clone, Debug)]
@@ -68,6 +68,8 @@ impl UsageLog {
     ) -> io::Result<Self> {
         let mut log = Self { name, ..Self::default() };
         let (mut estimator, mut counters) = (Estimator::default(), HashMap::new());
+        // A gateway logs 0 for a call that it did not meter.
+        let billed = |usage: Option<Usage>| usage.map(|usage| usage.input).filter(|&input| input > 0);
         read_log(input, |line, entry| match entry {
             Ok(Entry { request: Some(request), usage, .. }) => {
                 let (name, provider) = (request.model.or(model), request.api.provider());
@@ -75,9 +77,9 @@ impl UsageLog {
                     .entry((name.map(str::to_owned), provider))
                     .or_insert_with(|| models.counter_for(name, provider));
                 let parts = estimator.estimate(&request, counter).parts;
-                log.rests.push(usage.map_or(parts.total(), |usage| usage.input).saturating_sub(parts.tools));
+                log.rests.push(billed(usage).unwrap_or(parts.total()).saturating_sub(parts.tools));
             }
-            Ok(Entry { usage, .. }) => log.inputs.extend(usage.map(|usage| usage.input)),
+            Ok(Entry { usage, .. }) => log.inputs.extend(billed(usage)),
             Err(fault) => on_fault(line, fault),
         })?;
         Ok(log)

@@ -12,8 +12,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::tool::Tool;
-pub(crate) use counter::{Call, Counter, Framing, ToolChoice};
-pub(crate) use models::{CacheFactors, Model, Models, Overrides, Prices};
+pub(crate) use counter::{Call, Counter, ToolChoice};
+pub(crate) use models::{Model, Models, Overrides};
 pub use o200k::count;
 
 /// The parts of a tool that reach the model.

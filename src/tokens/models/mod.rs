@@ -13,7 +13,7 @@ use toml::Table;
 
 use super::counter::{Basis, Counter};
 use crate::tool::Provider;
-pub(crate) use model::{CacheFactors, Model, Prices, Rendering};
+pub(crate) use model::{Model, Rendering};
 use name::{Fit, Name};
 
 /// Parsed on first use, so that a run without a model pays nothing.
