@@ -78,7 +78,7 @@ fn write_back(file: &File<'_>, results: &mut [Compressed]) -> Option<String> {
     let text = file.document.rewrite(&drafts);
     let changed = file.tools.iter().zip(&drafts).filter(|(_, draft)| draft.is_changed());
     let intended: Vec<_> = changed.map(|(tool, draft)| (tool.value(), draft.value())).collect();
-    let reread = Document::parse(&text, crate::document::Syntax::of_text(file.document.text()));
+    let reread = Document::parse(&text, file.document.syntax());
     if reread.is_ok_and(|reread| verify::document(file.document.value(), &intended, reread.value())) {
         return Some(text);
     }

@@ -56,7 +56,7 @@ impl Outcome {
         let reread = fixed
             .as_deref()
             .filter(|_| has_left)
-            .and_then(|text| Document::parse(text, crate::document::Syntax::of_text(file.document.text())).ok());
+            .and_then(|text| Document::parse(text, file.document.syntax()).ok());
         let rewritten = reread.as_ref().map(Locator::new);
         let (mut tokens, mut undeferred, mut ignored) = (Tokens::default(), Tokens::default(), 0);
         let (mut found, mut left, mut kept) = (Vec::new(), Vec::new(), Vec::new());

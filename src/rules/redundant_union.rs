@@ -73,9 +73,12 @@ impl<'s, 'a> Union<'s, 'a> {
     }
 
     fn as_enum(&self) -> Folded {
-        let Some(annotated) = self.sole_annotated(|keyword| matches!(keyword, "type" | "enum" | "const")) else {
+        const FOLDED: &[&str] = &["type", "enum", "const"];
+        let constrains_more = |keyword| !FOLDED.contains(&keyword) && !keywords::is_annotation(keyword);
+        let is_null = |branch: &Node<'_>| branch.members.len() == 1 && branch.text("type") == Some("null");
+        if self.branches.iter().flat_map(|branch| branch.keywords()).any(constrains_more) || !self.has_one_voice(is_null) {
             return Ok(None);
-        };
+        }
         let values: Vec<Value> =
             self.branches.iter().filter_map(|branch| constants(branch)).flatten().cloned().collect();
         let mut spellings = rustc_hash::FxHashSet::default();
@@ -95,7 +98,9 @@ impl<'s, 'a> Union<'s, 'a> {
             _ => return Ok(None),
         };
         edits.push(self.set("enum", values.into())?);
-        edits.extend(self.moves(annotated, &["type", "enum", "const"])?);
+        for branch in &self.branches {
+            edits.extend(self.moves(branch, FOLDED)?);
+        }
         Ok(Some(("only lists values", Fix { restates: true, ..Fix::new("Use `enum`", edits) })))
     }
 
@@ -110,7 +115,7 @@ impl<'s, 'a> Union<'s, 'a> {
         if !are_bare && !self.keywords_keep_to_their_types(&types) {
             return Ok(None);
         }
-        if self.sole_annotated(|keyword| !keywords::is_annotation(keyword)).is_none() {
+        if !self.has_one_voice(|branch| branch.members.len() == 1) {
             return Ok(None);
         }
         // Objects under `oneOf` stay closed, and merging would take them out from under it.
@@ -142,14 +147,10 @@ impl<'s, 'a> Union<'s, 'a> {
             })
     }
 
-    /// The branch whose other keywords may speak for the whole union, unless several branches have a say.
-    fn sole_annotated(&self, is_folded: impl Fn(&str) -> bool) -> Option<&'s Node<'a>> {
-        let is_null = |branch: &Node<'_>| branch.members.len() == 1 && branch.text("type") == Some("null");
-        let mut meaningful = self.branches.iter().copied().filter(|branch| !is_null(branch));
-        let first = meaningful.next().unwrap_or(self.branches[0]);
-        let is_plain = |branch: &&Node<'_>| branch.keywords().all(&is_folded);
-        let only_annotates = first.keywords().all(|keyword| is_folded(keyword) || keywords::is_annotation(keyword));
-        (self.branches.iter().all(is_plain) || (meaningful.next().is_none() && only_annotates)).then_some(first)
+    /// Whether an annotation of one branch can speak for the whole union, because no other branch has anything to say.
+    fn has_one_voice(&self, is_silent: impl Fn(&Node<'_>) -> bool) -> bool {
+        !self.branches.iter().any(|branch| branch.keywords().any(keywords::is_annotation))
+            || self.branches.iter().filter(|branch| !is_silent(branch)).count() == 1
     }
 
     fn set_types(&self) -> Result<Vec<Edit>, String> {
