@@ -3,6 +3,8 @@
 mod api;
 mod lists;
 mod outcome;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

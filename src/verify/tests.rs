@@ -1,1 +1,140 @@
+//! The verifier is handed rewrites that no rule makes, to show that it can fail.
 
+use serde_json::{Value, json};
+
+use crate::rules::Level::{self, Lossless, Standard, Unsafe};
+use crate::tool::{self, Inspected};
+
+fn verify_tools(old: &Value, new: &Value, level: Level) -> Result<(), String> {
+    let tool = tool::find(old).remove(0);
+    let limits = tool.limits(&[]);
+    super::tool(&Inspected::new(tool.clone(), &limits), &Inspected::new(tool.with_value(new), &limits), level)
+}
+
+fn verify(old: &Value, new: &Value, level: Level) -> Result<(), String> {
+    verify_tools(&json!({"name": "t", "inputSchema": old}), &json!({"name": "t", "inputSchema": new}), level)
+}
+
+#[track_caller]
+fn refused(old: Value, new: Value, level: Level, expected: &str) {
+    let fault = verify(&old, &new, level).expect_err("the rewrite passed");
+    assert!(fault.contains(expected), "{fault}");
+}
+
+fn with_property(schema: Value) -> Value {
+    json!({"type": "object", "properties": {"a": schema}})
+}
+
+#[test]
+fn a_lost_enum_value() {
+    let (old, new) = (with_property(json!({"enum": ["x", "y"]})), with_property(json!({"enum": ["x"]})));
+    refused(old, new, Unsafe, "`enum` would change at /inputSchema/properties/a");
+}
+
+#[test]
+fn a_renamed_parameter() {
+    refused(json!({"properties": {"address": {}}}), json!({"properties": {"addr": {}}}), Unsafe, "`properties`");
+}
+
+#[test]
+fn reordered_properties() {
+    refused(json!({"properties": {"a": {}, "b": {}}}), json!({"properties": {"b": {}, "a": {}}}), Unsafe, "`properties`");
+}
+
+#[test]
+fn a_dropped_required_entry() {
+    refused(json!({"required": ["a", "b"]}), json!({"required": ["a"]}), Unsafe, "`required` would change");
+    refused(json!({"required": ["a"]}), json!({}), Unsafe, "`required` would be lost");
+}
+
+#[test]
+fn a_changed_type_or_bound() {
+    refused(json!({"type": "integer"}), json!({"type": "number"}), Unsafe, "a type would change");
+    refused(json!({"minLength": 1}), json!({}), Unsafe, "`minLength`");
+    refused(json!({"additionalProperties": {"type": "integer"}}), json!({}), Unsafe, "`additionalProperties`");
+}
+
+#[test]
+fn edited_data() {
+    refused(json!({"const": {"title": "x"}}), json!({"const": {}}), Unsafe, "`enum` would change");
+}
+
+#[test]
+fn a_dangling_reference() {
+    let uses = json!({"a": {"$ref": "#/$defs/A"}});
+    refused(json!({"properties": uses, "$defs": {"A": {"type": "string"}}}), json!({"properties": uses}), Unsafe, "would");
+    let unused = |target| json!({"$defs": {"A": {"$ref": "#/$defs/B"}, target: {}}});
+    refused(unused("B"), unused("C"), Unsafe, "a reference would dangle");
+}
+
+#[test]
+fn an_opened_object() {
+    let (closed, open) = (json!({"type": "object", "additionalProperties": false}), json!({"type": "object"}));
+    assert_eq!(verify(&closed, &open, Standard), Ok(()));
+    refused(closed.clone(), open.clone(), Lossless, "must stay closed");
+    refused(open.clone(), closed.clone(), Unsafe, "would be closed");
+    let other = json!({"type": "object", "required": ["b"]});
+    refused(json!({"oneOf": [closed, other]}), json!({"oneOf": [open, other]}), Unsafe, "must stay closed");
+    for keyword in ["not", "if", "contains"] {
+        let by_reference = |target: &Value| json!({keyword: {"$ref": "#/$defs/A"}, "$defs": {"A": target}});
+        refused(by_reference(&closed), by_reference(&open), Unsafe, "must stay closed");
+    }
+}
+
+#[test]
+fn keywords_merged_out_of_their_scope() {
+    let old = json!({"properties": {"a": {}}, "allOf": [{"additionalProperties": {"type": "string"}}]});
+    refused(old, json!({"properties": {"a": {}}, "additionalProperties": {"type": "string"}}), Unsafe, "`additionalProperties`");
+    let old = json!({"anyOf": [{"type": "integer", "minimum": 5}, {"type": "number"}]});
+    refused(old, json!({"type": "number", "minimum": 5}), Unsafe, "would");
+    refused(json!({"oneOf": [{"const": 1}, {"enum": [1, 2]}]}), json!({"enum": [1, 1, 2]}), Unsafe, "would");
+}
+
+#[test]
+fn a_dialect_that_mattered() {
+    let new = json!({"$ref": "#/definitions/A", "maxLength": 2, "definitions": {"A": {}}});
+    let mut old = new.clone();
+    old["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    refused(old, new, Unsafe, "`$schema` would go");
+}
+
+#[test]
+fn a_lost_guard_or_default() {
+    let described = |text: &str| with_property(json!({"description": text}));
+    let (old, new) = (described("The file's content. Do not base64-encode it."), described("The file's content."));
+    assert_eq!(verify(&old, &new, Unsafe), Ok(()));
+    refused(old, new, Standard, "Do not base64-encode it");
+    refused(with_property(json!({"default": 30})), described("Seconds to wait."), Standard, "stated nowhere");
+    refused(with_property(json!({"default": 30})), described("Default: 30."), Lossless, "stated nowhere");
+}
+
+#[test]
+fn a_changed_envelope() {
+    let tool = |name: &str, title: &str| json!({"name": name, "title": title, "inputSchema": {}});
+    for new in [tool("get_usr", "User"), tool("get_user", "")] {
+        assert!(verify_tools(&tool("get_user", "User"), &new, Unsafe).unwrap_err().contains("beside the schema"));
+    }
+}
+
+#[test]
+fn a_schema_that_the_provider_would_refuse() {
+    let strict = |schema| json!({"type": "function", "name": "t", "strict": true, "parameters": schema});
+    let old = strict(json!({"type": "object", "properties": {}, "additionalProperties": false}));
+    let fault = verify_tools(&old, &strict(json!({"type": "object", "properties": {}})), Unsafe).unwrap_err();
+    assert!(fault.contains("the provider would refuse an object without"), "{fault}");
+}
+
+#[test]
+fn a_schema_that_is_no_longer_valid() {
+    refused(json!({"title": "A"}), json!({"title": 5}), Unsafe, "would be invalid");
+}
+
+#[test]
+fn text_that_reads_back_otherwise() {
+    let old = json!({"first": 1, "tool": {"a": 1, "b": 2, "c": 3}});
+    let intended = json!({"a": 1, "b": 2});
+    let reads_back = |new| super::document(&old, &[(&old["tool"], &intended)], &new);
+    assert!(reads_back(json!({"first": 1, "tool": {"a": 1, "b": 2}})));
+    assert!(!reads_back(json!({"first": 1, "tool": {"b": 2, "a": 1}})));
+    assert!(!reads_back(json!({"first": 2, "tool": {"a": 1, "b": 2}})));
+}

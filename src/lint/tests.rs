@@ -1,0 +1,83 @@
+//! Each rule's page is its test: `before` becomes `after`, `reported` is reported, and `kept` is left alone.
+
+use serde_json::{Value, json};
+
+use super::{File, Outcome, View, lint};
+use crate::compress::Options;
+use crate::document::{Document, Syntax};
+use crate::rules::Rule;
+use crate::tokens::Counter;
+use crate::tool;
+
+/// Their examples would not fit a page.
+const TESTED_ELSEWHERE: &[&str] = &["too-many-tools", "unverified-fix"];
+
+fn run(text: &str, rule: Rule) -> Outcome {
+    let options = Options { disabled: Rule::all().filter(|other| *other != rule).collect(), ..Options::default() };
+    let document = Document::parse(text, Syntax::Json).unwrap();
+    let file = File { document: &document, tools: &tool::find(document.value()), path: None };
+    assert!(!file.tools.is_empty(), "no tool in {text}");
+    lint(&[file], &options, &Counter::default(), View::Original).remove(0)
+}
+
+fn examples(rule: Rule, kind: &str) -> Vec<&'static str> {
+    let opening = format!("json {kind}\n");
+    rule.page().split("```").filter_map(|block| block.strip_prefix(&opening)).collect()
+}
+
+fn minified(text: &str) -> String {
+    serde_json::from_str::<Value>(text).unwrap().to_string()
+}
+
+#[test]
+fn every_page_has_a_heading_a_summary_and_an_example() {
+    for rule in Rule::all() {
+        assert!(rule.page().starts_with(&format!("# {rule}\n\n")) && rule.summary().ends_with('.'), "{rule}");
+        let kind = if rule.fix_level().is_some() { "before" } else { "reported" };
+        assert_eq!(examples(rule, kind).is_empty(), TESTED_ELSEWHERE.contains(&rule.name()), "{rule}");
+    }
+}
+
+#[test]
+fn before_becomes_after() {
+    for rule in Rule::all() {
+        for (before, after) in examples(rule, "before").into_iter().zip(examples(rule, "after")) {
+            assert_eq!(run(before, rule).fixed.as_deref().map(minified), Some(minified(after)), "{rule}");
+            assert!(run(after, rule).found.is_empty(), "{rule} reports its own result");
+        }
+    }
+}
+
+#[test]
+fn reported_examples_are_reported_and_kept_ones_are_not() {
+    for rule in Rule::all() {
+        for (kind, findings) in [("reported", 1), ("kept", 0)] {
+            for example in examples(rule, kind) {
+                let outcome = run(example, rule);
+                assert_eq!((outcome.found.len(), outcome.fixed), (findings, None), "{rule}: {example}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_tool_past_the_providers_limit_is_reported() {
+    let tools = |count| (0..count).map(|n| json!({"type": "function", "function": {"name": format!("t{n}")}})).collect::<Value>();
+    let reported = |count| -> Vec<_> {
+        run(&tools(count).to_string(), Rule::known("too-many-tools")).found.into_iter().map(|located| located.tool).collect()
+    };
+    assert_eq!(reported(128), [""; 0]);
+    assert_eq!(reported(140), ["t128"]);
+}
+
+#[test]
+fn a_rewrite_that_cannot_be_verified_is_not_made() {
+    let mut definitions: serde_json::Map<_, _> = (0..300).map(|n| (format!("d{n}"), json!({"$ref": format!("#/$defs/d{}", n + 1)}))).collect();
+    definitions.insert("d300".to_owned(), json!({"type": "string"}));
+    let schema = json!({"title": "Chain", "properties": {"a": {"$ref": "#/$defs/d0"}}, "$defs": definitions});
+    let outcome = run(&json!({"name": "chain", "inputSchema": schema}).to_string(), Rule::known("title"));
+    assert_eq!(outcome.fixed, None);
+    let messages: Vec<_> = outcome.found.iter().map(|located| located.finding.message.as_str()).collect();
+    assert!(messages.contains(&"the tool is left as it was: after `title`, the references are too tangled to check"), "{messages:?}");
+    assert!(outcome.found.iter().all(|located| located.finding.fix.is_none()));
+}

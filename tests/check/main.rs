@@ -1,0 +1,11 @@
+//! The linter from outside: through the binary, and through the library's entry points.
+
+mod cases;
+mod config;
+mod files;
+mod formats;
+mod modes;
+mod promises;
+mod sandbox;
+mod saved_forms;
+mod schemas;
