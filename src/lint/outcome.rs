@@ -53,10 +53,8 @@ impl Outcome {
     pub(super) fn new(file: &File<'_>, results: Vec<Compressed>, fixed: Option<String>, view: View) -> Self {
         let original = Locator::new(file.document);
         let has_left = view == View::Fixed && results.iter().any(|result| !result.left.is_empty());
-        let reread = fixed
-            .as_deref()
-            .filter(|_| has_left)
-            .and_then(|text| Document::parse(text, file.document.syntax()).ok());
+        let reread =
+            fixed.as_deref().filter(|_| has_left).and_then(|text| Document::parse(text, file.document.syntax()).ok());
         let rewritten = reread.as_ref().map(Locator::new);
         let (mut tokens, mut undeferred, mut ignored) = (Tokens::default(), Tokens::default(), 0);
         let (mut found, mut left, mut kept) = (Vec::new(), Vec::new(), Vec::new());

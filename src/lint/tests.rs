@@ -62,9 +62,15 @@ fn reported_examples_are_reported_and_kept_ones_are_not() {
 
 #[test]
 fn the_first_tool_past_the_providers_limit_is_reported() {
-    let tools = |count| (0..count).map(|n| json!({"type": "function", "function": {"name": format!("t{n}")}})).collect::<Value>();
+    let tools = |count| {
+        (0..count).map(|n| json!({"type": "function", "function": {"name": format!("t{n}")}})).collect::<Value>()
+    };
     let reported = |count| -> Vec<_> {
-        run(&tools(count).to_string(), Rule::known("too-many-tools")).found.into_iter().map(|located| located.tool).collect()
+        run(&tools(count).to_string(), Rule::known("too-many-tools"))
+            .found
+            .into_iter()
+            .map(|located| located.tool)
+            .collect()
     };
     assert_eq!(reported(128), [""; 0]);
     assert_eq!(reported(140), ["t128"]);
@@ -72,12 +78,16 @@ fn the_first_tool_past_the_providers_limit_is_reported() {
 
 #[test]
 fn a_rewrite_that_cannot_be_verified_is_not_made() {
-    let mut definitions: serde_json::Map<_, _> = (0..300).map(|n| (format!("d{n}"), json!({"$ref": format!("#/$defs/d{}", n + 1)}))).collect();
+    let mut definitions: serde_json::Map<_, _> =
+        (0..300).map(|n| (format!("d{n}"), json!({"$ref": format!("#/$defs/d{}", n + 1)}))).collect();
     definitions.insert("d300".to_owned(), json!({"type": "string"}));
     let schema = json!({"title": "Chain", "properties": {"a": {"$ref": "#/$defs/d0"}}, "$defs": definitions});
     let outcome = run(&json!({"name": "chain", "inputSchema": schema}).to_string(), Rule::known("title"));
     assert_eq!(outcome.fixed, None);
     let messages: Vec<_> = outcome.found.iter().map(|located| located.finding.message.as_str()).collect();
-    assert!(messages.contains(&"the tool is left as it was: after `title`, the references are too tangled to check"), "{messages:?}");
+    assert!(
+        messages.contains(&"the tool is left as it was: after `title`, the references are too tangled to check"),
+        "{messages:?}"
+    );
     assert!(outcome.found.iter().all(|located| located.finding.fix.is_none()));
 }

@@ -37,7 +37,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
             );
         } else {
             let fix = Fix { side_effect: Some(SideEffect::OpenedObject), ..Fix::remove(&pointer) };
-            report.fix(pointer, "`additionalProperties: false` does nothing outside strict mode", fix);
+            report.fix(pointer, "only a strict tool needs `additionalProperties: false`", fix);
         }
     }
 }

@@ -76,7 +76,9 @@ impl<'s, 'a> Union<'s, 'a> {
         const FOLDED: &[&str] = &["type", "enum", "const"];
         let constrains_more = |keyword| !FOLDED.contains(&keyword) && !keywords::is_annotation(keyword);
         let is_null = |branch: &Node<'_>| branch.members.len() == 1 && branch.text("type") == Some("null");
-        if self.branches.iter().flat_map(|branch| branch.keywords()).any(constrains_more) || !self.has_one_voice(is_null) {
+        if self.branches.iter().flat_map(|branch| branch.keywords()).any(constrains_more)
+            || !self.has_one_voice(is_null)
+        {
             return Ok(None);
         }
         let values: Vec<Value> =
@@ -111,7 +113,9 @@ impl<'s, 'a> Union<'s, 'a> {
         else {
             return Ok(None);
         };
-        let are_bare = self.keyword == "anyOf" && self.branches.iter().all(|branch| branch.members.len() == 1);
+        let objects = types.iter().filter(|types| types.overlaps(Types::OBJECT)).count();
+        let are_bare =
+            self.keyword == "anyOf" && objects < 2 && self.branches.iter().all(|branch| branch.members.len() == 1);
         if !are_bare && !self.keywords_keep_to_their_types(&types) {
             return Ok(None);
         }

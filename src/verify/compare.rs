@@ -105,21 +105,20 @@ impl<'a> Comparison<'a> {
         if !may_open && !old.closed.iter().all(|object| is_among(object, &new.closed)) {
             return Err("an object that must stay closed would be opened".to_owned());
         }
-        for index in 0..old.clauses.len().max(new.clauses.len()) {
-            match (old.clauses.get(index), new.clauses.get(index)) {
-                (Some(before), Some(after)) if before.keyword == after.keyword => {
-                    if !self.clauses(before, after, old, may_open) && !is_reordered_data(before, after, old, new) {
-                        return Err(format!("`{}` would change", before.keyword));
-                    }
+        let mut remaining = new.clauses.iter().peekable();
+        for before in &old.clauses {
+            match (remaining.next_if(|after| after.keyword == before.keyword), &before.body) {
+                (Some(after), _)
+                    if self.clauses(before, after, old, may_open) || is_reordered_data(before, after, old, new) => {}
+                (Some(_), _) => return Err(format!("`{}` would change", before.keyword)),
+                // The schema of a map's values may go once nothing is left of it.
+                (None, Body::Schemas(values, _)) if before.keyword == "additionalProperties" && may_open => {
+                    self.queue(values.iter().map(|value| (*value, &Value::Bool(true))), None, may_open);
                 }
-                (before, after) => {
-                    let keyword =
-                        before.into_iter().chain(after).map(|clause| clause.keyword).min().unwrap_or_default();
-                    return Err(format!("`{keyword}` would be lost or added"));
-                }
+                (None, _) => return Err(format!("`{}` would be lost", before.keyword)),
             }
         }
-        Ok(())
+        remaining.next().map_or(Ok(()), |added| Err(format!("`{}` would be added", added.keyword)))
     }
 
     /// Compares what can be compared at once, and queues the subschemas.

@@ -161,7 +161,7 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         let mut live = Vec::new();
         for branch in branches {
             let branch_form = self.form(branch)?;
-            if keyword == "allOf" || branch_form.types != Types::NONE || branch_form.size() > 0 {
+            if keyword == "allOf" || branch_form.types != Types::NONE {
                 live.push((branch, branch_form));
             }
         }
@@ -209,7 +209,7 @@ impl<'a> Form<'a> {
         self.annotated.extend_from_slice(&other.annotated);
     }
 
-    /// Puts the clauses in one order, and narrows the types to those of the listed values.
+    /// Puts the clauses in one order, narrows the types to those of the listed values, and forgets what no value meets.
     fn settle(&mut self) {
         let first_name =
             |clause: &Clause<'a>| if let Body::Named(named) = clause.body { named.keys().next() } else { None };
@@ -222,12 +222,18 @@ impl<'a> Form<'a> {
                 self.types = self.types & types_of(runs);
             }
         }
+        if !self.types.overlaps(Types::OBJECT) {
+            self.closed.clear();
+        }
+        if self.types == Types::NONE {
+            self.clauses.clear();
+        }
     }
 
     /// The values that it admits, if it asks for nothing else.
     fn values(&self) -> Option<&[&'a [Value]]> {
         match &self.clauses[..] {
-            _ if !self.closed.is_empty() => None,
+            _ if self.types.overlaps(Types::OBJECT) => None,
             [] if self.types == Types::NULL => Some(&[&[Value::Null]]),
             [Clause { body: Body::Values(runs), .. }] if types_of(runs) == self.types => Some(runs),
             _ => None,
@@ -259,22 +265,17 @@ impl<'a> Form<'a> {
             shared = shared | (admitted & branch.types);
             admitted = admitted | branch.types;
         }
-        let are_bare = branches.iter().all(|branch| branch.is_only(branch.types));
+        // Whether objects are closed must not decide anything here, since only one side may have them closed.
+        let may_share =
+            !exclusive && !shared.overlaps(Types::OBJECT) && branches.iter().all(|branch| branch.clauses.is_empty());
         let has_objects = admitted.overlaps(Types::OBJECT | Types::ARRAY);
-        if (exclusive && has_objects) || (shared != Types::NONE && (exclusive || !are_bare)) {
+        if (exclusive && has_objects) || (shared != Types::NONE && !may_share) {
             return None;
         }
         let mut union = Self::anything();
         for branch in branches {
             let others = admitted.without(branch.types);
-            let closes = branch.closed.iter().map(|_| "additionalProperties");
-            if branch
-                .clauses
-                .iter()
-                .map(|clause| clause.keyword)
-                .chain(closes)
-                .any(|k| Types::constrained_by(k).overlaps(others))
-            {
+            if branch.clauses.iter().any(|clause| Types::constrained_by(clause.keyword).overlaps(others)) {
                 return None;
             }
             union.absorb(branch);

@@ -38,7 +38,12 @@ fn a_renamed_parameter() {
 
 #[test]
 fn reordered_properties() {
-    refused(json!({"properties": {"a": {}, "b": {}}}), json!({"properties": {"b": {}, "a": {}}}), Unsafe, "`properties`");
+    refused(
+        json!({"properties": {"a": {}, "b": {}}}),
+        json!({"properties": {"b": {}, "a": {}}}),
+        Unsafe,
+        "`properties`",
+    );
 }
 
 #[test]
@@ -51,7 +56,12 @@ fn a_dropped_required_entry() {
 fn a_changed_type_or_bound() {
     refused(json!({"type": "integer"}), json!({"type": "number"}), Unsafe, "a type would change");
     refused(json!({"minLength": 1}), json!({}), Unsafe, "`minLength`");
-    refused(json!({"additionalProperties": {"type": "integer"}}), json!({}), Unsafe, "`additionalProperties`");
+    refused(
+        json!({"additionalProperties": {"type": "integer"}}),
+        json!({}),
+        Unsafe,
+        "a type would change at /inputSchema/additionalProperties",
+    );
 }
 
 #[test]
@@ -62,8 +72,13 @@ fn edited_data() {
 #[test]
 fn a_dangling_reference() {
     let uses = json!({"a": {"$ref": "#/$defs/A"}});
-    refused(json!({"properties": uses, "$defs": {"A": {"type": "string"}}}), json!({"properties": uses}), Unsafe, "would");
-    let unused = |target| json!({"$defs": {"A": {"$ref": "#/$defs/B"}, target: {}}});
+    refused(
+        json!({"properties": uses, "$defs": {"A": {"type": "string"}}}),
+        json!({"properties": uses}),
+        Unsafe,
+        "would",
+    );
+    let unused = |target: &str| json!({"$defs": {"A": {"$ref": "#/$defs/B"}, target: {}}});
     refused(unused("B"), unused("C"), Unsafe, "a reference would dangle");
 }
 
@@ -84,7 +99,12 @@ fn an_opened_object() {
 #[test]
 fn keywords_merged_out_of_their_scope() {
     let old = json!({"properties": {"a": {}}, "allOf": [{"additionalProperties": {"type": "string"}}]});
-    refused(old, json!({"properties": {"a": {}}, "additionalProperties": {"type": "string"}}), Unsafe, "`additionalProperties`");
+    refused(
+        old,
+        json!({"properties": {"a": {}}, "additionalProperties": {"type": "string"}}),
+        Unsafe,
+        "`additionalProperties`",
+    );
     let old = json!({"anyOf": [{"type": "integer", "minimum": 5}, {"type": "number"}]});
     refused(old, json!({"type": "number", "minimum": 5}), Unsafe, "would");
     refused(json!({"oneOf": [{"const": 1}, {"enum": [1, 2]}]}), json!({"enum": [1, 1, 2]}), Unsafe, "would");

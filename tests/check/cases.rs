@@ -38,7 +38,11 @@ fn every_case_comes_out_as_expected() {
         let old = std::fs::read_to_string(format!("{folder}/{}", case.file)).unwrap();
         let sandbox = Sandbox::with(&[("case.json", &old)]);
         let found = sandbox.rules("");
-        assert!(case.rule.iter().all(|rule| found.contains(rule)) && !found.contains(&"unverified-fix".into()), "{}", case.file);
+        assert!(
+            case.rule.iter().all(|rule| found.contains(rule)) && !found.contains(&"unverified-fix".into()),
+            "{}",
+            case.file
+        );
 
         sandbox.run("--fix");
         let new = sandbox.read("case.json");

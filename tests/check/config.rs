@@ -7,7 +7,11 @@ use crate::sandbox::{GUARDED, HELPDESK, Sandbox, described, titled};
 #[test]
 fn it_is_found_upward_from_the_paths_and_a_flag_beats_it() {
     let tool = titled("a").0;
-    let sandbox = Sandbox::with(&[("x/schemacomp.toml", "\u{feff}ignore = [\"title\"]\r\n"), ("x/deep/a.json", &tool), ("y/a.json", &tool)]);
+    let sandbox = Sandbox::with(&[
+        ("x/schemacomp.toml", "\u{feff}ignore = [\"title\"]\r\n"),
+        ("x/deep/a.json", &tool),
+        ("y/a.json", &tool),
+    ]);
     assert_eq!(sandbox.rules("x/deep"), [""; 0]);
     assert_eq!(sandbox.rules("x/deep y"), ["title"]);
     assert_eq!(sandbox.rules("x --select title"), ["title"]);
@@ -29,7 +33,10 @@ fn mistakes_are_named() {
 
 #[test]
 fn caps_levels_and_unfixable_rules_are_settings() {
-    let sandbox = Sandbox::with(&[("a.json", HELPDESK), ("schemacomp.toml", "tool-description-cap = 300\nunfixable = [\"examples\"]")]);
+    let sandbox = Sandbox::with(&[
+        ("a.json", HELPDESK),
+        ("schemacomp.toml", "tool-description-cap = 300\nunfixable = [\"examples\"]"),
+    ]);
     assert_eq!(sandbox.rules("--fix"), ["examples"]);
     assert!(sandbox.read("a.json").contains("tidy up the queue"));
     sandbox.write("schemacomp.toml", "level = \"lossless\"");
@@ -38,10 +45,15 @@ fn caps_levels_and_unfixable_rules_are_settings() {
 
 #[test]
 fn allowed_names_cover_words_and_whole_names() {
-    let tools = json!([described("fetchUsrDt", "A."), described("get_cust_addr", "B."), described("list_repo_shas", "C.")]);
+    let tools =
+        json!([described("fetchUsrDt", "A."), described("get_cust_addr", "B."), described("list_repo_shas", "C.")]);
     let sandbox = Sandbox::with(&[("a.json", &tools.to_string())]);
     let printed = sandbox.run("--format concise").stdout;
-    assert!(printed.contains("`fetchUserDate`") && printed.contains("`get_customer_address`") && printed.contains("2 findings"));
+    assert!(
+        printed.contains("`fetchUserDate`")
+            && printed.contains("`get_customer_address`")
+            && printed.contains("2 findings")
+    );
     sandbox.write("schemacomp.toml", "allowed-names = [\"fetchUsrDt\", \"cust\", \"addr\"]");
     assert_eq!(sandbox.run("").status, 0);
 }
@@ -59,7 +71,11 @@ fn ignores_go_by_rule_file_tool_and_pointer() {
         ("pointer = \"/inputSchema/title\"", 0),
         ("pointer = \"/1/inputSchema/title\"", 2),
     ] {
-        let sandbox = Sandbox::with(&[("x/a.json", &both), ("b.json", &both), ("schemacomp.toml", &format!("[[ignores]]\n{ignore}"))]);
+        let sandbox = Sandbox::with(&[
+            ("x/a.json", &both),
+            ("b.json", &both),
+            ("schemacomp.toml", &format!("[[ignores]]\n{ignore}")),
+        ]);
         assert_eq!(sandbox.rules("").len(), left, "{ignore}");
         sandbox.run("--fix");
         assert_eq!((sandbox.read("x/a.json") + &sandbox.read("b.json")).matches("title").count(), 4 - left, "{ignore}");
@@ -68,7 +84,10 @@ fn ignores_go_by_rule_file_tool_and_pointer() {
 
 #[test]
 fn a_fix_does_not_move_what_an_ignore_names() {
-    let sandbox = Sandbox::with(&[("a.json", HELPDESK), ("schemacomp.toml", "[[ignores]]\npointer = \"/inputSchema/$defs/Outcome/title\"")]);
+    let sandbox = Sandbox::with(&[
+        ("a.json", HELPDESK),
+        ("schemacomp.toml", "[[ignores]]\npointer = \"/inputSchema/$defs/Outcome/title\""),
+    ]);
     assert_eq!((sandbox.run("--fix").status, sandbox.run("").status), (0, 0));
     assert!(sandbox.read("a.json").contains("\"title\": \"Outcome\""));
 }
@@ -76,10 +95,16 @@ fn a_fix_does_not_move_what_an_ignore_names() {
 #[test]
 fn add_ignores_accepts_today_and_reports_growth() {
     let tool = |text: &str| described("delete_mailbox", text).to_string();
-    let sandbox = Sandbox::with(&[("tools/a.json", &tool(GUARDED)), ("tools/b.json", HELPDESK), ("schemacomp.toml", "# Ours.\r\n")]);
+    let sandbox = Sandbox::with(&[
+        ("tools/a.json", &tool(GUARDED)),
+        ("tools/b.json", HELPDESK),
+        ("schemacomp.toml", "# Ours.\r\n"),
+    ]);
     assert_eq!(sandbox.run("--fix --add-ignores").status, 0);
     let entry = |length| {
-        format!("[[ignores]]\r\nfile = \"tools/a.json\"\r\ntool = \"delete_mailbox\"\r\nrule = \"long-tool-description\"\r\npointer = \"/description\"\r\nlength = {length}\r\n")
+        format!(
+            "[[ignores]]\r\nfile = \"tools/a.json\"\r\ntool = \"delete_mailbox\"\r\nrule = \"long-tool-description\"\r\npointer = \"/description\"\r\nlength = {length}\r\n"
+        )
     };
     let config = sandbox.read("schemacomp.toml");
     assert!(config.starts_with("# Ours.\r\n") && config.ends_with(&entry(GUARDED.len())), "{config}");
@@ -107,7 +132,10 @@ fn add_ignores_without_a_fix_leaves_a_clean_run_and_no_idle_entry() {
 
 #[test]
 fn the_documented_configuration_is_valid() {
-    let example = include_str!("../../docs/configuration.md").split("```").find_map(|block| block.strip_prefix("toml\n")).unwrap();
+    let example = include_str!("../../docs/configuration.md")
+        .split("```")
+        .find_map(|block| block.strip_prefix("toml\n"))
+        .unwrap();
     let ran = Sandbox::with(&[("schemacomp.toml", example), ("tools/a.json", HELPDESK)]).run("");
     assert_eq!((ran.status, ran.stderr.as_str()), (1, ""));
 }

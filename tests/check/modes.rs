@@ -29,7 +29,8 @@ fn fix_shows_the_diff_and_leaves_nothing_to_do() {
 
 #[test]
 fn the_readme_shows_real_output() {
-    let sandbox = Sandbox::with(&[("fixtures/tools/helpdesk.json", HELPDESK), ("fixtures/tools/calendar.yaml", CALENDAR)]);
+    let sandbox =
+        Sandbox::with(&[("fixtures/tools/helpdesk.json", HELPDESK), ("fixtures/tools/calendar.yaml", CALENDAR)]);
     let printed = sandbox.run("--fix fixtures/tools --out target/compressed").stdout;
     let shown = include_str!("../../README.md").split("```").find_map(|block| block.strip_prefix("diff\n")).unwrap();
     for excerpt in shown.split("…\n") {
@@ -72,7 +73,11 @@ fn a_fix_of_stdin_goes_to_stdout_and_its_report_to_stderr() {
 fn guards_outrank_the_cap_unless_fixes_are_unsafe() {
     let sandbox = Sandbox::with(&[("a.json", &described("delete_mailbox", GUARDED).to_string())]);
     let ran = sandbox.run("--fix");
-    assert!(ran.status == 1 && ran.stdout.contains("legal hold") && ran.stdout.contains("--add-ignores"), "{}", ran.stdout);
+    assert!(
+        ran.status == 1 && ran.stdout.contains("legal hold") && ran.stdout.contains("--add-ignores"),
+        "{}",
+        ran.stdout
+    );
     assert_eq!(sandbox.run("--lossless").status, 0);
     let ran = sandbox.run("--fix --unsafe-fixes");
     assert!(ran.status == 0 && ran.stdout.contains("guard dropped from delete_mailbox"), "{}", ran.stdout);
@@ -80,8 +85,16 @@ fn guards_outrank_the_cap_unless_fixes_are_unsafe() {
 
 #[test]
 fn tools_that_differed_still_differ() {
-    let filler = "It is a handy way to get a general feeling for how things have been going for everyone lately, all in all.";
-    let tool = |name, end| described(name, &format!("Lists the invoices of the account together with their totals and their customers. {filler} {filler} {end}"));
+    let filler =
+        "It is a handy way to get a general feeling for how things have been going for everyone lately, all in all.";
+    let tool = |name, end| {
+        described(
+            name,
+            &format!(
+                "Lists the invoices of the account together with their totals and their customers. {filler} {filler} {end}"
+            ),
+        )
+    };
     let tools = json!([tool("list_paid", "Covers paid ones."), tool("list_open", "Covers open ones.")]);
     let sandbox = Sandbox::with(&[("a.json", &tools.to_string())]);
     assert_eq!(sandbox.run("--fix").status, 0);
@@ -101,7 +114,8 @@ fn the_result_does_not_depend_on_the_number_of_threads() {
 #[test]
 fn targets_bring_their_providers_limits() {
     let schema = json!({"type": "object", "properties": {"a": {"anyOf": [{"type": "string"}, {"type": "integer"}]}}});
-    let sandbox = Sandbox::with(&[("a.json", &json!({"name": "a.b", "description": "A.", "inputSchema": schema}).to_string())]);
+    let sandbox =
+        Sandbox::with(&[("a.json", &json!({"name": "a.b", "description": "A.", "inputSchema": schema}).to_string())]);
     assert_eq!(sandbox.rules(""), ["redundant-union"]);
     assert_eq!(sandbox.rules("--target gemini"), [""; 0]);
     assert_eq!(sandbox.rules("--target gemini,openai"), ["invalid-name"]);

@@ -21,7 +21,8 @@ pub struct Ran {
 
 /// One line of JSON whose only finding is a root `title`, and the same once fixed.
 pub fn titled(name: &str) -> (String, String) {
-    let tool = |schema| json!({"name": name, "description": format!("Does {name}."), "inputSchema": schema}).to_string();
+    let tool =
+        |schema| json!({"name": name, "description": format!("Does {name}."), "inputSchema": schema}).to_string();
     (tool(json!({"title": "Arguments", "type": "object"})), tool(json!({"type": "object"})))
 }
 
@@ -51,7 +52,14 @@ impl Sandbox {
 
     pub fn command(&self, arguments: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_schemacomp"));
-        for name in ["GITHUB_ACTIONS", "FORCE_COLOR", "CLICOLOR_FORCE", "NO_COLOR", "SCHEMACOMP_CONFIG", "SCHEMACOMP_OUTPUT_FORMAT"] {
+        for name in [
+            "GITHUB_ACTIONS",
+            "FORCE_COLOR",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "SCHEMACOMP_CONFIG",
+            "SCHEMACOMP_OUTPUT_FORMAT",
+        ] {
             command.env_remove(name);
         }
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
@@ -69,7 +77,12 @@ impl Sandbox {
     /// The rule of each finding.
     pub fn rules(&self, arguments: &str) -> Vec<String> {
         let report = self.run(&format!("--format json {arguments}")).json();
-        report["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+        report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| finding["rule"].as_str().unwrap().to_owned())
+            .collect()
     }
 }
 

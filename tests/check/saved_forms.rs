@@ -29,7 +29,9 @@ fn fixing_and_saving_commute() {
         ("trailing comma", |text| text.replace("\"abandoned\"]", "\"abandoned\",]").into()),
         ("escapes", |text| text.replace("inputSchema", "\\u0069nputSchema").replace("solved", "solv\\u0065d").into()),
     ];
-    for (name, clean, forms) in [("a.json", HELPDESK, [any_syntax, json_only].concat()), ("a.yaml", CALENDAR, any_syntax.to_vec())] {
+    for (name, clean, forms) in
+        [("a.json", HELPDESK, [any_syntax, json_only].concat()), ("a.yaml", CALENDAR, any_syntax.to_vec())]
+    {
         let expected = String::from_utf8(fixed(name, clean.as_bytes())).unwrap();
         assert_ne!(expected, clean);
         for (form, save) in forms {

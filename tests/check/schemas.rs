@@ -22,7 +22,10 @@ fn scalar() -> impl Strategy<Value = Value> {
 
 pub fn call() -> impl Strategy<Value = Value> {
     let value = scalar().prop_recursive(2, 6, 3, |inner| {
-        prop_oneof![vec(inner.clone(), 0..3).prop_map(Value::from), vec((select(NAMES), inner), 0..3).prop_map(Value::from_iter)]
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(Value::from),
+            vec((select(NAMES), inner), 0..3).prop_map(Value::from_iter)
+        ]
     });
     vec((select(NAMES), value), 0..3).prop_map(Value::from_iter)
 }
@@ -58,7 +61,8 @@ fn plain_keyword() -> impl Strategy<Value = (&'static str, Value)> {
 
 /// References lead only to `targets`, so that definitions can be layered without loops.
 fn schema(targets: &'static [&'static str]) -> BoxedStrategy<Value> {
-    let typed = (select(TYPES), vec(plain_keyword(), 0..2)).prop_map(|(name, rest)| [vec![("type", json!(name))], rest].concat());
+    let typed = (select(TYPES), vec(plain_keyword(), 0..2))
+        .prop_map(|(name, rest)| [vec![("type", json!(name))], rest].concat());
     let reference = (0..targets.len().max(1), vec(plain_keyword(), 0..2)).prop_map(|(index, rest)| {
         targets.get(index).map(|target| ("$ref", json!(format!("#/$defs/{target}")))).into_iter().chain(rest).collect()
     });
@@ -79,12 +83,14 @@ fn schema(targets: &'static [&'static str]) -> BoxedStrategy<Value> {
 pub fn input_schema() -> impl Strategy<Value = Value> {
     let dialect = select(vec![None, None, Some("http://json-schema.org/draft-07/schema#")]);
     let properties = vec((select(NAMES), schema(&["Outer", "Inner"])), 1..4);
-    (dialect, properties, schema(&["Inner"]), schema(&[]), any::<bool>()).prop_map(|(dialect, properties, outer, inner, is_closed)| {
-        let mut root = Map::from_iter(dialect.map(|uri| ("$schema".to_owned(), json!(uri))));
-        root.insert("type".into(), json!("object"));
-        root.insert("properties".into(), Value::from_iter(properties));
-        root.insert("additionalProperties".into(), json!(!is_closed));
-        root.insert("$defs".into(), json!({"Outer": outer, "Inner": inner}));
-        root.into()
-    })
+    (dialect, properties, schema(&["Inner"]), schema(&[]), any::<bool>()).prop_map(
+        |(dialect, properties, outer, inner, is_closed)| {
+            let mut root = Map::from_iter(dialect.map(|uri| ("$schema".to_owned(), json!(uri))));
+            root.insert("type".into(), json!("object"));
+            root.insert("properties".into(), Value::from_iter(properties));
+            root.insert("additionalProperties".into(), json!(!is_closed));
+            root.insert("$defs".into(), json!({"Outer": outer, "Inner": inner}));
+            root.into()
+        },
+    )
 }

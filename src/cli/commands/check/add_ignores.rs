@@ -103,6 +103,12 @@ fn save(file: &Path, present: &[Ignore], new: &[Ignore]) -> Result<(), Box<dyn s
     let (text, encoding) =
         if file.exists() { read_text(file).map_err(|error| error.message)? } else { Default::default() };
     let mut document: DocumentMut = text.parse()?;
+    // Comments that end the file stay ahead of the first entries.
+    let has_entries = document.contains_key("ignores");
+    let closing = if has_entries { "" } else { document.trailing().as_str().unwrap_or_default() }.to_owned();
+    if !closing.is_empty() {
+        document.set_trailing("");
+    }
     let item = document.entry("ignores").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     let mut tables = std::mem::take(item).into_array_of_tables().unwrap_or_default();
     let positions: BTreeMap<_, _> = present.iter().map(place).zip(0..).collect();
@@ -118,6 +124,9 @@ fn save(file: &Path, present: &[Ignore], new: &[Ignore]) -> Result<(), Box<dyn s
             }
             _ => tables.push(table(ignore)?),
         }
+    }
+    if let Some(first) = tables.get_mut(0).filter(|_| !closing.is_empty()) {
+        first.decor_mut().set_prefix(closing + "\n");
     }
     *item = Item::ArrayOfTables(tables);
     let written = document.to_string();
