@@ -11,6 +11,9 @@ use super::semantic::{Model, Semantic};
 use super::{Error, Options, Registered, Run, Selector};
 use crate::tool::Tool;
 
+/// How much of a past query is learned. A pasted document would drown the words of the tools that it led to.
+const MOST_QUERY_BYTES: usize = 2000;
+
 /// Gathers what a [`Selector`] is built from.
 ///
 /// ```
@@ -95,7 +98,8 @@ impl<'a> Builder<'a> {
         }
         let called: Vec<Vec<usize>> = self.runs.iter().map(|run| names.known(&run.tools)).collect();
         for (run, tools) in self.runs.iter().zip(&called).filter(|(run, _)| !run.query.trim().is_empty()) {
-            tools.iter().for_each(|&index| entries[index].past_queries.push(&run.query));
+            let query = &run.query[..run.query.floor_char_boundary(MOST_QUERY_BYTES)];
+            tools.iter().for_each(|&index| entries[index].past_queries.push(query));
         }
         let register = |((tool, element), entry): (&(Tool, &Value), &Entry)| {
             let requires = names.required_by(entry)?;

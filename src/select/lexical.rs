@@ -28,6 +28,9 @@ pub(super) struct Lexical {
     postings: Vec<Vec<(usize, f32)>>,
 }
 
+/// The words of a query that the index knows, with the id and weight of each term. A term counts once.
+pub(super) struct Query(Vec<(String, Vec<(usize, f32)>)>);
+
 impl Lexical {
     pub fn new(entries: &[Entry]) -> Self {
         let mut index = Self { tool_count: entries.len(), ..Self::default() };
@@ -46,28 +49,31 @@ impl Lexical {
         index
     }
 
-    /// Each tool's score, which is 0 if it shares no term with the query.
-    pub fn score(&self, query: &str) -> Vec<f32> {
-        let mut scores = vec![0.0; self.tool_count];
+    pub fn read(&self, query: &str) -> Query {
         let mut seen = FxHashSet::default();
-        for (id, weight) in words(query).iter().flat_map(|word| self.query_terms(word)) {
-            if seen.insert(id) {
-                self.postings[id].iter().for_each(|&(tool, score)| scores[tool] += weight * score);
-            }
+        let with_new_terms = |word: String| {
+            let terms: Vec<_> = self.query_terms(&word).filter(|(id, _)| seen.insert(*id)).collect();
+            (!terms.is_empty()).then_some((word, terms))
+        };
+        Query(words(query).into_iter().filter_map(with_new_terms).collect())
+    }
+
+    /// Each tool's score, which is 0 if it shares no term with the query.
+    pub fn score(&self, query: &Query) -> Vec<f32> {
+        let mut scores = vec![0.0; self.tool_count];
+        for &(id, weight) in query.0.iter().flat_map(|(_, terms)| terms) {
+            self.postings[id].iter().for_each(|&(tool, score)| scores[tool] += weight * score);
         }
         scores
     }
 
     /// The words of the query that count for a tool, the weightiest first.
-    pub fn shared_words(&self, query: &str, tool: usize) -> Vec<String> {
-        let mut seen = FxHashSet::default();
-        let mut score_of = |word: &str| -> f32 {
-            let new_terms = self.query_terms(word).filter(|(id, _)| seen.insert(*id));
-            new_terms.filter_map(|(id, weight)| Some(weight * self.term_score(id, tool)?)).sum()
-        };
-        let mut scored: Vec<_> = words(query).into_iter().map(|word| (score_of(&word), word)).collect();
-        scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        scored.into_iter().filter(|(score, _)| *score > 0.0).map(|(_, word)| word).collect()
+    pub fn shared_words(&self, query: &Query, tool: usize) -> Vec<String> {
+        let part = |&(id, weight): &(usize, f32)| Some(weight * self.term_score(id, tool)?);
+        let scored = query.0.iter().map(|(word, terms)| (word, terms.iter().filter_map(part).sum()));
+        let mut shared: Vec<(&String, f32)> = scored.filter(|(_, score)| *score > 0.0).collect();
+        shared.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        shared.into_iter().map(|(word, _)| word.clone()).collect()
     }
 
     fn query_terms(&self, word: &str) -> impl Iterator<Item = (usize, f32)> + use<'_> {

@@ -103,12 +103,12 @@ impl Selector {
 
     /// As [`Selector::select`], with what each score was made of.
     pub(crate) fn explain(&self, query: &str, k: usize) -> Result<Vec<Explained<'_>>, Error> {
-        let scores = self.score(query)?;
+        let (scores, words) = (self.score(query)?, self.lexical.read(query));
         let explained = self.choose(&scores, k).into_iter().map(|choice| Explained {
             choice,
             bm25: scores.bm25[choice.index],
             similarity: scores.similarity.as_ref().map(|similarity| similarity[choice.index]),
-            words: self.lexical.shared_words(query, choice.index),
+            words: self.lexical.shared_words(&words, choice.index),
         });
         Ok(explained.collect())
     }
@@ -118,7 +118,7 @@ impl Selector {
         let similarity = self.semantic.as_ref().map(|semantic| semantic.score(query)).transpose()?;
         #[cfg(not(feature = "embeddings"))]
         let similarity = None;
-        Ok(Scores::new(self.lexical.score(query), similarity, &self.companions))
+        Ok(Scores::new(self.lexical.score(&self.lexical.read(query)), similarity, &self.companions))
     }
 
     fn choose(&self, scores: &Scores, k: usize) -> Vec<Choice<'_>> {

@@ -163,6 +163,14 @@ fn past_runs_teach_words_and_company() {
 }
 
 #[test]
+fn only_the_start_of_a_long_past_query_is_learned() {
+    let tools = json!([tool("decoy", ""), tool("read", "")]);
+    let runs = [Run::new(format!("Digest:{} appendix", "é".repeat(1000)), ["read"])];
+    let selector = Selector::builder(&tools).runs(&runs).build().unwrap();
+    assert_eq!(["digest", "appendix"].map(|query| reasons(&selector, query, 1)[0].0), ["read", "decoy"]);
+}
+
+#[test]
 fn expansion_adds_only_tools_that_were_called_together() {
     let tools = Value::from_iter(["alone", "rare", "seldom", "often", "book"].map(|name| tool(name, "")));
     let runs = [Run::new("", ["book", "seldom", "often"]), Run::new("", ["book", "often", "rare"])];
