@@ -1,6 +1,9 @@
 //! From text to the terms that BM25 counts.
 
+use std::borrow::Cow;
+
 use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::prose;
 
@@ -17,6 +20,8 @@ const STOP_WORDS: &[&str] = &[
 ];
 
 const PREFIX_LETTERS: usize = 4;
+/// Anything longer is data, on which the stemmer's time can grow with the square.
+const LONGEST_WORD_BYTES: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Term {
@@ -28,9 +33,10 @@ pub(super) enum Term {
 
 impl Term {
     pub fn of(word: &str) -> impl Iterator<Item = Self> + use<> {
-        let stem = Self::Stem(Stemmer::create(Algorithm::English).stem(word).into_owned());
+        let is_word = word.len() <= LONGEST_WORD_BYTES;
+        let stem = if is_word { Stemmer::create(Algorithm::English).stem(word) } else { word.into() };
         let prefix = word.char_indices().nth(PREFIX_LETTERS - 1).map(|(at, last)| &word[..at + last.len_utf8()]);
-        std::iter::once(stem).chain(prefix.map(|prefix| Self::Prefix(prefix.to_owned())))
+        std::iter::once(Self::Stem(stem.into_owned())).chain(prefix.map(|prefix| Self::Prefix(prefix.to_owned())))
     }
 }
 
@@ -41,6 +47,7 @@ pub(super) fn is_stop_word(word: &str) -> bool {
 /// The lower-case words of a text. An identifier gives its parts and its whole, so that "YouTube" meets "youtube"
 /// and a query that names a tool finds that one.
 pub(super) fn words(text: &str) -> Vec<String> {
+    let text = folded(text);
     let mut words = Vec::new();
     for identifier in text.split(|c: char| is_unspaced(c) || !(c.is_alphanumeric() || c == '_' || c == '-')) {
         let parts = prose::words(identifier);
@@ -52,6 +59,12 @@ pub(super) fn words(text: &str) -> Vec<String> {
         words.extend(letters.windows(letters.len().min(2)).map(String::from_iter));
     }
     words
+}
+
+/// One spelling for letters that have several, such as full-width ones, and no accents.
+fn folded(text: &str) -> Cow<'_, str> {
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    if text.is_ascii() { text.into() } else { text.nfkd().filter(|c| !is_accent(c)).nfc().collect() }
 }
 
 /// Thai, kana, Han and Hangul, where spaces do not mark off stems. Pairs of letters stand in for words.
@@ -74,6 +87,11 @@ mod tests {
             words("Call get_user on YouTube."),
             ["call", "get", "user", "getuser", "on", "you", "tube", "youtube"]
         );
+    }
+
+    #[test]
+    fn every_spelling_of_a_letter_gives_one_word() {
+        assert_eq!(words("café cafe\u{301} ＣＡＦＥ ﾃﾞｰ テ\u{3099}ー"), ["cafe", "cafe", "cafe", "デー", "デー"]);
     }
 
     #[test]
