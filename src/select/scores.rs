@@ -6,6 +6,11 @@ use super::companions::Companions;
 
 /// The share of BM25 in a fused score. Similarity has the rest.
 const LEXICAL_SHARE: f32 = 0.3;
+/// BM25's deviation counts as at least this, about half of what one rare word scores. Where few tools match at all,
+/// a trivial match would otherwise stand many deviations above the rest.
+const LEAST_BM25_DEVIATION: f64 = 2.0;
+/// Cosines that differ by less are equal but for rounding.
+const LEAST_COSINE_DEVIATION: f64 = 1e-4;
 /// How many of the best tools lift their companions. It is not K, so that a larger K only adds tools.
 const LEADERS: usize = 5;
 
@@ -21,7 +26,10 @@ impl Scores {
     pub fn new(bm25: Vec<f32>, similarity: Option<Vec<f32>>, companions: &Companions) -> Self {
         let fuse = |(words, meaning)| LEXICAL_SHARE * words + (1.0 - LEXICAL_SHARE) * meaning;
         let total = match &similarity {
-            Some(similarity) => z_scores(&bm25).zip(z_scores(similarity)).map(fuse).collect(),
+            Some(similarity) => z_scores(&bm25, LEAST_BM25_DEVIATION)
+                .zip(z_scores(similarity, LEAST_COSINE_DEVIATION))
+                .map(fuse)
+                .collect(),
             None => bm25.clone(),
         };
         let mut scores = Self { bm25, similarity, total, leaders: FxHashMap::default() };
@@ -60,12 +68,12 @@ pub(super) fn best(scores: &[f32], k: usize) -> Vec<usize> {
     indices
 }
 
-/// Standard deviations above the mean, which puts BM25 and similarity on one scale. Equal scores give zeros.
-fn z_scores(scores: &[f32]) -> impl Iterator<Item = f32> {
+/// Standard deviations above the mean, which puts BM25 and similarity on one scale.
+fn z_scores(scores: &[f32], least_deviation: f64) -> impl Iterator<Item = f32> {
     let count = scores.len() as f64;
     let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / count;
     let deviation = (scores.iter().map(|&score| (f64::from(score) - mean).powi(2)).sum::<f64>() / count).sqrt();
-    scores.iter().map(move |&score| if deviation > 1e-6 { ((f64::from(score) - mean) / deviation) as f32 } else { 0.0 })
+    scores.iter().map(move |&score| ((f64::from(score) - mean) / deviation.max(least_deviation)) as f32)
 }
 
 #[cfg(test)]
@@ -82,6 +90,13 @@ mod tests {
     fn meaning_decides_alone_where_no_word_matches() {
         let scores = Scores::new(vec![0.0; 3], Some(vec![0.1, 0.3, 0.2]), &Companions::new(3, &[]));
         assert_eq!(best(&scores.total, 3), [1, 2, 0]);
+    }
+
+    #[test]
+    fn a_lone_trivial_match_does_not_outweigh_meaning() {
+        let (mut bm25, mut similarity) = (vec![0.0; 1000], [-0.1, 0.1].repeat(500));
+        (bm25[0], similarity[999]) = (1.0, 0.4);
+        assert_eq!(best(&Scores::new(bm25, Some(similarity), &Companions::new(1000, &[])).total, 1), [999]);
     }
 
     #[test]
