@@ -1,17 +1,18 @@
-//! Prose that only repeats the parameter's name or its schema.
+//! Prose that only repeats a parameter's schema.
 
 use std::ops::Range;
 
 use super::extract::capitalise_word;
 use super::guard::is_bound;
-use super::identifier::words;
-use super::index::{WordIndex, key, keys, plain_words};
+
+use super::index::{WordIndex, keys, plain_words};
 use super::lexicon::Cue;
+use super::name_echo::repeats_name;
 use super::outline::{Outline, Shape};
 use super::token::{Gap, Kind, Token};
 use super::{MAX_ROUNDS, Subject};
 
-/// The most words and numbers in a bound that is plainly one, such as "max 100" or "between 1 and 50".
+/// The most words and numbers in a bound that is plainly one, such as "min 1" or "between 1 and 50".
 const MAX_BOUND_WORDS: usize = 3;
 
 /// The description without its echoes: empty if it has nothing else, `None` if it has none.
@@ -29,32 +30,15 @@ pub(crate) fn without_echoes(text: &str, subject: &Subject) -> Option<String> {
     None
 }
 
-/// Whether some tokens say no more than the subject's name: "The ID of the user" for `user_id`.
-pub(super) fn repeats_name(tokens: &[Token], subject: &Subject) -> bool {
-    let is_plain = |token: &Token| matches!(token.kind, Kind::Word | Kind::Number) || token.text == ".";
-    !subject.is_tool
-        && tokens.iter().all(is_plain)
-        && has_only_name(tokens.iter().map(|token| token.text), subject.name)
-}
-
-fn has_only_name<'a>(pieces: impl Iterator<Item = &'a str>, name: &str) -> bool {
-    let is_glue = |word: &&str| ["the", "a", "an", "of"].iter().any(|glue| word.eq_ignore_ascii_case(glue));
-    let mut said = pieces.flat_map(plain_words).filter(|word| !is_glue(word)).map(key).peekable();
-    if said.peek().is_none() {
-        return false;
-    }
-    let name_words = WordIndex::new(words(name).iter().map(String::as_str).chain([name]));
-    said.all(|word| name_words.contains(word))
-}
-
 fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
+    if repeats_name(text, subject) {
+        return Some(String::new());
+    }
     if !may_echo(text, subject) {
         return None;
     }
     let outline = Outline::new(text);
-    if repeats_name(&outline.tokens, subject) {
-        return Some(String::new());
-    }
+
     let value_words = WordIndex::new(subject.values.iter().map(String::as_str));
     let finder = Finder { outline: &outline, subject, value_words };
     let mut echoes: Vec<_> = (0..outline.sentences.len()).flat_map(|index| finder.echoes(index)).collect();
@@ -67,8 +51,6 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
 
 /// A quick test that spares most descriptions from being parsed.
 fn may_echo(text: &str, subject: &Subject) -> bool {
-    let has_name_words_only =
-        || text.trim().len() <= 2 * subject.name.len() + 16 && has_only_name([text].into_iter(), subject.name);
     let has_value = || {
         subject
             .values
@@ -81,7 +63,7 @@ fn may_echo(text: &str, subject: &Subject) -> bool {
         Some(false) => text.contains("ptional") || text.contains("OPTIONAL"),
         None => false,
     };
-    may_have_bound || has_presence || has_value() || has_name_words_only()
+    may_have_bound || has_presence || has_value()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,27 +99,67 @@ impl Finder<'_> {
         if let Some(kind) = self.repeats(body.clone()).filter(|_| !is_leant_on) {
             echoes.push(Echo { tokens: body.start..sentence.stop.end, kind, is_opening: true });
         } else {
-            echoes.extend(self.opening(body.clone()).filter(|_| index == 0));
+            echoes.extend(self.opening(body.clone(), index == 0));
             let from = echoes.first().map_or(body.start, |opening| opening.tokens.end);
-            echoes.extend(self.ending(from..body.end, index == 0));
+            let ending = self.ending(from..body.end, index == 0).or_else(|| self.value_tail(from..body.end));
+            echoes.extend(ending.or_else(|| self.inserted(from..body.end).filter(|_| index == 0)));
         }
         echoes.retain(|echo| !self.touches_bold(&echo.tokens));
         echoes
     }
 
-    /// "Optional:", "(Optional)" or "Required -" before the description proper.
-    fn opening(&self, body: Range<usize>) -> Option<Echo> {
+    /// "Optional:", "(Optional)", "Optionally" or "An optional" before the description proper.
+    fn opening(&self, body: Range<usize>, is_first: bool) -> Option<Echo> {
         let tokens = &self.outline.tokens[body.clone()];
-        let (word, length) = match tokens {
-            [open, word, _, ..] if open.reach == 2 => (word, 3),
-            [word, mark, ..] if mark.is_colon() || mark.is_dash() => (word, 2),
+        let is_optional = |word: &Token| self.subject.required == Some(false) && word.has(Cue::Optional);
+        let length = match tokens {
+            [word, mark, ..] if self.is_presence(word) && mark.text == ";" => 2,
+            _ if !is_first => return None,
+            [open, word, ..] if open.reach == 2 && self.is_presence(word) => 3,
+            [word, mark, ..] if self.is_presence(word) && (mark.is_colon() || mark.is_dash()) => 2,
+            [word, next, ..] if is_optional(word) && word.text.ends_with("ly") => 1 + usize::from(next.is_comma()),
+            [word, rest @ ..] if is_optional(word) && names_subject(rest) => 1,
+            [article, word, rest @ ..] if article.has(Cue::Article) && is_optional(word) && names_subject(rest) => 2,
             _ => return None,
         };
         let is_followed = tokens.get(length).is_some_and(|next| next.is_content() && next.gap == Gap::Space);
-        (self.is_presence(word) && is_followed).then(|| Echo {
-            tokens: body.start..body.start + length,
-            kind: Repeats::Presence,
-            is_opening: true,
+        is_followed.then(|| Echo { tokens: body.start..body.start + length, kind: Repeats::Presence, is_opening: true })
+    }
+
+    /// The first of several remarks: "(optional, default 3)", ", optional, default 3" or "(min 1, max 40)".
+    fn inserted(&self, body: Range<usize>) -> Option<Echo> {
+        let tokens = &self.outline.tokens[..body.end];
+        (body.start + 1..body.end).find_map(|at| {
+            let (length, kind) = match &tokens[at - 1..] {
+                [before, word, comma, next, ..] if self.is_presence(word) && comma.is_comma() => {
+                    let is_remark = before.kind == Kind::Open || before.is_comma();
+                    (is_remark && next.has(Cue::Default)).then_some((2, Repeats::Presence))?
+                }
+                [open, word, number, comma, next, ..] if open.kind == Kind::Open && comma.is_comma() => {
+                    let is_minimum = word.has(Cue::BoundEcho) && is_bound(number, self.subject);
+                    (is_minimum && next.has(Cue::Limit)).then_some((3, Repeats::Bound))?
+                }
+                _ => return None,
+            };
+            Some(Echo { tokens: at..at + length, kind, is_opening: true })
+        })
+    }
+
+    /// The enum's bare values after a colon, a dash or a comma: "Crust to aim for: soft or dark".
+    fn value_tail(&self, body: Range<usize>) -> Option<Echo> {
+        let tokens = &self.outline.tokens;
+        let is_break = |token: &Token| !token.is_nested && (token.is_colon() || token.is_dash() || token.is_comma());
+        let start = body.clone().find(|&at| is_break(&tokens[at]))?;
+        let head = &tokens[body.start..start];
+        let is_whole = head.len() >= 2
+            && !head[head.len() - 1].has(Cue::Incomplete)
+            && !head
+                .iter()
+                .any(|token| token.has(Cue::Values) || token.has(Cue::Default) || self.value_words.covers(token.text));
+        (is_whole && self.lists_values(&tokens[start + 1..body.end])).then_some(Echo {
+            tokens: start..body.end,
+            kind: Repeats::Values,
+            is_opening: false,
         })
     }
 
@@ -199,29 +221,42 @@ impl Finder<'_> {
     }
 }
 
-fn is_list_mark(token: &Token) -> bool {
-    token.is_comma() || token.is_colon() || matches!(token.text, "|" | "/" | "[" | "]")
+/// Whether the words after "optional" name the parameter itself. "Optional toppings" may be toppings that are optional.
+fn names_subject(tokens: &[Token]) -> bool {
+    let mut noun_phrase = tokens.iter().take_while(|token| token.is_content() && !token.has(Cue::Function)).peekable();
+    noun_phrase.peek().is_some_and(|first| !first.has(Cue::Subordinate))
+        && noun_phrase
+            .last()
+            .is_some_and(|noun| !noun.text.ends_with('s') || noun.text.ends_with("ss") || noun.has(Cue::PartsOfCall))
 }
 
-/// The text without some of its tokens. Every other byte stays.
+fn is_list_mark(token: &Token) -> bool {
+    token.is_comma() || token.is_colon() || matches!(token.text, "|" | "/" | "[" | "]" | ".")
+}
+
+/// The text without some of its tokens. Every other byte stays, but for the capital that starts a sentence.
 fn remove(outline: &Outline, echoes: &[Echo]) -> String {
     let (text, tokens) = (outline.text, &outline.tokens);
     let mut out = String::with_capacity(text.len());
-    let mut from = 0;
+    let (mut from, mut capitals) = (0, Vec::new());
     for echo in echoes {
         let (first, next) = (&tokens[echo.tokens.start], tokens.get(echo.tokens.end));
         out.push_str(&text[from.min(first.start)..first.start]);
         from = tokens[echo.tokens.end - 1].end();
         // Of the space on the two sides, the wider stays.
-        match next.filter(|next| echo.is_opening && (out.trim_start().is_empty() || next.gap <= first.gap)) {
+        let next =
+            next.filter(|next| echo.is_opening && (out.trim_end().is_empty() || next.gap <= first.gap.max(Gap::Space)));
+        match next {
             Some(next) => from = next.start,
             None => out.truncate(out.trim_end().len()),
         }
+        if let Some(next) = next.filter(|_| first.is_capitalised() && !first.is_nested) {
+            capitals.push(out.len()..out.len() + next.text.len());
+        }
     }
     out.push_str(&text[from..]);
-    if echoes[0].tokens.start == 0 && tokens[0].is_capitalised() {
-        let word = out.find(|c: char| c.is_whitespace()).unwrap_or(out.len());
-        capitalise_word(&mut out[..word]);
+    for word in capitals {
+        out.get_mut(word).into_iter().for_each(capitalise_word);
     }
     out
 }

@@ -129,7 +129,7 @@ impl<'a> Reading<'a> {
         let token = &tokens[at];
         let is_harmless = tokens[at.saturating_sub(1)..=at].iter().any(|t| t.has(Cue::Harmless));
         let schema_has_format = self.subject.format.is_some() || self.subject.has_pattern;
-        if token.has(Cue::Default) && (token.has(Cue::DefaultIs) || !is_harmless) {
+        if token.has(Cue::Default) && !self.is_default_adjective(at) {
             Some(Guard::Default)
         } else if token.has(Cue::Rule) && !is_harmless && !self.is_supposed(at) {
             Some(Guard::Rule)
@@ -156,8 +156,22 @@ impl<'a> Reading<'a> {
     fn repeats_default(&self, at: usize, body: &Range<usize>) -> bool {
         let tokens = &self.outline.tokens;
         let end = (at + phrase_length(tokens, at, Cue::Fallback)).min(body.end);
+        let ends_clause = end == body.end || tokens[end].kind == Kind::Close;
         is_default_next(&tokens[end..body.end])
-            || (end == body.end && tokens[body.start..at].iter().any(|token| token.has(Cue::DefaultIs)))
+            || (ends_clause
+                && tokens[body.start..at].iter().rev().take(LOOK_BACK_TOKENS).any(|token| token.has(Cue::DefaultIs)))
+    }
+
+    /// Whether "default" only names a thing, as in "opens your default browser".
+    fn is_default_adjective(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let is_word = |token: &Token| token.kind == Kind::Word && token.text.is_ascii();
+        let follows_word =
+            tokens[at].gap == Gap::Space && is_word(&tokens[at - 1]) && !tokens[at - 1].text.eq_ignore_ascii_case("by");
+        let has_noun = tokens.get(at + 1).is_some_and(|next| {
+            is_word(next) && next.gap == Gap::Space && (next.text == "and" || !next.has(Cue::Function))
+        });
+        tokens[at].text == "default" && follows_word && has_noun && !tokens[at].has(Cue::DefaultIs)
     }
 
     /// Whether a "cannot" only supposes: "Reports an error if the file cannot be read".

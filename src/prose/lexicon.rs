@@ -18,8 +18,8 @@ macro_rules! cues {
 cues! {
     Rule Condition Harmless Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives
     Example ExampleNoun OpenEnded Output PlainHeading PurposeLabel Preamble Status Boilerplate Advice
-    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter Optional Padding Praise Adverb ThatIs NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping NeedsComplement NounLikeVerb Relative Verb Function Incomplete Article
-    LeansBack PointsBack PointsAhead TrailsOff Abbreviation ValueEcho BoundEcho
+    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb ThatIs NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping NeedsComplement NounLikeVerb Relative Verb Function Incomplete Article
+    LeansBack PointsBack PointsAhead TrailsOff Abbreviation ValueEcho BoundEcho PartsOfCall
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -116,7 +116,9 @@ impl Lexicon {
 
 fn match_length(steps: &[Step], tokens: &[Token]) -> Option<usize> {
     let Some((step, later)) = steps.split_first() else { return Some(0) };
-    let next = tokens.first().filter(|token| token.gap < Gap::Paragraph);
+    // A phrase may be wrapped, but does not run into the next sentence.
+    let next =
+        tokens.first().filter(|token| token.gap < Gap::Line || (token.gap == Gap::Line && !token.is_capitalised()));
     let take = |fits: bool| if fits { match_length(later, &tokens[1..]).map(|length| length + 1) } else { None };
     let is_among = |keys: &[Key]| {
         next.is_some_and(|token| if keys.is_empty() { token.is_content() } else { keys.contains(&token.key) })

@@ -13,6 +13,7 @@ mod guard;
 mod identifier;
 mod index;
 mod lexicon;
+mod name_echo;
 mod outline;
 mod plan;
 mod purpose;
@@ -34,6 +35,10 @@ pub(crate) struct Subject<'a> {
     /// The tool's or the parameter's name; may be empty.
     pub name: &'a str,
     pub is_tool: bool,
+    /// The name of the tool that a top-level parameter belongs to; otherwise empty.
+    pub tool_name: &'a str,
+    /// The declared `type`, if it is a single one.
+    pub type_name: Option<&'a str>,
     /// The `enum` and `const` values: strings unquoted, others as JSON.
     pub values: &'a [String],
     /// The numbers of `minimum`, `maximum`, and the bounds on length and on items.

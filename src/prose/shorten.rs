@@ -161,16 +161,12 @@ impl Job<'_> {
         is_progress.then(|| clean(planned, self.subject).into_owned()).filter(|shorter| !shorter.is_empty())
     }
 
+    /// A text within the cap, whatever it costs. Even an echo is better than none.
     fn forced(&self, reading: &Reading) -> String {
         let text = reading.outline.text;
         let chosen = (!reading.outline.sentences.is_empty()).then(|| force(reading, self.cap)).flatten();
-        let candidates = chosen.into_iter().chain([truncate(text, self.cap)]);
-        let mut cleaned = candidates.map(|candidate| clean(&candidate, self.subject).into_owned());
-        // Where only an echo or white space fits, that is still better than no description.
-        cleaned.find(|short| self.fits(short) && !short.is_empty()).unwrap_or_else(|| {
-            Some(truncate(text, self.cap))
-                .filter(|short| !short.is_empty())
-                .unwrap_or_else(|| text.chars().take(1).collect())
-        })
+        let short = chosen.filter(|chosen| self.fits(chosen)).unwrap_or_else(|| truncate(text, self.cap));
+        let cleaned = clean(&short, self.subject);
+        [&cleaned, short.as_str()].into_iter().find(|short| !short.is_empty()).unwrap_or(" ").to_owned()
     }
 }

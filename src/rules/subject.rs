@@ -16,6 +16,8 @@ const MOST_VALUES: usize = 256;
 pub(crate) struct Facts<'a> {
     name: &'a str,
     is_tool: bool,
+    tool_name: &'a str,
+    type_name: Option<&'a str>,
     values: Vec<String>,
     bounds: Vec<String>,
     format: Option<&'a str>,
@@ -36,8 +38,11 @@ impl<'a> Facts<'a> {
         if node.is_root() {
             return Self::of_tool(inspected);
         }
+        let is_top_level = inspected.outline.parent(node).is_some_and(Node::is_root);
         let mut facts = Self {
             name: if node.keyword == "properties" { node.name } else { "" },
+            tool_name: if is_top_level { inspected.tool.name() } else { "" },
+            type_name: node.text("type"),
             // A server that turns the tool strict makes every property required, and then "optional" is news.
             required: node.required.filter(|required| *required || !inspected.tool.may_become_strict()),
             default: node.get("default").filter(|value| !value.is_null()).map(shown_default),
@@ -62,6 +67,8 @@ impl<'a> Facts<'a> {
         Subject {
             name: self.name,
             is_tool: self.is_tool,
+            tool_name: self.tool_name,
+            type_name: self.type_name,
             values: &self.values,
             bounds: &self.bounds,
             format: self.format,

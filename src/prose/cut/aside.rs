@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Finder, Loss};
 use crate::prose::lexicon::Cue;
-use crate::prose::token::{Gap, Kind, is_unspaced};
+use crate::prose::token::{Gap, Kind, Token, is_unspaced};
 
 impl Finder<'_> {
     pub(super) fn find_asides(&mut self) {
@@ -66,26 +66,34 @@ impl Finder<'_> {
                 return;
             } else if (token.is_comma() || token.text == ";") && next.has(Cue::Example) {
                 self.add(at..inside.end, Loss::Example);
+            } else if self.repeats_default(at..inside.end) {
+                self.add(at..inside.end, Loss::Filler);
             } else if token.is_comma() && token.has(Cue::Afterthought) {
                 self.add(at..inside.end, Loss::Aside);
             }
         }
     }
 
-    /// Lets a run of quoted examples end after any one of them.
+    /// Lets a run of examples, each a quote or a single word, end after any one of them.
     pub(super) fn add_more_examples(&mut self, examples: Range<usize>) {
+        let is_joint = |token: &Token| token.is_comma() || token.text == "or";
+        // The words since the last comma or colon; those that bring in the examples do not count.
+        let mut words = 0;
         for at in examples.start + 1..examples.end.saturating_sub(1) {
-            let [before, token, after] = [at - 1, at, at + 1].map(|at| &self.tokens[at]);
-            let is_past_cue = at > examples.start + 3;
-            if before.kind == Kind::Open
-                || (is_past_cue && before.kind == Kind::Word && before.text != "or")
-                || self.reading.is_listed_value(before)
-            {
+            let (before, token) = (&self.tokens[at - 1], &self.tokens[at]);
+            // Some of an enum's values would pass for all of them.
+            if token.kind == Kind::Open || self.reading.is_listed_value(token) || (is_joint(token) && words > 1) {
                 return;
             }
-            if before.kind == Kind::Literal && (token.is_comma() || token.text == "or") && after.kind == Kind::Literal {
+            if is_joint(token) && words == 1 && before.is_content() {
                 self.add(at..examples.end, Loss::MoreExamples);
             }
+            let is_cue = token.kind == Kind::Word && (token.has(Cue::Example) || before.has(Cue::Example));
+            words = if is_joint(token) || token.is_colon() || is_cue {
+                0
+            } else {
+                words + usize::from(token.is_content() && token.gap >= Gap::Space)
+            };
         }
     }
 }

@@ -17,6 +17,34 @@ impl Finder<'_> {
         }
         self.add(0..self.start, Loss::Filler);
         self.find_first_article();
+        if !self.is_purpose {
+            self.find_way_to_guard();
+        }
+    }
+
+    /// What comes before a guard and is not needed for it: "This parameter is required when", "…, but it must".
+    fn find_way_to_guard(&mut self) {
+        let length = phrase_length(self.tokens, 0, Cue::LeadToGuard);
+        if self.guards.get(length).is_some_and(Option::is_some) && self.is_spaced_word(length) {
+            self.add(0..length, Loss::Aside);
+        }
+        let Some(guard) = self.guards.iter().position(Option::is_some) else { return };
+        let starts_clause = |&at: &usize| {
+            let is_joint = self.tokens[at - 1].text == ";"
+                || (matches!(self.tokens[at - 1].text, "but" | "and") && self.tokens[at - 2].is_comma());
+            is_joint && !self.tokens[at].is_nested && self.is_spaced_word(at)
+        };
+        let leans_back =
+            |token: &Token| token.has(Cue::PointsBack) || token.has(Cue::LeansBack) || token.text == "them";
+        if let Some(start) = (2..=guard).rfind(starts_clause)
+            && !self.tokens[0].has(Cue::Subordinate)
+            && !self.tokens[start..].iter().any(leans_back)
+            && !self.tokens[start].has(Cue::Verb)
+            && start < guard
+            && self.tokens[start..].iter().take(5).any(|token| token.has(Cue::Verb))
+        {
+            self.add(0..start, Loss::Remark);
+        }
     }
 
     /// "The tray to fill" and "The default is 3" read as well without it; other sentences turn terse.

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::{Finder, Loss};
 use crate::prose::guard::Guard;
-use crate::prose::identifier::words;
-use crate::prose::index::key;
+
+use crate::prose::index::Key;
 use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Kind, Token};
 
 /// The fewest words, articles aside, that a sentence keeps when it loses a remark, and when it loses a phrase.
@@ -20,7 +21,7 @@ impl Finder<'_> {
         let mut head_words = 0;
         for at in main_start..end {
             let token = &self.tokens[at];
-            if !token.is_nested && head_words >= MIN_CLAUSE_WORDS && self.can_end_before(at) {
+            if !token.is_nested && head_words > 0 && self.can_end_before(at) {
                 self.add_tail(at..end, head_words);
             }
             let is_word = token.is_content() && !token.is_nested && token.gap != Gap::Hyphen;
@@ -29,7 +30,7 @@ impl Finder<'_> {
     }
 
     fn add_tail(&mut self, tail: Range<usize>, head_words: usize) {
-        let loss = self.remark_loss(tail.clone(), head_words);
+        let loss = self.remark_loss(tail.clone(), head_words).filter(|_| head_words >= MIN_CLAUSE_WORDS);
         if loss == Some(Loss::Example) {
             self.add_more_examples(tail.clone());
         }
@@ -101,8 +102,8 @@ impl Finder<'_> {
                 && (first.text != ","
                     || (second.has(Cue::Phrase) && second.text != "to")
                     || second.text == "including");
-            let is_clause =
-                second.has(Cue::Relative) || matches!(second.text, "so" | "because" | "since" | "as" | "and");
+            let is_clause = second.has(Cue::Relative)
+                || matches!(second.text, "so" | "because" | "since" | "as" | "and" | "indicating" | "meaning");
             let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
             let is_cut_short = first.is_content() && head_words <= MIN_PHRASE_WORDS;
             (is_reason || (!narrows_guard && !is_cut_short && (is_clause || !self.holds_main_verb(tail))))
@@ -110,7 +111,8 @@ impl Finder<'_> {
         } else {
             let points_ahead = self.tokens[..tail.start].iter().any(|token| token.has(Cue::PointsAhead));
             let expands = first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
-            (expands && !points_ahead && head_guard.is_none()).then_some(Loss::Remark)
+            (expands && !points_ahead && !self.tokens[tail.start - 1].has(Cue::Function) && head_guard.is_none())
+                .then_some(Loss::Remark)
         }
     }
 
@@ -119,7 +121,7 @@ impl Finder<'_> {
     }
 
     /// Whether the tail is the "if omitted" of "Defaults to 5 if omitted".
-    fn repeats_default(&self, tail: Range<usize>) -> bool {
+    pub(super) fn repeats_default(&self, tail: Range<usize>) -> bool {
         phrase_length(self.tokens, tail.start, Cue::Fallback) == tail.len()
             && self.tokens[..tail.start].iter().any(|token| token.has(Cue::DefaultIs))
     }
@@ -153,25 +155,37 @@ impl Finder<'_> {
         };
         let restricts =
             phrase[1..].iter().any(|token| (token.has(Cue::Restriction) || token.text == "all") && !token.is_nested);
-        // The caller sees the name too, so a phrase that repeats it can go from a shorter sentence.
-        let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));
-        let repeats_name = !self.reading.subject.is_tool
-            && (is_noun_phrase || head_words >= MIN_PHRASE_WORDS)
-            && self.has_name_word(phrase, head);
-        let is_specific =
-            if first.text == "of" { repeats_name } else { head_words >= MIN_PHRASE_WORDS || repeats_name };
-        // A tool's name says what matters most about it.
-        let loses_topic = self.reading.subject.is_tool && self.has_name_word(phrase, head);
-        is_specific && !narrows_guard && !restricts && !loses_topic
+        !narrows_guard && !restricts && self.is_specific(head, phrase, head_words)
     }
 
-    /// Whether `phrase` has a word of the subject's name that `head` lacks.
-    fn has_name_word(&self, phrase: &[Token], head: &[Token]) -> bool {
-        let stem = |word: &str| key(word.strip_suffix('s').unwrap_or(word));
-        let mentions = |tokens: &[Token], word| tokens.iter().any(|t| !t.has(Cue::Function) && stem(t.text) == word);
-        let name = words(self.reading.subject.name);
-        name.iter().map(|word| stem(word)).any(|word| mentions(phrase, word) && !mentions(head, word))
+    /// Whether a purpose still says enough without a phrase.
+    fn is_specific(&self, head: &[Token], phrase: &[Token], head_words: usize) -> bool {
+        let subject = self.reading.subject;
+        let is_long = head_words >= MIN_PHRASE_WORDS && phrase[0].text != "of";
+        if subject.is_tool {
+            // A tool's name says what matters most about it.
+            return is_long && !adds_name_word(subject.name, phrase, head);
+        }
+        // The caller sees the names too, so a phrase that repeats them can go from a shorter sentence.
+        let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));
+        let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
+        let named = own.iter().filter(|&&word| mentions(head, word)).count();
+        let names_itself = named > 0 && (head_words >= MIN_CLAUSE_WORDS || named == own.len());
+        let said = || phrase.iter().filter(|token| token.is_content() && !token.is_nested && !token.has(Cue::Function));
+        let in_tool_name = said().filter(|token| tool.contains(&stem(token.text))).count();
+        let repeats_own = head_words >= MIN_CLAUSE_WORDS && adds_name_word(subject.name, phrase, head);
+        let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
+        is_long || (is_noun_phrase && (repeats_own || repeats_tool))
     }
+}
+
+/// Whether `phrase` has a word of the name that `head` lacks.
+fn adds_name_word(name: &str, phrase: &[Token], head: &[Token]) -> bool {
+    name_stems(name).into_iter().any(|word| mentions(phrase, word) && !mentions(head, word))
+}
+
+fn mentions(tokens: &[Token], word: Key) -> bool {
+    tokens.iter().any(|token| !token.has(Cue::Function) && stem(token.text) == word)
 }
 
 /// Whether the start of a sentence is grammatical, and claims no more, without the phrase that `next` starts.
@@ -184,5 +198,5 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
     // An adverb belongs to the phrase after it, and a quoted value is followed by its meaning.
     let leads_on = last.text.ends_with("ly") || last.kind == Kind::Literal;
-    !(is_participle || leads_on || is_complement || is_in_clause || has(head, Cue::Sweeping))
+    !(is_participle || leads_on || is_complement || is_in_clause || (has(head, Cue::Sweeping) && !next.is_comma()))
 }

@@ -91,7 +91,11 @@ impl Plan<'_> {
         let is_advice = body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
         // Advice mostly stands by itself; a detail builds on what came before it.
         let builds_on_previous = !is_advice || body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack);
-        if builds_on_previous && self.previous(index).is_some_and(|previous| self.kept[previous].is_none()) {
+        if builds_on_previous
+            && self
+                .previous(index)
+                .is_some_and(|previous| self.kept[previous].is_none() && previous != self.reading.purpose)
+        {
             return None;
         }
         match self.reading.outline.sentences[index].section {
@@ -112,7 +116,10 @@ impl Plan<'_> {
         let adds = if outline.leads_in(index) {
             !outline.descendants(index).is_empty()
         } else {
-            self.kept[index].is_none() && self.reading.guard(index).is_none() && !has(Cue::PointsAhead)
+            self.kept[index].is_none()
+                && index != self.reading.purpose
+                && self.reading.guard(index).is_none()
+                && !has(Cue::PointsAhead)
         };
         is_top_level
             && sentence.shape == Shape::Prose

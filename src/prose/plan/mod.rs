@@ -6,11 +6,11 @@ mod write;
 use std::collections::HashSet;
 
 use super::cut::Loss;
-use super::echo::repeats_name;
 use super::extract::Extract;
 use super::guard::Reading;
 use super::index::key;
 use super::lexicon::Cue;
+use super::name_echo::repeats_name;
 use super::outline::Shape;
 
 /// Each attempt may walk a long chain of sentences that lean on each other, so their number is bounded.
@@ -44,6 +44,13 @@ impl<'a> Plan<'a> {
         if plan.fits() {
             plan.fill();
         }
+        let text = plan.write();
+        if !repeats_name(&text, reading.subject) {
+            return text;
+        }
+        // What only repeats the names would be dropped next, so the room is better spent on anything else.
+        plan.put(reading.purpose, None);
+        plan.fill();
         plan.write()
     }
 
@@ -58,8 +65,8 @@ impl<'a> Plan<'a> {
         if self.fits() {
             return;
         }
-        // So does a purpose that says no more than the name.
-        let is_only_name = repeats_name(self.reading.outline.body(self.reading.purpose), self.reading.subject);
+        // So does a purpose that says no more than the names.
+        let is_only_name = self.is_purpose_echo();
         if is_only_name && added == [self.reading.purpose] && self.kept.iter().flatten().count() > 1 {
             self.put(self.reading.purpose, None);
             if self.fits() {
@@ -68,6 +75,11 @@ impl<'a> Plan<'a> {
         }
         self.keep_in_context(self.reading.purpose, &mut added);
         self.cut_all(Loss::Remark);
+    }
+
+    fn is_purpose_echo(&self) -> bool {
+        let outline = &self.reading.outline;
+        repeats_name(outline.source(outline.sentences[self.reading.purpose].body.clone()), self.reading.subject)
     }
 
     fn cut_all(&mut self, deepest: Loss) {

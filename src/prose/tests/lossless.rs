@@ -34,6 +34,16 @@ fn a_description_that_repeats_the_name_is_an_echo() {
 }
 
 #[test]
+fn so_is_one_that_adds_only_words_of_its_tool() {
+    let is_echo = |text, name, tool_name| without_echoes(text, &Subject { tool_name, ..parameter(name) }).is_some();
+    assert!(is_echo("The ID of the tray to wash.", "tray_id", "wash_trays"));
+    assert!(is_echo("Tray name", "name", "add_tray"));
+    assert!(!is_echo("The tray to wash.", "target", "wash_tray"));
+    assert!(!is_echo("The oven to move to", "oven", "move_oven"));
+    assert!(!is_echo("The ID of the baker", "id", "list_baker_orders"));
+}
+
+#[test]
 fn prose_that_repeats_the_schema_is_an_echo() {
     let (values, bounds) = (strings(&["rye", "whole-wheat"]), strings(&["1", "40"]));
     let subject = Subject { values: &values, bounds: &bounds, ..parameter("x") };
@@ -44,7 +54,11 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         ("Flour to use. Must be one of: 'rye', 'whole-wheat'. Default: rye.", "Flour to use. Default: rye."),
         ("Flour to use (rye or whole-wheat)", "Flour to use"),
         ("Loaves to bake (1-40)", "Loaves to bake"),
-        ("Loaves to bake. Maximum: 40.", "Loaves to bake."),
+        ("Loaves to bake (min 1, max 40)", "Loaves to bake (max 40)"),
+        ("An optional note to print. Optional; defaults to none.", "Note to print. Defaults to none."),
+        ("Optionally, name a flour", "Name a flour"),
+        ("Loaves to bake (optional, default 3)", "Loaves to bake (default 3)"),
+        ("Flour to weigh: rye or whole-wheat.", "Flour to weigh."),
     ] {
         assert_eq!(without_echoes(text, &subject).as_deref(), Some(expected));
     }

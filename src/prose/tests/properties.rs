@@ -12,7 +12,7 @@ use crate::prose::{Subject, lost_guards, shorten, shorten_apart, states_default,
 const PROSE: &str = "The|the|a|oven|tray|loaves|Bake|Weigh|proofing time|to|for|with|of|in|that|which|and|or|is|are\
     |must|Do not|never|Required when|only|Defaults to|default|If omitted,|in minutes|at most 12|max 40|1-40|YYYY-MM-DD\
     |one of|'rye'|'spelt'|`tray_id`|\"a. b\"|(optional)|(e.g. 'rye', 'oat')|(default: 3)|(rye or spelt)|(see [a] (b))\
-    |such as|e.g.|etc.|v1.2|https://example.com/a_(b)|{\"a\": [1]}|**very hot**|Optional.|Optional:|This tool allows you to\
+    |such as|e.g.|etc.|v1.2|https://example.com/a_(b)|{\"a\": [1]}|**very hot**|Optional.|Optionally|An optional|(optional, default 3)|(min 1, max 40)|but|Optional:|This tool allows you to\
     |Otherwise|It|specific|including|,|,|;|:|.|.|.|.|!|—|\n|\n\n|\n- |\n  - |\n1. |\nArgs:\n  heat:|\nReturns:\n|\nExample:\
     |\n## Notes\n|\nValid values:\n- |\n```\nbake(1)\n```\n|烤面包。|必须预热，|（可选）|默认";
 
@@ -47,7 +47,7 @@ fn anything() -> impl Strategy<Value = String> {
 /// Runs `check` on a tool, a plain parameter or a parameter whose schema says a lot.
 fn with_subject<T>(kind: u8, check: impl FnOnce(&Subject) -> T) -> T {
     let (values, bounds) = (strings(&["rye", "spelt"]), strings(&["1", "40"]));
-    let plain = Subject { name: "oven_tray", required: Some(false), ..Subject::default() };
+    let plain = Subject { name: "oven_tray", tool_name: "bake_loaves", required: Some(false), ..Subject::default() };
     check(&match kind {
         0 => Subject { is_tool: true, required: None, ..plain },
         1 => plain,

@@ -90,6 +90,35 @@ fn a_purpose_loses_trailing_phrases_only_where_it_stays_true() {
 }
 
 #[test]
+fn a_guard_keeps_only_its_own_clause() {
+    assert_shortens(
+        &parameter("x"),
+        &[
+            (
+                50,
+                "Trays to fill. Any size will do, but all trays must be dry.",
+                "Trays to fill. All trays must be dry.",
+            ),
+            (
+                40,
+                "Trays to fill. This parameter cannot be used with steam.",
+                "Trays to fill. Cannot be used with steam",
+            ),
+            (35, "Trays to fill (defaults to 3 if omitted)", "Trays to fill (defaults to 3)."),
+        ],
+    );
+}
+
+#[test]
+fn shortening_never_leaves_a_mere_echo() {
+    let subject = Subject { tool_name: "wash_tray", ..parameter("tray_id") };
+    assert_shortens(
+        &subject,
+        &[(40, "The ID of the tray to wash. It is stamped on the rim.", "It is stamped on the rim.")],
+    );
+}
+
+#[test]
 fn only_a_full_stop_ends_a_sentence() {
     for opening in
         ["Bake with v1.2 vs. v2.0 ovens.", "Read \"a. B\" and `c. D` aloud.", "Open https://example.com/a.B now."]

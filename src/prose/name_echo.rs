@@ -1,0 +1,50 @@
+//! Descriptions that say no more than the names beside them.
+
+use super::Subject;
+use super::identifier::words;
+use super::index::{Key, key, plain_words};
+
+/// The most words that an echo takes from the tool's name or from the type.
+const MAX_BORROWED_WORDS: usize = 3;
+/// No echo is longer.
+const MAX_BYTES: usize = 120;
+
+/// Whether a text only repeats the parameter's name, and perhaps its tool's: "The ID of the tray to wash" for
+/// `tray_id` in `wash_tray`.
+pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
+    let text = text.trim().trim_end_matches('.');
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '_' | '-');
+    if subject.is_tool || text.len() > MAX_BYTES || !text.chars().all(is_plain) {
+        return false;
+    }
+    // A last preposition gives a direction, as in "Tray to move to".
+    if plain_words(text).last().is_none_or(is_glue) {
+        return false;
+    }
+    let said: Vec<Key> = plain_words(text).filter(|word| !is_glue(word)).map(stem).collect();
+    let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
+    let is_own = |word: &Key| own.contains(word) || *word == stem(subject.name);
+    let is_type = |word: &Key| subject.type_name.is_some_and(|name| stem(name) == *word);
+    let borrowed: Vec<_> = said.iter().filter(|word| !is_own(word)).collect();
+    // For `id` in `list_baker_orders`, "The ID of the baker" says whose it is.
+    let settles_doubt = own.len() == 1
+        && !borrowed.iter().all(|word| is_type(word))
+        && !tool.last().is_some_and(|last| said.contains(last));
+    borrowed.len() < said.len()
+        && borrowed.len() <= MAX_BORROWED_WORDS
+        && borrowed.iter().all(|word| tool.contains(word) || is_type(word))
+        && !settles_doubt
+}
+
+fn is_glue(word: &str) -> bool {
+    ["the", "a", "an", "of", "to", "in"].iter().any(|glue| word.eq_ignore_ascii_case(glue))
+}
+
+/// A word's identity, singular or plural.
+pub(super) fn stem(word: &str) -> Key {
+    key(word.strip_suffix(['s', 'S']).unwrap_or(word))
+}
+
+pub(super) fn name_stems(name: &str) -> Vec<Key> {
+    words(name).iter().map(|word| stem(word)).collect()
+}
