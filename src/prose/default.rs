@@ -5,6 +5,7 @@ use super::cut::Loss;
 use super::extract::{Extract, full_stop_after};
 use super::guard::{Guard, Reading};
 use super::outline::{Outline, Shape};
+use super::whitespace::margin;
 
 /// Whether one sentence has the word "default" and the value, in a part that shortening keeps.
 ///
@@ -55,7 +56,10 @@ pub(crate) fn with_default(text: Option<&str>, shown: &str) -> String {
     };
     let stop = if sentence.stop.is_empty() { full_stop_after(last) } else { "" };
     let is_running_text = sentence.shape == Shape::Prose && sentence.parent.is_none();
-    let joints = [(stop, " "), ("", "\n"), ("", "\n\n")].into_iter().skip(usize::from(!is_running_text));
+    let indent = " ".repeat(margin(text));
+    let joints = [format!("{stop} "), format!("\n{indent}"), format!("\n\n{indent}")]
+        .into_iter()
+        .skip(usize::from(!is_running_text));
     let stands_apart = |joined: &String| {
         let joined = Outline::new(joined);
         let added = joined.sentences.get(outline.sentences.len());
@@ -65,7 +69,7 @@ pub(crate) fn with_default(text: Option<&str>, shown: &str) -> String {
             is_own && added.parent.is_none_or(|parent| joined.sentences[parent].shape != Shape::Item)
         })
     };
-    let mut joined = joints.map(|(stop, space)| format!("{text}{stop}{space}{statement}"));
+    let mut joined = joints.map(|joint| format!("{text}{joint}{statement}"));
     // After a code fence that never closes, it would be read as code.
     joined.find(stands_apart).unwrap_or_else(|| format!("{statement}\n\n{text}"))
 }

@@ -6,14 +6,14 @@ use super::extract::capitalise_word;
 use super::guard::is_bound;
 
 use super::index::{WordIndex, keys, plain_words};
-use super::lexicon::Cue;
-use super::name_echo::repeats_name;
+use super::lexicon::{Cue, phrase_length};
+use super::name_echo::{name_stems, repeats_name, stem};
 use super::outline::{Outline, Shape};
 use super::token::{Gap, Kind, Token};
 use super::{MAX_ROUNDS, Subject};
 
-/// The most words and numbers in a bound that is plainly one, such as "min 1" or "between 1 and 50".
-const MAX_BOUND_WORDS: usize = 3;
+/// The most words and numbers in a bound that is plainly one, such as "min 1" or "1-50".
+const MAX_BOUND_WORDS: usize = 2;
 
 /// The description without its echoes: empty if it has nothing else, `None` if it has none.
 pub(crate) fn without_echoes(text: &str, subject: &Subject) -> Option<String> {
@@ -63,11 +63,16 @@ fn may_echo(text: &str, subject: &Subject) -> bool {
         Some(false) => text.contains("ptional") || text.contains("OPTIONAL"),
         None => false,
     };
-    may_have_bound || has_presence || has_value()
+    may_have_bound || has_presence || has_value() || (text.contains("for pagi") && is_about_pages(subject))
+}
+
+fn is_about_pages(subject: &Subject) -> bool {
+    name_stems(subject.name).contains(&stem("page"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Repeats {
+    Name,
     Presence,
     Values,
     Bound,
@@ -101,7 +106,10 @@ impl Finder<'_> {
         } else {
             echoes.extend(self.opening(body.clone(), index == 0));
             let from = echoes.first().map_or(body.start, |opening| opening.tokens.end);
-            let ending = self.ending(from..body.end, index == 0).or_else(|| self.value_tail(from..body.end));
+            let ending = self
+                .ending(from..body.end, index == 0)
+                .or_else(|| self.value_tail(from..body.end))
+                .or_else(|| self.paging(from..body.end));
             echoes.extend(ending.or_else(|| self.inserted(from..body.end).filter(|_| index == 0)));
         }
         echoes.retain(|echo| !self.touches_bold(&echo.tokens));
@@ -143,6 +151,18 @@ impl Finder<'_> {
             };
             Some(Echo { tokens: at..at + length, kind, is_opening: true })
         })
+    }
+
+    /// The last words of "Page number for pagination".
+    fn paging(&self, body: Range<usize>) -> Option<Echo> {
+        let tokens = &self.outline.tokens;
+        let start = (body.start + 1..body.end).find(|&at| tokens[at].has(Cue::PagingEcho) && !tokens[at].is_nested)?;
+        let is_echo = is_about_pages(self.subject)
+            && tokens[start - 1].is_content()
+            && !tokens[start - 1].has(Cue::Function)
+            && !tokens[start - 1].text.ends_with("ed");
+        let end = start + phrase_length(tokens, start, Cue::PagingEcho);
+        (is_echo && end <= body.end).then_some(Echo { tokens: start..end, kind: Repeats::Name, is_opening: false })
     }
 
     /// The enum's bare values after a colon, a dash or a comma: "Crust to aim for: soft or dark".

@@ -190,6 +190,7 @@ impl<'a> Reading<'a> {
         let is_exception = token.is_nested && matches!(token.text, "unless" | "except");
         // What to do instead completes the prohibition before it.
         let is_remedy = token.text == "Instead"
+            && tokens.get(at + 1).is_some_and(Token::is_comma)
             && self.guards[at.saturating_sub(LOOK_BACK_TOKENS)..at].contains(&Some(Guard::Rule));
         is_remedy
             || (token.has(Cue::Condition) && !heads_list)

@@ -24,7 +24,9 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     let said: Vec<Key> = plain_words(text).filter(|word| !is_glue(word)).map(stem).collect();
     let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
     let is_own = |word: &Key| own.contains(word) || *word == stem(subject.name);
-    let is_type = |word: &Key| subject.type_name.is_some_and(|name| stem(name) == *word);
+    let is_type = |word: &Key| {
+        subject.type_name.is_some_and(|name| stem(name) == *word || (name == "integer" && stem("number") == *word))
+    };
     let borrowed: Vec<_> = said.iter().filter(|word| !is_own(word)).collect();
     // For `id` in `list_baker_orders`, "The ID of the baker" says whose it is.
     let settles_doubt = own.len() == 1

@@ -9,20 +9,31 @@ pub(crate) fn tidy(text: &str) -> Option<String> {
         return (trimmed.len() < text.len()).then(|| trimmed.to_owned());
     }
     let lines = lines(trimmed);
-    let mut margin =
-        lines[1..].iter().filter(|line| !line.is_empty() && !is_fence(line)).map(|line| indent(line)).min();
-    // A docstring's first line follows the quotes, so its indentation says nothing, unless lines nest under it.
-    if lines[0].ends_with(':') || starts_with_bullet(lines[0]) {
-        let before = &text[..text.len() - text.trim_start().len()];
-        margin = margin.min(Some(indent(before.rsplit('\n').next().unwrap_or(before))));
-    }
+    let margin = margin_of(text, &lines);
     let mut tidied = lines[0].to_owned();
     for pair in lines.windows(2).filter(|pair| pair != &["", ""]) {
         let line = pair[1];
         tidied.push('\n');
-        tidied.push_str(if line.is_empty() || is_fence(line) { line } else { &line[margin.unwrap_or(0)..] });
+        tidied.push_str(if line.is_empty() || is_fence(line) { line } else { &line[margin..] });
     }
     (tidied != text).then_some(tidied)
+}
+
+/// The indentation that all lines but the first share.
+pub(super) fn margin(text: &str) -> usize {
+    margin_of(text, &lines(text.trim()))
+}
+
+fn margin_of(text: &str, lines: &[&str]) -> usize {
+    let [first, rest @ ..] = lines else { return 0 };
+    let shared =
+        rest.iter().filter(|line| !line.is_empty() && !is_fence(line)).map(|line| indent(line)).min().unwrap_or(0);
+    // A docstring's first line follows the quotes, so its indentation says nothing, unless lines nest under it.
+    if first.ends_with(':') || starts_with_bullet(first) {
+        let before = &text[..text.len() - text.trim_start().len()];
+        return shared.min(indent(before.rsplit('\n').next().unwrap_or(before)));
+    }
+    shared
 }
 
 /// The lines without their trailing space. A whole code fence counts as one.

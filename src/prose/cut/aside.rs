@@ -82,7 +82,10 @@ impl Finder<'_> {
         for at in examples.start + 1..examples.end.saturating_sub(1) {
             let (before, token) = (&self.tokens[at - 1], &self.tokens[at]);
             // Some of an enum's values would pass for all of them.
-            if token.kind == Kind::Open || self.reading.is_listed_value(token) || (is_joint(token) && words > 1) {
+            if matches!(token.text, "(" | "[" | "{" | "（")
+                || self.reading.is_listed_value(token)
+                || (is_joint(token) && words > 1)
+            {
                 return;
             }
             if is_joint(token) && words == 1 && before.is_content() {

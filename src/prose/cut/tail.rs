@@ -25,7 +25,7 @@ impl Finder<'_> {
                 self.add_tail(at..end, head_words);
             }
             let is_word = token.is_content() && !token.is_nested && token.gap != Gap::Hyphen;
-            head_words += usize::from(is_word && !token.has(Cue::Article));
+            head_words += usize::from(is_word && !token.has(Cue::Article) && !token.text.ends_with("ly"));
         }
     }
 

@@ -4,6 +4,7 @@ use super::Plan;
 use crate::prose::cut::Loss;
 use crate::prose::extract::Extract;
 use crate::prose::lexicon::Cue;
+
 use crate::prose::outline::{Section, Shape};
 use crate::prose::token::Token;
 
@@ -98,6 +99,7 @@ impl Plan<'_> {
         {
             return None;
         }
+
         match self.reading.outline.sentences[index].section {
             Section::Body => Some(if is_advice { Help::Advice } else { Help::Detail }),
             Section::Examples => Some(Help::Example),

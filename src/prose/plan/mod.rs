@@ -11,7 +11,7 @@ use super::guard::Reading;
 use super::index::key;
 use super::lexicon::Cue;
 use super::name_echo::repeats_name;
-use super::outline::Shape;
+use super::outline::{Section, Shape};
 
 /// Each attempt may walk a long chain of sentences that lean on each other, so their number is bounded.
 const MAX_ATTEMPTS: usize = 64;
@@ -62,7 +62,7 @@ impl<'a> Plan<'a> {
         }
         // Articles and trailing phrases go only if that brings the text within the cap.
         self.cut_all(Loss::Phrase);
-        if self.fits() {
+        if self.fits_without_stop() {
             return;
         }
         // So does a purpose that says no more than the names.
@@ -90,6 +90,12 @@ impl<'a> Plan<'a> {
             }
             self.used = self.used - before + self.cost(index);
         }
+    }
+
+    /// Whether the text would fit, at worst without its closing full stop.
+    fn fits_without_stop(&self) -> bool {
+        let has_stop = self.kept.iter().flatten().next_back().is_some_and(|last| last.stop() == ".");
+        self.used - usize::from(has_stop) <= self.cap.saturating_add(1)
     }
 
     pub fn fits(&self) -> bool {
@@ -170,7 +176,8 @@ impl<'a> Plan<'a> {
             && outline.label_end(sentence.body.start).is_some_and(|end| end < sentence.body.end);
         let is_top_list = outline.sentences[parent].shape == Shape::Prose && outline.sentences[parent].parent.is_none();
         let stands_alone = is_labelled && is_top_list && self.reading.guard(parent).is_none();
-        (!stands_alone && !self.is_plain_heading(parent)).then_some(parent)
+        let is_example = outline.sentences[parent].section == Section::Examples;
+        (!stands_alone && !is_example && !self.is_plain_heading(parent)).then_some(parent)
     }
 
     fn is_plain_heading(&self, index: usize) -> bool {

@@ -44,6 +44,15 @@ fn so_is_one_that_adds_only_words_of_its_tool() {
 }
 
 #[test]
+fn a_page_is_for_pagination() {
+    let text = "Trays on a page for pagination";
+    assert_eq!(without_echoes(text, &parameter("perPage")).as_deref(), Some("Trays on a page"));
+    assert_eq!(without_echoes(text, &parameter("limit")), None);
+    let page = Subject { type_name: Some("integer"), ..parameter("page") };
+    assert_eq!(without_echoes("Page number for pagination.", &page).as_deref(), Some(""));
+}
+
+#[test]
 fn prose_that_repeats_the_schema_is_an_echo() {
     let (values, bounds) = (strings(&["rye", "whole-wheat"]), strings(&["1", "40"]));
     let subject = Subject { values: &values, bounds: &bounds, ..parameter("x") };
