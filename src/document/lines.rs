@@ -74,9 +74,10 @@ pub(super) fn has_break(text: &str) -> bool {
     memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some()
 }
 
-/// Where the line that holds `offset` starts.
+/// Where the line that holds `offset` starts, after the byte order mark that any YAML document may have.
 pub(super) fn line_start(text: &str, offset: usize) -> usize {
-    memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(bom_len(text).min(offset), |at| at + 1)
+    let start = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1);
+    start + bom_len(&text[start..offset])
 }
 
 /// Where the line that holds `offset` ends, before its line break.

@@ -67,7 +67,6 @@ impl<'t> Reader<'t> {
         loop {
             let (event, span) = self.next()?;
             match event {
-                #[expect(clippy::unneeded_struct_pattern, reason = "the variant is non-exhaustive")]
                 Event::StreamEnd { .. } => return Ok(records),
                 Event::DocumentStart { explicit, .. } => {
                     self.cursor.advance_to(offset(if explicit { span.end } else { span.start }).min(self.text.len()));
@@ -83,7 +82,7 @@ impl<'t> Reader<'t> {
     fn next(&mut self) -> Result<Spanned<'t>, ParseError> {
         let ended = || ParseError::new(self.text, self.text.len(), "unexpected end of the text");
         self.parser.next_event().ok_or_else(ended)?.map_err(|error| match error.kind() {
-            granit_parser::ErrorKind::RecursionLimitExceeded { .. } => {
+            granit_parser::ErrorKind::RecursionLimitExceeded => {
                 ParseError::too_deep(self.text, offset(*error.marker()))
             }
             _ => ParseError::new(self.text, offset(*error.marker()), uncapitalised(&error.info())),

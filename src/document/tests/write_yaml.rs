@@ -118,6 +118,11 @@ fn a_moved_flow_collection_stays_deeper_than_its_key() {
 }
 
 #[test]
+fn a_byte_order_mark_is_no_indentation() {
+    check("\n\u{FEFF}- a:\n", &[set("/1", "b")], "\n\u{FEFF}- a:\n- b\n");
+}
+
+#[test]
 fn members_beside_a_merge_are_edited() {
     let text = "a: &a {x: 1}\nb:\n  t: 1\n  <<: *a\n";
     check(text, &[remove("/b/t")], "a: &a {x: 1}\nb:\n  <<: *a\n");
