@@ -63,6 +63,9 @@ impl TryFrom<Table> for Override {
 
     fn try_from(facts: Table) -> Result<Self, String> {
         const LARGEST: f64 = 1e9;
+        if facts.values().any(toml::Value::is_table) {
+            return Err("a model's name needs quotes if it has a dot, as in [models.\"gpt-4.1\"]".to_owned());
+        }
         let model: Model =
             facts.clone().try_into().map_err(|error: toml::de::Error| error.to_string().replace('\n', " "))?;
         for (key, value) in &facts {

@@ -109,6 +109,7 @@ fn a_faulty_override_is_refused_by_name() {
         ("input-price = -1", "`input-price` must be from 0"),
         ("cache-read-factor = nan", "`cache-read-factor` must be from 0"),
         ("token-factor = 0", "must be above 0"),
+        ("[prod.5]", "needs quotes"),
         ("like = 'llama'", "`like` must name"),
     ] {
         let error = configured(&format!("[prod]\n{line}")).unwrap_err();
