@@ -11,7 +11,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
         let pointer = || outline.pointer_to(node, "description");
         if text.is_empty() {
             report.remove(pointer(), "the description is empty");
-        } else if enclosing_description(cx, node) == Some(text) {
+        } else if enclosing_description(cx, node) == Some(text) && !text.contains("Default: ") {
             report.remove(pointer(), "the description repeats the one above it");
         } else if !node.is_root() {
             match prose::without_echoes(text, &Facts::of(cx.inspected, node).subject()) {

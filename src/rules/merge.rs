@@ -61,6 +61,9 @@ pub(super) fn moves(
     if has_ref && moving.len() + staying().count() > 1 && !inspected.allows_ref_siblings() {
         return Err("nothing may stand beside this `$ref`".to_owned());
     }
+    if guest.has("$ref") && host.keyword == "allOf" && inspected.must_pass(&Check::NoRefInAllOf) {
+        return Err("the provider refuses a `$ref` in `allOf`".to_owned());
+    }
     let outline = &inspected.outline;
     let step = |keyword: &String| Edit::Move {
         from: outline.pointer_to(guest, keyword),
