@@ -3,9 +3,10 @@
 //! The lossless fixes settle first. That gives the lossless figure, and lets the lossy rules see each description and
 //! default next to the parameter that it belongs to.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gate::{self, Gate};
 use super::{Applied, Compressed, Job, Reported, Tokens, savings};
@@ -29,6 +30,7 @@ pub(super) struct Run<'a> {
     fixed: Vec<Reported>,
     /// What each rule had to say the last time that it ran.
     latest: BTreeMap<Rule, Verdicts>,
+    free_of_echoes: RefCell<FxHashSet<u64>>,
 }
 
 #[derive(Default)]
@@ -55,6 +57,7 @@ impl<'a> Run<'a> {
             tokens: Tokens::unchanged(job.counter.map_or(0, |counter| counter.tool(tool))),
             fixed: Vec::new(),
             latest: BTreeMap::new(),
+            free_of_echoes: RefCell::default(),
         }
     }
 
@@ -128,6 +131,7 @@ impl<'a> Run<'a> {
             level,
             would_fix: &|rule, at| self.gate.would_fix(Rule::known(rule), draft, at),
             rival: self.job.rival,
+            free_of_echoes: &self.free_of_echoes,
         };
         for position in start..start + checks.len() {
             let (rule, check) = checks[position % checks.len()];

@@ -53,10 +53,18 @@ impl Options {
     /// If no rule has that name.
     pub fn without_rule(self, name: &str) -> Result<Self, crate::rules::UnknownRule> {
         let unwanted: Rule = name.parse()?;
-        Ok(Self {
-            disabled: Rule::all().filter(|rule| *rule == unwanted || self.disabled.contains(*rule)).collect(),
+        Ok(self.without(|rule| rule == unwanted))
+    }
+
+    pub(crate) fn fixing_rules_only(self) -> Self {
+        self.without(|rule| rule.fix_level().is_none())
+    }
+
+    fn without(self, is_unwanted: impl Fn(Rule) -> bool) -> Self {
+        Self {
+            disabled: Rule::all().filter(|rule| is_unwanted(*rule) || self.disabled.contains(*rule)).collect(),
             ..self
-        })
+        }
     }
 
     pub(crate) fn reports(&self, rule: Rule) -> bool {

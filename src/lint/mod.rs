@@ -9,7 +9,6 @@ mod tests;
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 pub use api::{Compression, compress_text, compress_tool};
 pub(crate) use outcome::{Located, Outcome, View};
@@ -73,18 +72,17 @@ fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>
 
 /// The new text, if anything changed and parsing it again gives exactly what was intended.
 fn write_back(file: &File<'_>, results: &mut [Compressed]) -> Option<String> {
-    results.iter().find(|result| result.draft.is_changed())?;
-    // Nothing needs the drafts afterwards.
-    let drafts: Vec<_> =
-        results.iter_mut().map(|result| std::mem::replace(&mut result.draft, Draft::new("", &Value::Null))).collect();
-    let text = file.document.rewrite(&drafts);
-    let changed = file.tools.iter().zip(&drafts).filter(|(_, draft)| draft.is_changed());
-    let intended: Vec<_> = changed.map(|(tool, draft)| (tool.value(), draft.value())).collect();
+    let changed = file.tools.iter().zip(results.iter()).filter(|(_, result)| result.draft.is_changed());
+    let intended: Vec<_> = changed.map(|(tool, result)| (tool.value(), result.draft.value())).collect();
+    if intended.is_empty() {
+        return None;
+    }
+    let text = file.document.rewrite(results.iter().map(|result| &result.draft));
     let reread = Document::parse(&text, file.document.syntax());
     if reread.is_ok_and(|reread| verify::document(file.document.value(), &intended, reread.value())) {
         return Some(text);
     }
-    for ((tool, result), _) in file.tools.iter().zip(results).zip(&drafts).filter(|(_, draft)| draft.is_changed()) {
+    for (tool, result) in file.tools.iter().zip(results).filter(|(_, result)| result.draft.is_changed()) {
         let why = compress::unverified(tool, "the file's new text would not read back as intended");
         result.revert(Draft::new(tool.pointer(), tool.value()), why);
     }

@@ -1,5 +1,9 @@
 //! `echo-description`
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::{Context, Facts, Fix, Report};
 use crate::prose;
 use crate::schema::{Node, keywords};
@@ -14,7 +18,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
         } else if enclosing_description(cx, node) == Some(text) && !text.contains("Default: ") {
             report.remove(pointer(), "the description repeats the one above it");
         } else if !node.is_root() {
-            match prose::without_echoes(text, &Facts::of(cx.inspected, node).subject()) {
+            match without_echoes(cx, node, text) {
                 Some(rest) if rest.is_empty() => {
                     report.remove(pointer(), "the description only repeats the name or the schema")
                 }
@@ -26,6 +30,19 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
             }
         }
     }
+}
+
+fn without_echoes(cx: &Context<'_>, node: &Node<'_>, text: &str) -> Option<String> {
+    let facts = Facts::of(cx.inspected, node);
+    let key = FxBuildHasher.hash_one((text, &facts));
+    if cx.free_of_echoes.borrow().contains(&key) {
+        return None;
+    }
+    let rest = prose::without_echoes(text, &facts.subject());
+    if rest.is_none() {
+        cx.free_of_echoes.borrow_mut().insert(key);
+    }
+    rest
 }
 
 /// The description that the model reads just before this node's, and that already covers the node.

@@ -35,6 +35,10 @@ pub use settings::Level;
 pub(crate) use settings::Settings;
 pub(crate) use subject::Facts;
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
 use crate::schema::Node;
 use crate::tool::Inspected;
 
@@ -47,6 +51,8 @@ pub(crate) struct Context<'a> {
     /// Whether the engine would apply the named rule's fix at a pointer, for a fix that relies on another.
     pub would_fix: &'a dyn Fn(&str, &str) -> bool,
     pub rival: Rival<'a>,
+    /// Hashes of the descriptions, with their facts, in which an earlier round found no echo.
+    pub free_of_echoes: &'a RefCell<FxHashSet<u64>>,
 }
 
 impl Context<'_> {

@@ -12,7 +12,7 @@ const MOST_NODES: usize = 32;
 const MOST_VALUES: usize = 256;
 
 /// Owns what a [`Subject`] borrows.
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub(crate) struct Facts<'a> {
     name: &'a str,
     is_tool: bool,

@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use super::{Dialect, Outline};
 
+const MOST_COMPILED_REFERENCES: usize = 1000;
+
 /// The first fault of a schema.
 #[derive(Clone, Debug)]
 pub(crate) struct Invalid {
@@ -19,13 +21,16 @@ pub(crate) struct Invalid {
 
 /// Compiles the usual metaschema, which the first check would otherwise wait for.
 pub(crate) fn warm_up() {
-    let _ = compile(&Value::Object(serde_json::Map::new()), Dialect::Draft2020);
+    meets_metaschema(&Value::Bool(true), Dialect::Draft2020);
 }
 
 /// With `openapi`, types may be in capitals, as Gemini's `parameters` spells them.
 pub(crate) fn check_validity(outline: &Outline<'_>, dialect: Dialect, openapi: bool) -> Result<(), Invalid> {
     let Some(root) = outline.root() else { return Ok(()) };
     let schema = if openapi { Cow::Owned(as_json_schema(root.value)) } else { Cow::Borrowed(root.value) };
+    if !needs_compiling(outline) && meets_metaschema(&schema, dialect) {
+        return Ok(());
+    }
     compile(&schema, dialect).map(drop).map_err(|error| Invalid {
         pointer: error.instance_path().to_string(),
         is_reference: matches!(error.kind(), ValidationErrorKind::Referencing(_)),
@@ -37,6 +42,24 @@ pub(crate) fn check_validity(outline: &Outline<'_>, dialect: Dialect, openapi: b
 pub(crate) fn accepts(outline: &Outline<'_>, instances: &[Value]) -> Option<Vec<bool>> {
     let validator = compile(outline.root()?.value, Dialect::of(outline)).ok()?;
     Some(instances.iter().map(|instance| validator.is_valid(instance)).collect())
+}
+
+/// Compiling costs three times the metaschema check, and finds more only in patterns and in references that the outline
+/// could not follow. Along a chain of references its time is quadratic.
+fn needs_compiling(outline: &Outline<'_>) -> bool {
+    let references = outline.references();
+    let has_pattern = || outline.nodes.iter().any(|node| node.has("pattern") || node.has("patternProperties"));
+    references.links.len() <= MOST_COMPILED_REFERENCES && (!references.are_plain || has_pattern())
+}
+
+fn meets_metaschema(schema: &Value, dialect: Dialect) -> bool {
+    match dialect {
+        Dialect::Draft4 => jsonschema::draft4::meta::is_valid(schema),
+        Dialect::Draft6 => jsonschema::draft6::meta::is_valid(schema),
+        Dialect::Draft7 => jsonschema::draft7::meta::is_valid(schema),
+        Dialect::Draft2019 => jsonschema::draft201909::meta::is_valid(schema),
+        Dialect::Draft2020 | Dialect::Unknown => jsonschema::draft202012::meta::is_valid(schema),
+    }
 }
 
 /// Building checks the schema against its metaschema first, and then finds dangling references and bad patterns.

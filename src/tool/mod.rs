@@ -84,7 +84,10 @@ impl<'a> Tool<'a> {
     }
 
     pub fn is_strict(&self) -> bool {
-        self.value["strict"] == true
+        // YAML 1.1 readers such as PyYAML take these words for `true`.
+        let is_yes = |word: &str| ["yes", "on"].iter().any(|yes| word.eq_ignore_ascii_case(yes));
+        let strict = &self.value["strict"];
+        *strict == true || strict.as_str().is_some_and(is_yes)
     }
 
     /// Whether the server may turn the tool strict by itself, as OpenAI Responses does unless told not to.

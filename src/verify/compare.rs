@@ -29,8 +29,9 @@ type Visited<T> = FxHashSet<(*const T, *const T, bool)>;
 struct Comparison<'a> {
     pending: Vec<Pair<'a>>,
     schemas: Visited<Value>,
-    /// Many schemas can share one map of properties through references.
+    /// Many schemas can share one map of properties, or one list of values, through references.
     maps: Visited<Map<String, Value>>,
+    lists: Visited<[&'a [Value]]>,
 }
 
 pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {
@@ -127,6 +128,9 @@ impl<'a> Comparison<'a> {
         let may_open = may_open && !FRAGILE.contains(&keyword);
         match (&old.body, &new.body) {
             (Body::Data(old), Body::Data(new)) => same_in_order(old, new),
+            (Body::Values(old), Body::Values(new)) if !self.lists.insert((Rc::as_ptr(old), Rc::as_ptr(new), false)) => {
+                true
+            }
             (Body::Values(old), Body::Values(new)) => old.iter().copied().flatten().eq(new.iter().copied().flatten()),
             (Body::Named(old), Body::Named(new)) if !self.maps.insert((*old, *new, may_open)) => true,
             (Body::Named(old), Body::Named(new)) => {

@@ -13,7 +13,7 @@ use crate::schema::keywords::{self, Holds};
 use crate::schema::{Outline, Types};
 
 /// Bounds on chains of references, far beyond any that a person or a generator writes.
-const MOST_CLAUSES: usize = 4096;
+const SPARE_CLAUSES: usize = 4096;
 const DEEPEST: usize = 128;
 
 #[derive(Clone)]
@@ -36,7 +36,7 @@ pub(super) struct Clause<'a> {
 pub(super) enum Body<'a> {
     Data(&'a Value),
     /// The only values allowed, in runs.
-    Values(Vec<&'a [Value]>),
+    Values(Rc<[&'a [Value]]>),
     Named(&'a Map<String, Value>),
     /// With the object that they stand in, where siblings decide what they apply to.
     Schemas(Vec<&'a Value>, &'a Map<String, Value>),
@@ -76,7 +76,8 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         self.depth += 1;
         let form = if self.depth > DEEPEST { None } else { Some(self.build(schema)?) };
         self.depth -= 1;
-        let form = form.filter(|form| form.size() <= MOST_CLAUSES.max(schema.as_object().map_or(0, Map::len) * 2));
+        let room = SPARE_CLAUSES + self.outline.nodes.len() + schema.as_object().map_or(0, Map::len);
+        let form = form.filter(|form| form.size() <= room);
         let form = Rc::new(form.ok_or("the references are too tangled to check")?);
         self.forms.insert(address, Some(Rc::clone(&form)));
         Ok(form)
@@ -116,8 +117,8 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
                     Body::Data(value.as_array().filter(|names| names.len() == 1).map_or(value, |names| &names[0])),
                 ),
             },
-            ("enum", _, Value::Array(values)) => form.push("enum", Body::Values(vec![values])),
-            ("const", ..) => form.push("enum", Body::Values(vec![std::slice::from_ref(value)])),
+            ("enum", _, Value::Array(values)) => form.push("enum", Body::Values(Rc::new([values.as_slice()]))),
+            ("const", ..) => form.push("enum", Body::Values(Rc::new([std::slice::from_ref(value)]))),
             ("$ref", ..) => match self.target(schema) {
                 Some(target) if self.reading.merges => form.absorb(&*self.form(target)?),
                 Some(target) => form.push(keyword, Body::Schemas(vec![target], members)),
@@ -199,6 +200,9 @@ impl<'a> Form<'a> {
     }
 
     fn push(&mut self, keyword: &'a str, body: Body<'a>) {
+        if let Body::Values(runs) = &body {
+            self.types = self.types & types_of(runs);
+        }
         self.clauses.push(Clause { keyword, body });
     }
 
@@ -209,7 +213,7 @@ impl<'a> Form<'a> {
         self.annotated.extend_from_slice(&other.annotated);
     }
 
-    /// Puts the clauses in one order, narrows the types to those of the listed values, and forgets what no value meets.
+    /// Puts the clauses in one order and forgets what no value meets.
     fn settle(&mut self) {
         let first_name =
             |clause: &Clause<'a>| if let Body::Named(named) = clause.body { named.keys().next() } else { None };
@@ -217,11 +221,6 @@ impl<'a> Form<'a> {
         self.clauses.dedup_by(|a, b| {
             a.keyword == b.keyword && matches!((&a.body, &b.body), (Body::Data(a), Body::Data(b)) if a == b)
         });
-        for clause in &self.clauses {
-            if let Body::Values(runs) = &clause.body {
-                self.types = self.types & types_of(runs);
-            }
-        }
         if !self.types.overlaps(Types::OBJECT) {
             self.closed.clear();
         }
@@ -247,15 +246,15 @@ impl<'a> Form<'a> {
         let mut seen = rustc_hash::FxHashSet::default();
         let repeats = exclusive && !runs.iter().copied().flatten().all(|value| seen.insert(spelling(value)));
         if repeats
-            || runs.len() > MOST_CLAUSES.max(branches.len())
+            || runs.len() > SPARE_CLAUSES + branches.len()
             || branches.iter().all(|branch| branch.clauses.is_empty())
         {
             return None;
         }
-        let mut union = Self { types: types_of(&runs), ..Self::anything() };
-        union.push("enum", Body::Values(runs));
+        let mut union = Self::anything();
+        union.push("enum", Body::Values(runs.into()));
         union.annotated.extend(branches.iter().flat_map(|branch| &branch.annotated));
-        (union.annotated.len() <= MOST_CLAUSES / 2).then_some(union)
+        Some(union)
     }
 
     /// Holds if no branch's constraint can touch a value that another branch admits.

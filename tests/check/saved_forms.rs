@@ -67,3 +67,9 @@ fn a_map_of_parameters_is_not_read_as_keywords() {
     let sandbox = Sandbox::with(&[("a.json", tool)]);
     assert_eq!((sandbox.run("--fix").status, sandbox.read("a.json").as_str()), (1, tool));
 }
+
+#[test]
+fn strict_spelled_as_in_yaml_1_1_keeps_objects_closed() {
+    let tool = "name: a\ndescription: A.\nstrict: yes\ninput_schema:\n  type: object\n  additionalProperties: false\n";
+    assert_eq!(fixed("a.yaml", tool.as_bytes()), tool.as_bytes());
+}

@@ -24,9 +24,10 @@ pub(super) fn findings(checked: &Checked) -> String {
         Mode::Fix if checked.changed().next().is_some() => {
             format!("Checked {scope}: fixed {}, {} left.", counted(fixable, "finding"), thousands(remaining))
         }
+        Mode::Diff => format!("Checked {scope}: --fix would change {}.", counted(checked.changed().count(), "file")),
         _ if remaining == 0 => format!("Checked {scope}: no findings."),
         Mode::Fix => format!("Checked {scope}: nothing to fix, {} left.", counted(remaining, "finding")),
-        Mode::Check | Mode::Diff => {
+        Mode::Check => {
             format!("Checked {scope}: {}, {} fixable with --fix.", counted(remaining, "finding"), thousands(fixable))
         }
     }
@@ -78,6 +79,13 @@ pub(super) fn details(checked: &Checked) -> Vec<String> {
         passed_over
             .map(|passed| format!("Passed over: {passed}{}.", if has_reasons { " (-v lists them)" } else { "" })),
     );
+    let unverified = checked.remaining().filter(|(_, located)| located.finding.rule.name() == "unverified-fix").count();
+    if unverified > 0 {
+        lines.push(format!(
+            "Left as they were, since their fixes could not be verified: {}.",
+            counted(unverified, "tool")
+        ));
+    }
     let stays_long = |located: &crate::lint::Located| {
         located.length.is_some() && located.finding.fix.as_ref().is_none_or(|fix| fix.is_partial)
     };

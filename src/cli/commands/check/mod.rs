@@ -73,7 +73,10 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     let mut projects = Vec::new();
     for (config, paths) in Config::load_each(global, &args.files.paths)? {
         let discovery = discover(&FileArgs { paths, ..args.files.clone() }, &config)?;
-        projects.push(Project { options: args.lint.options(&config)?, config, discovery });
+        let options = args.lint.options(&config)?;
+        // The text that goes with a diff names no finding, so the rules without a fix need not run.
+        let options = if args.diff && args.format.is_for_terminal() { options.fixing_rules_only() } else { options };
+        projects.push(Project { config, options, discovery });
     }
     if args.show_files {
         let names = projects.iter().flat_map(|project| &project.discovery.inputs).map(|input| shown(&input.path));

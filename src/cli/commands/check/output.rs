@@ -28,6 +28,12 @@ pub(super) enum Format {
     Markdown,
 }
 
+impl Format {
+    pub fn is_for_terminal(self) -> bool {
+        matches!(self, Self::Text | Self::Concise)
+    }
+}
+
 pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Failure> {
     let checked = &done.checked;
     let data = if checked.mode == Mode::Diff { Some(diffs(done).into_bytes()) } else { done.stdin.clone() };
@@ -47,7 +53,6 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
         Format::Github => github::report(checked),
         Format::Markdown => markdown::report(checked),
     };
-    let is_styled = matches!(args.format, Format::Text | Format::Concise);
     if args.format == Format::Text && data.is_none() && std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true") {
         report.insert_str(0, &github::alongside_text(checked));
     }
@@ -57,7 +62,7 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
             terminal::eprint(&report);
             Ok(())
         }
-        None if is_styled => terminal::print(&report),
+        None if args.format.is_for_terminal() => terminal::print(&report),
         None => terminal::print_raw(report.as_bytes()),
     }
 }
