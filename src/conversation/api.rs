@@ -96,6 +96,11 @@ pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// A number, also if it is written as a string.
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|number| number.is_finite())
+}
+
 /// The first of `keys` that is present and not null, with its value. Gemini takes two spellings of every key.
 pub(super) fn member<'a>(object: &'a Value, keys: &[&'static str]) -> Option<(&'static str, &'a Value)> {
     keys.iter().map(|&key| (key, &object[key])).find(|(_, value)| !value.is_null())

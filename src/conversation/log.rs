@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::api::{either, items, member};
+use super::api::{either, items, member, number};
 use super::{Api, Fault, Records, Request, Usage, messages};
 
 /// One logged call.
@@ -62,13 +62,13 @@ impl<'a> Entry<'a> {
     pub(crate) fn time(&self) -> Option<f64> {
         const FIRST_MILLISECOND_COUNT: f64 = 1e11;
         let keys = ["timestamp", "time", "ts", "created_at", "created"];
-        match member(self.line, &keys).or_else(|| member(self.response, &keys))?.1 {
-            Value::String(text) => {
-                let time: Timestamp = text.parse().or_else(|_| format!("{text}Z").parse()).ok()?;
-                Some(time.as_duration().as_secs_f64())
-            }
-            number => number.as_f64().map(|time| if time >= FIRST_MILLISECOND_COUNT { time / 1e3 } else { time }),
+        let (_, time) = member(self.line, &keys).or_else(|| member(self.response, &keys))?;
+        if let Some(count) = number(time) {
+            return Some(if count >= FIRST_MILLISECOND_COUNT { count / 1e3 } else { count });
         }
+        let text = time.as_str()?;
+        let time: Timestamp = text.parse().or_else(|_| format!("{text}Z").parse()).ok()?;
+        Some(time.as_duration().as_secs_f64())
     }
 
     /// The tools that the call needed, if the line is labelled.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::api::{either, items, member};
 use super::digest::Unmarked;
 use super::{Api, Digest, Marks};
+use crate::document::pointer;
 use crate::tool::{self, Tool};
 
 /// One element of a tool list: a function, a namespace of functions, or one of the provider's own tools.
@@ -100,8 +101,8 @@ pub(super) fn of_request(api: Api, body: &Value) -> (Vec<Offer<'_>>, Marks) {
     (offers, stray_marks)
 }
 
-fn is_within(tool: &Tool, pointer: &str) -> bool {
-    tool.pointer().strip_prefix(pointer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+fn is_within(tool: &Tool, ancestor: &str) -> bool {
+    pointer::is_within(tool.pointer(), ancestor)
 }
 
 fn name_of(offer: &Value) -> &str {

@@ -6,8 +6,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde_json::Value;
 
 use super::Entry;
-
-const MAX_RECORD_BYTES: usize = 64 << 20;
+use crate::document::{Document, MAX_BYTES, ParseError, Syntax};
 
 /// Why a record is of no use. The records after it still are.
 #[derive(Debug, thiserror::Error)]
@@ -41,16 +40,18 @@ impl Record {
     }
 
     pub(crate) fn parse(&self) -> Result<Value, Fault> {
-        serde_json::from_str(self.text()?.trim_end()).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-            self.syntax_fault(cause, error.line(), error.column())
+        let text = self.text()?.trim_end();
+        // The second parser is slower, and takes the comments and trailing commas of a file that was edited by hand.
+        serde_json::from_str(text).or_else(|_| match Document::parse(text, Syntax::Json) {
+            Ok(document) => Ok(document.value().clone()),
+            Err(error) => Err(self.syntax_fault(&error)),
         })
     }
 
     /// A fault at a line of the record, told by its line in the stream.
-    pub(crate) fn syntax_fault(&self, cause: &str, line: usize, column: usize) -> Fault {
-        Fault::Syntax(format!("{cause} at line {} column {column}", self.line + line.max(1) - 1))
+    pub(crate) fn syntax_fault(&self, error: &ParseError) -> Fault {
+        let ParseError { line, column, message } = error;
+        Fault::Syntax(format!("{message} at line {} column {column}", self.line + line - 1))
     }
 }
 
@@ -77,11 +78,11 @@ impl<R: Read> Records<R> {
             self.input.skip_until(b'\n')?;
         }
         let mut bytes = Vec::new();
-        if self.input.by_ref().take(MAX_RECORD_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+        if self.input.by_ref().take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
             return Ok(None);
         }
         self.lines_read += 1;
-        if bytes.len() > MAX_RECORD_BYTES && !bytes.ends_with(b"\n") {
+        if bytes.len() > MAX_BYTES && !bytes.ends_with(b"\n") {
             self.inside_long_line = true;
             bytes = Vec::new();
         }
@@ -90,9 +91,9 @@ impl<R: Read> Records<R> {
 
     fn record(&mut self) -> io::Result<Option<Record>> {
         while let Some(mut record) = self.line()? {
-            match record.bytes.trim_ascii().last() {
-                None if !record.bytes.is_empty() => continue,
-                Some(b'{' | b'[' | b',') => self.read_until_closed(&mut record)?,
+            match record.bytes.trim_ascii() {
+                [] | [b'/', b'/', ..] if !record.bytes.is_empty() => continue,
+                [.., b'{' | b'[' | b','] => self.read_until_closed(&mut record)?,
                 _ => {}
             }
             return Ok(Some(record));
@@ -112,7 +113,7 @@ impl<R: Read> Records<R> {
                 break;
             }
             depth += depth_change(&line.bytes);
-            too_long |= line.bytes.is_empty() || record.bytes.len() + line.bytes.len() > MAX_RECORD_BYTES;
+            too_long |= line.bytes.is_empty() || record.bytes.len() + line.bytes.len() > MAX_BYTES;
             if too_long {
                 record.bytes = Vec::new();
             } else {
@@ -190,10 +191,10 @@ mod tests {
         assert_eq!(
             faults,
             [
-                (1, fault("not valid JSON: EOF while parsing a list at line 1 column 14")),
+                (1, fault("not valid JSON: expected a value, but found the end of the text at line 1 column 15")),
                 (2, None),
                 (3, fault("not UTF-8, nor UTF-16 with a byte order mark")),
-                (4, fault("not valid JSON: key must be a string at line 4 column 2")),
+                (4, fault("not valid JSON: `oops` is not JSON at line 4 column 2")),
                 (5, None),
             ]
         );
@@ -202,7 +203,7 @@ mod tests {
     #[test]
     fn a_line_past_the_limit_is_skipped() {
         let rest = format!("\n{REQUEST}");
-        let records = read(io::repeat(b'x').take(MAX_RECORD_BYTES as u64 + 9).chain(rest.as_bytes()));
+        let records = read(io::repeat(b'x').take(MAX_BYTES as u64 + 9).chain(rest.as_bytes()));
         assert_eq!(records[0], (1, Err("longer than the limit of 64 MiB".to_owned())));
         assert!(matches!(records[1..], [(2, Ok(_))]));
     }

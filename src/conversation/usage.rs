@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::api::{either, items};
+use super::api::{either, items, number};
 
 /// Token counts of one call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -102,9 +102,9 @@ fn usage_object(event: &Value) -> Option<&Value> {
     holders.into_iter().map(|holder| either(holder, &USAGE_KEYS)).find(|usage| usage.is_object())
 }
 
-/// Data frames write counts as `12.0`. The ceiling keeps sums from overflowing.
+/// Data frames write counts as `12.0`, and some loggers as strings. The ceiling keeps sums from overflowing.
 fn count(object: &Value, keys: &[&'static str]) -> usize {
-    either(object, keys).as_f64().map_or(0, |count| count as u32 as usize)
+    number(either(object, keys)).map_or(0, |count| count as u32 as usize)
 }
 
 #[cfg(test)]
@@ -118,7 +118,7 @@ mod tests {
         let expected = Usage { input: 1000, cache_read: 700, cache_write: 200, cache_write_hour: 0, output: 50 };
         let details = json!({"cached_tokens": 700, "cache_write_tokens": 200});
         for usage in [
-            json!({"prompt_tokens": 1000, "prompt_tokens_details": details, "completion_tokens": 50}),
+            json!({"prompt_tokens": "1000", "prompt_tokens_details": details, "completion_tokens": 50}),
             json!({"input_tokens": 1000.0, "input_tokens_details": details, "output_tokens": 50}),
             json!({"input_tokens": 100, "cache_read_input_tokens": 700, "cache_creation_input_tokens": 200,
                    "output_tokens": 50}),
