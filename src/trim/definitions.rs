@@ -1,0 +1,79 @@
+//! Compressing the tool definitions of a request, once for each tool list.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Options, Replacement, piece};
+use crate::conversation::{Digest, Memo, Request, Unmarked};
+use crate::document::{Document, Draft, Syntax};
+use crate::lint;
+
+/// Parsed JSON takes about this many times the characters in it, here twice over.
+const BYTES_PER_CHARACTER: usize = 24;
+
+struct Compressed {
+    /// For each offer that changed.
+    replacements: Vec<Option<Replacement>>,
+    drafts: Vec<Draft>,
+}
+
+pub(super) struct Compressor(Memo<Arc<Compressed>>);
+
+impl Default for Compressor {
+    fn default() -> Self {
+        Self(Memo::with_megabytes(16))
+    }
+}
+
+impl Compressor {
+    pub(super) fn compress(&mut self, request: &mut Request, options: &Options) {
+        let compressed = self.of(request, None, options);
+        for (offer, replacement) in request.offers.iter_mut().zip(&compressed.replacements) {
+            if let Some((functions, digest)) = replacement {
+                (offer.replacement, offer.digest) = (Some(Arc::clone(functions)), *digest);
+            }
+        }
+    }
+
+    /// The edits that [`Self::compress`] then stands for. The request's text can forbid some.
+    pub(super) fn drafts(&mut self, request: &Request, text: &Document, options: &Options) -> Vec<Draft> {
+        self.of(request, Some(text), options).drafts.clone()
+    }
+
+    fn of(&mut self, request: &Request, text: Option<&Document>, options: &Options) -> Arc<Compressed> {
+        // A draft holds its tool's place and marker too.
+        let markers = |value: &'_ Value| value.get("cache_control").map(Value::to_string);
+        let places: Vec<_> =
+            request.offers.iter().map(|offer| (offer.entry, offer.declaration, markers(offer.value))).collect();
+        let digests = request.offers.iter().map(|offer| offer.digest);
+        let key = digests.fold(Digest::of((request.api, request.tools_pointer(), places)), Digest::then);
+        self.0.get_or_make(key, || {
+            let characters: usize = request.offers.iter().map(|offer| piece::size(offer.value)).sum();
+            (Arc::new(Compressed::of(request, text, options)), characters * BYTES_PER_CHARACTER)
+        })
+    }
+}
+
+impl Compressed {
+    fn of(request: &Request, text: Option<&Document>, options: &Options) -> Self {
+        let tools: Vec<_> = request.offers.iter().flat_map(|offer| offer.functions.iter().cloned()).collect();
+        let mut drafts = match text {
+            Some(text) => lint::drafts(text, &tools, &options.compression, None),
+            // A log's entries are parsed without their layout.
+            None => Document::parse(&request.body.to_string(), Syntax::Json)
+                .map(|text| lint::drafts(&text, &tools, &options.compression, None))
+                .unwrap_or_default(),
+        };
+        let mut remaining = drafts.iter();
+        let replacements = request.offers.iter().map(|offer| {
+            let own: Vec<_> = remaining.by_ref().take(offer.functions.len()).collect();
+            let values: Arc<[_]> = own.iter().map(|draft| draft.value().clone()).collect();
+            let digest = values.iter().map(|value| Digest::of(Unmarked(value))).collect();
+            own.iter().any(|draft| draft.is_changed()).then_some((values, digest))
+        });
+        let replacements = replacements.collect();
+        drafts.retain(Draft::is_changed);
+        Self { replacements, drafts }
+    }
+}

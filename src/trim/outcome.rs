@@ -1,0 +1,93 @@
+//! What trimming a request returns.
+
+use crate::document::ParseError;
+
+/// One thing that is done to a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Step {
+    /// Compress the tool definitions.
+    Compress,
+    /// Send only the tools that the user's messages call for.
+    Select,
+    /// Cut the middle out of long tool results.
+    Truncate,
+    /// Reduce old tool results to one line.
+    Prune,
+    /// Put the tools in order of name.
+    Sort,
+    /// Add cache markers.
+    Mark,
+}
+
+impl Step {
+    /// In the order in which they are taken.
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Compress, Self::Select, Self::Truncate, Self::Prune, Self::Sort, Self::Mark];
+}
+
+/// Why a step that is switched on was not taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[non_exhaustive]
+pub enum Skipped {
+    /// The provider would refuse the request.
+    #[error("the model binds signed thinking to everything sent before it, or is not known not to")]
+    BoundThinking,
+    /// Tools that were called earlier must stay, and cannot be seen.
+    #[error("the provider keeps the history, so the tools called so far are not in the request")]
+    ServerHistory,
+    /// There is nothing to select by.
+    #[error("the conversation does not open with a text from the user")]
+    NoQuery,
+    /// Bedrock refuses a marker on a model that has no cache.
+    #[error("the request names no model that is known to take cache points")]
+    MarkersOnUnknownModel,
+}
+
+/// A trimmed request. Its token figures estimate what the provider bills.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trimmed {
+    /// The request to send.
+    pub text: String,
+    /// The input tokens of the request as it came.
+    pub tokens_before: usize,
+    /// The input tokens of the request to send.
+    pub tokens_after: usize,
+    /// The tokens saved by each step that was taken, after those before it.
+    pub saved: Vec<(Step, isize)>,
+    /// The steps that were not taken.
+    pub skipped: Vec<(Step, Skipped)>,
+    /// The cache markers that are new.
+    pub markers_added: usize,
+}
+
+impl Trimmed {
+    pub(super) fn starting_at(tokens: usize) -> Self {
+        let (text, saved, skipped) = Default::default();
+        Self { text, tokens_before: tokens, tokens_after: tokens, saved, skipped, markers_added: 0 }
+    }
+
+    pub(super) fn record(&mut self, step: Step, outcome: Result<(), Skipped>, tokens: usize) {
+        match outcome {
+            Ok(()) => self.saved.push((step, self.tokens_after as isize - tokens as isize)),
+            Err(reason) => self.skipped.push((step, reason)),
+        }
+        self.tokens_after = tokens;
+    }
+}
+
+/// Why a text could not be trimmed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// It is not JSON.
+    #[error("not valid JSON: {0}")]
+    Syntax(#[from] ParseError),
+    /// It is JSON of another kind.
+    #[error("not a request: expected an object with `messages`, `input` or `contents`")]
+    NotARequest,
+    /// It has a shape that no API takes, at a place that a step would change.
+    #[error("not a well-formed request: {0}")]
+    Unwritable(String),
+}
