@@ -1,1 +1,188 @@
-//! Where a logged agent's input goes, and what each cut would save.
+//! Where a logged agent's bill goes, what breaks its cache, and what each cut would save.
+//!
+//! A log is read once. What has to be remembered between calls sits in bounded tables.
+
+mod bill;
+mod cache;
+mod call;
+mod cuts;
+mod difference;
+mod health;
+mod options;
+mod problems;
+mod spending;
+#[cfg(test)]
+mod tests;
+mod threads;
+
+use std::collections::BTreeSet;
+
+pub(crate) use bill::Bill;
+use cache::Prompt;
+use call::Call;
+pub(crate) use call::Place;
+use cuts::Scenarios;
+pub(crate) use cuts::{Cut, Outcome, Saving, Savings};
+pub(crate) use health::{Measure, Metric, Target};
+pub(crate) use options::Options;
+pub(crate) use problems::{Cause, Detail, Problem};
+use problems::{Observed, Problems};
+pub(crate) use spending::{Output, Shares, Spending};
+use threads::{Sent, Threads};
+
+use crate::conversation::{Api, Digest, Entry, Request, Usage};
+use crate::tokens::Counter;
+use crate::trim::Trimmer;
+
+/// What a log came to.
+#[derive(Debug)]
+pub(crate) struct Audit {
+    /// Logged usage where there is any, and estimates for the other calls.
+    pub bill: Bill,
+    pub estimated_calls: usize,
+    /// Among the calls that have a request.
+    pub conversations: usize,
+    /// Models that are counted as a relative or without prices, with a sentence that says so.
+    pub model_notes: BTreeSet<String>,
+    pub spending: Spending,
+    pub health: [Metric; 5],
+    pub problems: Vec<Problem>,
+    pub savings: Savings,
+    /// The K with which selection was tried.
+    pub top_k: usize,
+    /// Empty unless they were asked for.
+    pub calls: Vec<CallRecord>,
+}
+
+/// The figures of one call.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CallRecord {
+    pub place: Place,
+    pub usage: Usage,
+    pub is_logged: bool,
+    pub request: Option<RequestRecord>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RequestRecord {
+    pub api: Api,
+    pub conversation: usize,
+    pub estimated_input: usize,
+}
+
+/// Takes a log's entries in order.
+pub(crate) struct Auditor {
+    trimmer: Trimmer,
+    scenarios: Scenarios,
+    threads: Threads,
+    problems: Problems,
+    spending: Spending,
+    bill: Bill,
+    estimated_calls: usize,
+    model_notes: BTreeSet<String>,
+    calls: Option<Vec<CallRecord>>,
+}
+
+impl Auditor {
+    /// The cuts are those of `trimmer`. A record of each call is the one thing that grows with a log, so it is optional.
+    pub(crate) fn new(trimmer: Trimmer, records_calls: bool) -> Self {
+        Self {
+            scenarios: Scenarios::new(trimmer.steps()),
+            trimmer,
+            threads: Threads::default(),
+            problems: Problems::default(),
+            spending: Spending::default(),
+            bill: Bill::default(),
+            estimated_calls: 0,
+            model_notes: BTreeSet::new(),
+            calls: records_calls.then(Vec::new),
+        }
+    }
+
+    /// With `replay`, the entry also stands for the calls that produced its history.
+    pub(crate) fn add(&mut self, place: Place, entry: Entry, replay: bool) {
+        self.spending.add_called(entry.request.iter().flat_map(Request::called).chain(entry.called_in_response()));
+        let call = Call::logged(place, entry);
+        if let Some(request) = call.request.as_ref().filter(|_| replay) {
+            let estimate = self.trimmer.estimate(request);
+            call.earlier(&estimate.items[request.offers.len()..]).for_each(|earlier| self.add_call(&earlier));
+        }
+        if !(replay && call.is_transcript()) {
+            self.add_call(&call);
+        }
+    }
+
+    pub(crate) fn finish(self, options: &Options) -> Audit {
+        Audit {
+            health: health::measure(&self.bill, &self.spending, options),
+            bill: self.bill,
+            estimated_calls: self.estimated_calls,
+            conversations: self.threads.conversations,
+            model_notes: self.model_notes,
+            spending: self.spending,
+            problems: self.problems.finish(),
+            savings: self.scenarios.savings(),
+            top_k: self.trimmer.top_k(),
+            calls: self.calls.unwrap_or_default(),
+        }
+    }
+
+    fn add_call(&mut self, call: &Call) {
+        let counter = self.trimmer.counter_for(call.model, call.request.as_ref().map(|request| request.api));
+        let (usage, request) = match &call.request {
+            Some(request) => {
+                let (usage, record) = self.add_request(call, request, &counter);
+                (usage, Some(record))
+            }
+            None => (self.add_bare_response(call), None),
+        };
+        self.bill.add(usage, counter.model());
+        self.estimated_calls += usize::from(call.logged.is_none());
+        let unnamed = || "some calls name no model, so they have no price and a rough count; see --model".to_owned();
+        let is_named = call.model.is_some() || self.trimmer.has_default_model();
+        self.model_notes.extend(if is_named { counter.fallback_note() } else { Some(unnamed()) });
+        if let Some(calls) = &mut self.calls {
+            calls.push(CallRecord { place: call.place, usage, is_logged: call.logged.is_some(), request });
+        }
+    }
+
+    fn add_request(&mut self, call: &Call, request: &Request, counter: &Counter) -> (Usage, RequestRecord) {
+        let estimate = self.trimmer.estimate(request);
+        let prompt = Prompt::new(request, &estimate, counter.model());
+        let previous = self.threads.previous(call, request, &prompt);
+        let previous = previous.as_deref();
+        let earlier_ends = previous.filter(|_| request.server_history().is_none()).map(|previous| &previous.ends);
+        let (simulated, ends) = self.scenarios.send(&mut self.trimmer, request, call.time, earlier_ends);
+        let usage = call.logged.unwrap_or(Usage { output: call.reply_tokens, ..simulated });
+        self.spending.add(request, &estimate, usage.input, call.expected_tools.as_deref());
+
+        let in_prompt = request.offers.iter().filter(|offer| !offer.is_deferred());
+        let sent = Sent {
+            place: call.place,
+            number: self.bill.calls,
+            conversation: self.threads.conversation_after(previous),
+            model: counter.model().name.clone(),
+            time: call.time,
+            lifetime: prompt.longest_lifetime(),
+            tokens: prompt.total,
+            tools: in_prompt.map(|offer| (offer.name.to_owned(), offer.digest)).collect(),
+            blocks: request.blocks.iter().map(|block| block.digest).collect(),
+            system_len: request.system_len(),
+            ends,
+        };
+        let latest = self.threads.latest.as_deref();
+        self.problems.observe(&Observed { request, prompt: &prompt, usage, sent: &sent, previous, latest });
+        let record = RequestRecord { api: request.api, conversation: sent.conversation, estimated_input: prompt.total };
+        self.threads.remember(sent, call, request, &prompt);
+        (usage, record)
+    }
+
+    /// With no prompt to go by, any later read by the same model may be of this call's write.
+    fn add_bare_response(&mut self, call: &Call) -> Usage {
+        let usage = call.logged.unwrap_or_default();
+        let prefix = [Digest::of(call.model)];
+        self.spending.shares.unlogged += usage.input as f64;
+        self.problems.observe_usage(self.bill.calls, call.place, usage, &prefix, &prefix);
+        usage
+    }
+}

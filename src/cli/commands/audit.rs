@@ -1,14 +1,105 @@
 //! `schemacomp audit`.
 
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use super::trim::{Cuts, Format};
+use crate::audit::{Auditor, Options, Place};
 use crate::cli::args::Global;
+use crate::cli::config::Config;
+use crate::cli::patterns::shown;
 use crate::cli::status::{Failure, Status};
+use crate::cli::{source, terminal};
+use crate::conversation::read_log;
+use crate::report::audit::{self as report, BadLine, Report};
+use crate::report::style::counted;
+
+/// A file that is no log at all should not fill the screen, or the memory.
+const MOST_BAD_LINES_NAMED: usize = 20;
+
+pub(crate) type Settings = Options;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// JSON Lines of {"request", "response"}, of requests or of responses; - is stdin
+    #[arg(required = true, value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// Also count the calls that led to each request: one for every reply in its history
+    #[arg(long)]
+    replay: bool,
+    /// Exit 1 if a health metric misses its target
+    #[arg(long)]
+    check: bool,
+    /// How to print the report
+    #[arg(long, alias = "output-format", value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    cuts: Cuts,
+}
 
-#[derive(Default, serde::Deserialize)]
-pub(crate) struct Settings {}
+pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
+    let config = Config::load(global, &args.logs)?;
+    let mut auditor = Auditor::new(args.cuts.trimmer(&config)?, args.format == Format::Json);
+    let logs: Vec<_> = args.logs.iter().map(|log| shown(log)).collect();
+    let faults = read_logs(args, &logs, &mut auditor, global.verbose);
+    let audit = auditor.finish(&config.audit);
+    if audit.bill.calls == 0 {
+        return Err(Failure::new("no calls found. A log has a request, a response, or both on each line"));
+    }
+    let report = Report { audit: &audit, logs: &logs, bad_lines: faults.bad_lines, named: &faults.named };
+    match args.format {
+        Format::Json => match print_json(&report) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
+            _ => {}
+        },
+        Format::Text if global.quiet => terminal::print(&report::misses(&report))?,
+        Format::Text => terminal::print(&report::text(&report, global.verbose))?,
+    }
+    Ok(if faults.bad_lines > 0 || faults.has_unread_log {
+        Status::Failed
+    } else if args.check && audit.health.iter().any(|metric| metric.is_met() == Some(false)) {
+        Status::Findings
+    } else {
+        Status::Clean
+    })
+}
 
-pub(crate) fn run(_args: &Args, _global: &Global) -> Result<Status, Failure> {
-    Err(Failure::new("not built yet"))
+#[derive(Default)]
+struct Faults {
+    bad_lines: usize,
+    named: Vec<BadLine>,
+    has_unread_log: bool,
+}
+
+fn read_logs(args: &Args, names: &[String], auditor: &mut Auditor, names_every_line: bool) -> Faults {
+    let mut faults = Faults::default();
+    for (log, (path, name)) in args.logs.iter().zip(names).enumerate() {
+        let read = source::open(path).and_then(|input| {
+            read_log(input, |line, entry| {
+                let place = Place { log, line };
+                let Err(fault) = entry.map(|entry| auditor.add(place, entry, args.replay)) else { return };
+                faults.bad_lines += 1;
+                if names_every_line || faults.bad_lines <= MOST_BAD_LINES_NAMED {
+                    terminal::error(format!("{name}:{line}: {fault}"));
+                    faults.named.push(BadLine { place, message: fault.to_string() });
+                }
+            })
+        });
+        if let Err(error) = read {
+            terminal::error(format!("{name}: {error}"));
+            faults.has_unread_log = true;
+        }
+    }
+    if let unnamed @ 1.. = faults.bad_lines - faults.named.len() {
+        terminal::error(format!("{}; -v names them all", counted(unnamed, "more bad line")));
+    }
+    faults
+}
+
+/// Streamed, since it has an element for every call.
+fn print_json(report: &Report) -> io::Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer_pretty(&mut stdout, &report::json(report))?;
+    writeln!(stdout)?;
+    stdout.flush()
 }

@@ -1,1 +1,0 @@
-//! What `schemacomp audit` prints.
