@@ -133,7 +133,7 @@ pub(super) fn is_parted(previous: Option<&Token>, token: &Token) -> bool {
 
 /// Capitalises a plain word. A name such as `user_id` or `iOS` keeps its spelling.
 pub(super) fn capitalise_word(word: &mut str) {
-    if word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'\'')
+    if word.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '\'' | '’'))
         && let Some(first) = word.get_mut(..1)
     {
         first.make_ascii_uppercase();

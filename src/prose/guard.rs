@@ -77,7 +77,7 @@ impl<'a> Reading<'a> {
     fn mark_sentence(&mut self, index: usize) {
         let sentence = self.outline.sentences[index].clone();
         let first = &self.outline.tokens[sentence.body.start];
-        let tells_output = self.subject.is_tool && first.has(Cue::Output);
+        let tells_output = (self.subject.is_tool || sentence.parent.is_some()) && first.has(Cue::Output);
         let is_tool_prose =
             self.subject.is_tool && (index == 0 || self.outline.label_end(sentence.body.start).is_none());
         let is_aside = sentence.section != Section::Body;
@@ -166,8 +166,9 @@ impl<'a> Reading<'a> {
     fn is_default_adjective(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
         let is_word = |token: &Token| token.kind == Kind::Word && token.text.is_ascii();
-        let follows_word =
-            tokens[at].gap == Gap::Space && is_word(&tokens[at - 1]) && !tokens[at - 1].text.eq_ignore_ascii_case("by");
+        let follows_word = tokens[at].gap == Gap::Space
+            && is_word(&tokens[at - 1])
+            && !matches!(tokens[at - 1].text, "by" | "By" | "The");
         let has_noun = tokens.get(at + 1).is_some_and(|next| {
             is_word(next) && next.gap == Gap::Space && (next.text == "and" || !next.has(Cue::Function))
         });
@@ -227,7 +228,8 @@ impl<'a> Reading<'a> {
                 (values, words) = (values + usize::from(words > 0), 0);
             } else if token.is_content() {
                 words += usize::from(token.gap != Gap::Hyphen && token.text != "and");
-                if words > 1 {
+                // A value of two words passes only in a list that is already plain to see.
+                if words > 1 + usize::from(values > 3) {
                     return false;
                 }
             } else if token.kind == Kind::Close

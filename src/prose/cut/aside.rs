@@ -35,6 +35,9 @@ impl Finder<'_> {
         let inside = brackets.start + 1..brackets.end - 1;
         // The brackets after a format's name mostly spell it out: "in the vendor's format (e.g. 'ab.12')".
         let spells_out = self.tokens[..brackets.start].last().is_some_and(|before| before.has(Cue::FormatNoun));
+        if spells_out && self.tokens[inside.start].kind == Kind::Literal {
+            return self.add_inner_tails(inside);
+        }
         let is_example = self.tokens[inside.start].has(Cue::Example);
         if is_example {
             self.add_more_examples(inside.clone());

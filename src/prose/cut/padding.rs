@@ -39,7 +39,8 @@ impl Finder<'_> {
             let is_plural = self.tokens[at + 1].text.ends_with('s');
             (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, Loss::Grammar))
         } else if token.has(Cue::Article) && !token.is_capitalised() {
-            (before.kind == Kind::Word && self.can_lose_article(at)).then_some((1, Loss::Grammar))
+            ((before.kind == Kind::Word || before.is_comma()) && self.can_lose_article(at))
+                .then_some((1, Loss::Grammar))
         } else {
             let length = phrase_length(self.tokens, at, Cue::ThatIs);
             let is_participle = |next: &Token| next.text.ends_with("ed") && next.gap >= Gap::Space;

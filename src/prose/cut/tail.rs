@@ -69,7 +69,9 @@ impl Finder<'_> {
         // Before punctuation the author let the clause end there: "the field to sort by; …".
         let is_complete =
             if self.tokens[at].is_content() { !last.has(Cue::Function) } else { !last.has(Cue::Incomplete) };
-        (last.is_content() || last.kind == Kind::Close) && is_complete
+        let splits_phrase =
+            at >= 2 && self.tokens[at - 2].is_content() && phrase_length(self.tokens, at - 2, Cue::Afterthought) > 2;
+        (last.is_content() || last.kind == Kind::Close) && is_complete && !splits_phrase
     }
 
     /// What is lost with a tail that the sentence is complete without; `None` if it is no such tail.
@@ -175,7 +177,9 @@ impl Finder<'_> {
         let in_tool_name = said().filter(|token| tool.contains(&stem(token.text))).count();
         let repeats_own = head_words >= MIN_CLAUSE_WORDS && adds_name_word(subject.name, phrase, head);
         let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
-        is_long || (is_noun_phrase && (repeats_own || repeats_tool))
+        let is_recognisable =
+            named > 0 || repeats_own || head_words > MIN_PHRASE_WORDS || head.iter().any(|token| token.text == "of");
+        (is_long && is_recognisable) || (is_noun_phrase && (repeats_own || repeats_tool))
     }
 }
 

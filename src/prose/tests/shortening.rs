@@ -104,6 +104,11 @@ fn a_guard_keeps_only_its_own_clause() {
                 "Trays to fill. This parameter cannot be used with steam.",
                 "Trays to fill. Cannot be used with steam",
             ),
+            (
+                60,
+                "Trays to fill. Always grease each of the trays in order to avoid a mess.",
+                "Trays to fill. Always grease each of the trays.",
+            ),
             (35, "Trays to fill (defaults to 3 if omitted)", "Trays to fill (defaults to 3)."),
         ],
     );
