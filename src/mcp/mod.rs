@@ -1,1 +1,10 @@
-//! Reading and relaying live MCP servers.
+//! Live MCP servers: reading their tools, and standing in front of them.
+//!
+//! Both work on the text that the server wrote, so unknown fields and numbers of any size survive.
+
+mod message;
+mod process;
+pub(crate) mod proxy;
+pub(crate) mod pull;
+
+pub(crate) use process::StartError;

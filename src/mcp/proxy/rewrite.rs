@@ -1,0 +1,101 @@
+//! Matching the server's answers to the client's requests, and rewriting those of two methods.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{compress, truncate};
+use crate::lint::Outcome;
+use crate::mcp::message::{self, Message};
+use crate::trim;
+
+/// What the proxy did, for the log.
+pub(crate) enum Event<'a> {
+    Compressed { outcome: &'a Outcome, unreadable: usize },
+    Truncated { tool: &'a str, characters_before: usize, characters_after: usize },
+}
+
+pub(crate) struct Rewriter {
+    compression: crate::compress::Options,
+    truncation: Option<trim::Options>,
+    log: Box<dyn Fn(Event<'_>) + Send + Sync>,
+    /// The client's open requests whose results we rewrite, by id.
+    awaited: Mutex<HashMap<Value, Request>>,
+}
+
+enum Request {
+    List,
+    Call { tool: String, limits: trim::Limits },
+}
+
+#[derive(Deserialize)]
+struct CallParams {
+    name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CancelParams {
+    request_id: Value,
+}
+
+impl Rewriter {
+    pub fn new(
+        compression: crate::compress::Options,
+        truncation: Option<trim::Options>,
+        log: impl Fn(Event<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { compression, truncation, log: Box::new(log), awaited: Mutex::default() }
+    }
+
+    /// Reads a line from the client, before the server gets it.
+    pub(super) fn note_requests(&self, line: &str) {
+        for Message { id, method, params, .. } in message::on_line(line) {
+            let params = params.map_or("", RawValue::get);
+            let (id, request) = match (method.as_deref(), id) {
+                (Some("tools/list"), Some(id)) => (id, Some(Request::List)),
+                (Some("tools/call"), Some(id)) => (id, self.call(params)),
+                (Some("notifications/cancelled"), None) => {
+                    (message::object(params).map_or(Value::Null, |params: CancelParams| params.request_id), None)
+                }
+                _ => continue,
+            };
+            match request {
+                Some(request) => self.awaited().insert(id, request),
+                None => self.awaited().remove(&id),
+            };
+        }
+    }
+
+    /// The new text of a line from the server, if it changes.
+    pub(super) fn rewrite_results(&self, line: &str) -> Option<String> {
+        if self.awaited().is_empty() {
+            return None;
+        }
+        // The server numbers its own requests, so their ids say nothing about the client's.
+        let answers = message::on_line(line).into_iter().filter(|message| message.method.is_none());
+        let replacements: Vec<_> = answers.filter_map(|answer| self.replacements(answer)).flatten().collect();
+        (!replacements.is_empty()).then(|| message::splice(line, &replacements))
+    }
+
+    fn replacements<'a>(&self, answer: Message<'a>) -> Option<Vec<(&'a RawValue, String)>> {
+        let request = self.awaited().remove(&answer.id?)?;
+        match request {
+            Request::List => compress::page(answer.result?, &self.compression, &self.log),
+            Request::Call { tool, limits } => truncate::result(answer.result?, &tool, limits, &self.log),
+        }
+    }
+
+    fn call(&self, params: &str) -> Option<Request> {
+        let truncation = self.truncation.as_ref()?;
+        let CallParams { name } = message::object(params)?;
+        Some(Request::Call { limits: truncation.limits(Some(&name))?, tool: name })
+    }
+
+    fn awaited(&self) -> MutexGuard<'_, HashMap<Value, Request>> {
+        self.awaited.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

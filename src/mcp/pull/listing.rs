@@ -1,0 +1,113 @@
+//! The conversation with a server, over any transport: the handshake, then page after page.
+
+use std::collections::HashSet;
+
+use rmcp::model::{
+    ClientCapabilities, ClientConfig, ClientRequest, CustomResult, ErrorData, Implementation, ListToolsRequest,
+    PaginatedRequestParams, ProtocolVersion, ServerResult,
+};
+use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService, ServiceError};
+use rmcp::transport::{DynamicTransportError, Transport};
+use rmcp::{Peer, RoleClient};
+use serde_json::Value;
+
+use super::{Error, ToolList, pretty};
+use crate::document::MAX_BYTES;
+use crate::mcp::message::{self, Message, Page};
+
+pub(super) type Session = RunningService<RoleClient, ClientConfig>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Handshake {
+    /// `server/discover`, and `initialize` if the server does not know that.
+    Either,
+    Discover,
+    Initialize,
+}
+
+pub(super) async fn connect(
+    transport: impl Transport<RoleClient> + 'static,
+    handshake: Handshake,
+) -> Result<Session, Error> {
+    let preferred_versions = vec![ProtocolVersion::LATEST];
+    let lifecycle = match handshake {
+        Handshake::Either => ClientLifecycleMode::Auto { preferred_versions, legacy_version: None },
+        Handshake::Discover => ClientLifecycleMode::Discover { preferred_versions },
+        Handshake::Initialize => ClientLifecycleMode::Initialize,
+    };
+    let client = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+    let config = ClientConfig::new(ClientCapabilities::default(), client)
+        .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE);
+    config.serve_with_lifecycle(transport, lifecycle).await.map_err(handshake_error)
+}
+
+/// The same message with its result as one string, if that is a page of tools.
+///
+/// `rmcp` would drop the fields that it does not know and round big numbers. A string passes through it untouched.
+pub(super) fn seal_page(text: &str) -> Option<String> {
+    let result = message::object::<Message<'_>>(text)?.result?;
+    message::object::<Page<'_>>(result.get())?;
+    Some(message::splice(text, &[(result, Value::from(result.get()).to_string())]))
+}
+
+/// Every page, from a transport that seals them.
+pub(super) async fn list(server: &Peer<RoleClient>) -> Result<ToolList, Error> {
+    let (mut tools, mut cursors, mut bytes) = (Vec::new(), HashSet::new(), 0);
+    let mut cursor = None;
+    loop {
+        let text = request_page(server, cursor).await?;
+        bytes += text.len();
+        if bytes > MAX_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let page: Page<'_> = message::object(&text).ok_or(Error::NoList)?;
+        tools.extend(page.tools.iter().map(|tool| tool.get().to_owned()));
+        // An empty string is a cursor like any other.
+        let Some(next) = page.next_cursor.map(|next| next.get()) else { break };
+        if !cursors.insert(next.to_owned()) {
+            return Err(Error::RepeatedCursor(next.to_owned()));
+        }
+        let not_a_string = |_| Error::Other(format!("the server's cursor {next} is not a string"));
+        cursor = Some(serde_json::from_str(next).map_err(not_a_string)?);
+    }
+    Ok(ToolList { json: pretty::indent(&format!(r#"{{"tools":[{}]}}"#, tools.join(",")))?, tools: tools.len() })
+}
+
+async fn request_page(server: &Peer<RoleClient>, cursor: Option<String>) -> Result<String, Error> {
+    let request = ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor));
+    match server.send_request(ClientRequest::ListToolsRequest(request)).await {
+        Ok(ServerResult::CustomResult(CustomResult(Value::String(page)))) => Ok(page),
+        Ok(_) => Err(Error::NoList),
+        Err(ServiceError::McpError(error)) => Err(refusal("tools/list", error)),
+        Err(ServiceError::TransportClosed) => Err(Error::Closed),
+        Err(ServiceError::TransportSend(error)) => Err(transport_error(&error)),
+        Err(other) => Err(Error::Other(other.to_string())),
+    }
+}
+
+fn handshake_error(error: ClientInitializeError) -> Error {
+    match error {
+        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => handshake_error(*fallback),
+        ClientInitializeError::ConnectionClosed(_) => Error::Closed,
+        ClientInitializeError::JsonRpcError(error) => refusal("the handshake", error),
+        ClientInitializeError::TransportError { error, .. } => transport_error(&error),
+        ClientInitializeError::NoCompatibleProtocolVersion { server_supported, .. } => {
+            let versions: Vec<_> = server_supported.iter().map(ProtocolVersion::as_str).collect();
+            Error::Other(format!("the server speaks no known revision of MCP, only: {}", versions.join(", ")))
+        }
+        other => Error::Other(format!("the handshake failed: {other}")),
+    }
+}
+
+fn refusal(what: &'static str, error: ErrorData) -> Error {
+    Error::Refused { what, code: error.code.0, message: error.message.into_owned() }
+}
+
+fn transport_error(error: &DynamicTransportError) -> Error {
+    #[cfg(feature = "http")]
+    if let Some(error) = error.error.downcast_ref() {
+        return Error::Other(super::http::describe(error));
+    }
+    // A pipe fails only when its other end is gone.
+    if error.error.is::<std::io::Error>() { Error::Closed } else { Error::Other(error.error.to_string()) }
+}
