@@ -1,0 +1,10 @@
+//! `pull` and `proxy` against a small server, which is this test binary run again.
+
+#![cfg(unix)]
+
+#[cfg(feature = "http")]
+mod http;
+mod proxy;
+mod pull;
+mod server;
+mod support;
