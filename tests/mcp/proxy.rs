@@ -35,7 +35,7 @@ fn answer(id: &str, result: &str) -> String {
 }
 
 fn page(tools: &str) -> String {
-    format!(r#"{{"tools":[{tools}],"nextCursor":"n"}}"#)
+    format!(r#"{{"tools": [{tools}], "nextCursor": "n"}}"#)
 }
 
 fn fixed_ledger() -> String {
