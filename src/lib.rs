@@ -1,4 +1,9 @@
 //! Lints and compresses LLM tool definitions.
+//!
+//! - [`compress_text`] and [`compress_tool`] do what `schemacomp --fix` does.
+//! - [`count_tokens`] counts `o200k_base` tokens, offline.
+//! - [`select`] ranks tools for a query.
+//! - [`trim`] cuts an API request down.
 
 mod audit;
 mod budget;

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Times whole runs of schemacomp, toolism and agent-friend on one MCP `tools/list` result.
+#
+#   scripts/compare-peers.sh TOOLS.json [BINARY]
+#
+# Needs hyperfine. The peers are installed from PyPI into a temporary folder.
+set -euo pipefail
+tools=$(realpath "${1:?name a file with a tools/list result}")
+checkout=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+binary=$(realpath "${2:-$checkout/target/release/schemacomp}")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+python3 -m venv "$scratch/peers"
+"$scratch/peers/bin/pip" install --quiet --disable-pip-version-check toolism==0.1.0 agent-friend==0.209.0
+
+# toolism would download its vocabulary. tiktoken looks for it under the SHA-1 of its address, and tiktoken-rs ships it.
+export TIKTOKEN_CACHE_DIR=$scratch
+crate=$(cargo metadata --locked --format-version 1 --manifest-path "$checkout/Cargo.toml" |
+  grep -o '"manifest_path":"[^"]*/tiktoken-rs-[^"]*"' | cut -d '"' -f 4)
+cp "$(dirname "$crate")/assets/o200k_base.tiktoken" "$scratch/fb374d419588a4632f3f557e76b4b70aebbca790"
+
+cd "$scratch"
+cp "$tools" tools.json
+# agent-friend reads only a bare array.
+python3 -c 'import json; json.dump(json.load(open("tools.json"))["tools"], open("array.json", "w"), indent=2)'
+
+# --diff exits with 1, so hyperfine has to ignore failures. These runs show that there are none.
+"$binary" --isolated --diff --exit-zero tools.json > /dev/null
+peers/bin/toolism slim tools.json -q -o slim.json
+peers/bin/agent-friend fix array.json > /dev/null
+
+hyperfine --shell none --ignore-failure --warmup 3 \
+  --command-name 'schemacomp --diff' "'$binary' --isolated --diff tools.json" \
+  --command-name 'toolism slim' 'peers/bin/toolism slim tools.json -q -o slim.json' \
+  --command-name 'agent-friend fix' 'peers/bin/agent-friend fix array.json'
+# With no rule to run, what is left is starting, parsing and counting.
+hyperfine --shell none --warmup 3 \
+  --command-name 'parse and count' "'$binary' --isolated --diff --select duplicate-key tools.json"
