@@ -12,8 +12,8 @@ use super::token::{Gap, Kind, Token};
 
 /// How far past the start of a limit's phrase its numbers are looked for.
 const LIMIT_TOKENS: usize = 8;
-/// How far back the guard that a list or a remedy goes with is looked for.
-const LOOK_BACK_TOKENS: usize = 16;
+/// How far a guard and what goes with it may stand apart.
+const NEARBY_TOKENS: usize = 16;
 
 /// The kinds of guard, in the order in which they are kept when the cap cannot hold them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,7 +119,7 @@ impl<'a> Reading<'a> {
         }
         let lead = self.outline.sentences[parent].body.clone();
         // Only the lead-in's last words speak of the list; looking no further also keeps this linear.
-        let last_words = lead.start.max(lead.end.saturating_sub(LOOK_BACK_TOKENS))..lead.end;
+        let last_words = lead.start.max(lead.end.saturating_sub(NEARBY_TOKENS))..lead.end;
         let guards = last_words.filter(|&at| !self.outline.tokens[at].is_nested).filter_map(|at| self.guards[at]);
         guards.min().filter(|&guard| guard != Guard::Distinction)
     }
@@ -143,8 +143,8 @@ impl<'a> Reading<'a> {
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
             Some(Guard::Form)
-        } else if self.subject.values.is_empty()
-            && (token.has(Cue::Values) || token.has(Cue::Alternatives) || self.starts_bare_list(at))
+        } else if (token.has(Cue::Values) || token.has(Cue::Alternatives) || self.starts_bare_list(at))
+            && !self.schema_lists_values(at)
         {
             Some(Guard::Values)
         } else {
@@ -159,7 +159,7 @@ impl<'a> Reading<'a> {
         let ends_clause = end == body.end || tokens[end].kind == Kind::Close;
         is_default_next(&tokens[end..body.end])
             || (ends_clause
-                && tokens[body.start..at].iter().rev().take(LOOK_BACK_TOKENS).any(|token| token.has(Cue::DefaultIs)))
+                && tokens[body.start..at].iter().rev().take(NEARBY_TOKENS).any(|token| token.has(Cue::DefaultIs)))
     }
 
     /// Whether "default" only names a thing, as in "opens your default browser".
@@ -192,12 +192,22 @@ impl<'a> Reading<'a> {
         // What to do instead completes the prohibition before it.
         let is_remedy = token.text == "Instead"
             && tokens.get(at + 1).is_some_and(Token::is_comma)
-            && self.guards[at.saturating_sub(LOOK_BACK_TOKENS)..at].contains(&Some(Guard::Rule));
+            && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].contains(&Some(Guard::Rule));
         is_remedy
             || (token.has(Cue::Condition) && !heads_list)
             || is_shouted
             || is_exception
             || (self.subject.is_tool && token.text == "Only")
+    }
+
+    /// A parameter's `enum` settles what is allowed. A tool's text may speak of any parameter, so a plain
+    /// list of values must match.
+    fn schema_lists_values(&self, at: usize) -> bool {
+        let token = &self.outline.tokens[at];
+        let is_loose = !token.is_nested && !token.has(Cue::Values);
+        let mut listed = self.outline.tokens[at..].iter().take(NEARBY_TOKENS);
+        !self.subject.values.is_empty()
+            && (!self.subject.is_tool || is_loose || listed.any(|token| self.is_listed_value(token)))
     }
 
     fn schema_states_limit(&self, at: usize) -> bool {

@@ -18,7 +18,7 @@ macro_rules! cues {
 cues! {
     Rule Condition Harmless Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives
     Example ExampleNoun OpenEnded Output PlainHeading PurposeLabel Preamble Status Boilerplate Advice
-    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb ThatIs NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping NeedsComplement NounLikeVerb Relative Verb Function Incomplete Article
+    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb ThatIs NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article
     LeansBack PointsBack PointsAhead TrailsOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 
@@ -85,6 +85,7 @@ impl Lexicon {
     fn add(&mut self, cue: Cue, phrase: &str) {
         let mut steps = Vec::new();
         for word in phrase.trim_start_matches('^').split(' ') {
+            assert!(!word.is_empty(), "one space parts the words of a phrase: {phrase}");
             let choices = |word: &str| word.split('|').filter(|&word| word != "<word>").map(key).collect();
             match word.strip_suffix('?') {
                 Some(word) => steps.push(Step::Maybe(choices(word))),

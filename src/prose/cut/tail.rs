@@ -25,7 +25,12 @@ impl Finder<'_> {
                 self.add_tail(at..end, head_words);
             }
             let is_word = token.is_content() && !token.is_nested && token.gap != Gap::Hyphen;
-            head_words += usize::from(is_word && !token.has(Cue::Article) && !token.text.ends_with("ly"));
+            head_words += usize::from(
+                is_word
+                    && !token.has(Cue::Article)
+                    && !matches!(token.text, "this" | "is")
+                    && !token.text.ends_with("ly"),
+            );
         }
     }
 
@@ -112,7 +117,8 @@ impl Finder<'_> {
                 .then_some(Loss::Remark)
         } else {
             let points_ahead = self.tokens[..tail.start].iter().any(|token| token.has(Cue::PointsAhead));
-            let expands = first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
+            let expands =
+                self.is_purpose && first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
             (expands && !points_ahead && !self.tokens[tail.start - 1].has(Cue::Function) && head_guard.is_none())
                 .then_some(Loss::Remark)
         }
@@ -177,6 +183,12 @@ impl Finder<'_> {
         let in_tool_name = said().filter(|token| tool.contains(&stem(token.text))).count();
         let repeats_own = head_words >= MIN_CLAUSE_WORDS && adds_name_word(subject.name, phrase, head);
         let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
+        if phrase[0].text == "of" && head[head.len() - 1].has(Cue::Quantity) {
+            return false;
+        }
+        if head[0].has(Cue::Action) && adds_name_word(subject.name, phrase, head) {
+            return false;
+        }
         let is_recognisable =
             named > 0 || repeats_own || head_words > MIN_PHRASE_WORDS || head.iter().any(|token| token.text == "of");
         (is_long && is_recognisable) || (is_noun_phrase && (repeats_own || repeats_tool))

@@ -147,7 +147,8 @@ impl<'a> Outline<'a> {
         let is_long = last.end() - self.tokens[line_start].start >= WRAPPED_LINE_BYTES;
         let is_unfinished = last.is_comma() || (last.has(Cue::Function) && !last.is_capitalised());
         let is_lower_case = first.kind == Kind::Word && first.text.starts_with(char::is_lowercase);
-        let opens_sentence = first.is_capitalised() && !first.text.chars().skip(1).any(char::is_uppercase);
+        let opens_sentence =
+            first.is_capitalised() && (first.has(Cue::Preamble) || !first.text.chars().skip(1).any(char::is_uppercase));
         is_unfinished || (is_long && !opens_sentence && !is_stop(last)) || (is_lower_case && first.has(Cue::Function))
     }
 

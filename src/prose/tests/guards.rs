@@ -31,6 +31,8 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Supported grain types include rye and oat.",
         "Pick a crust (soft, crisp, dark).",
         "必须先发酵。",
+        "Call list-open-ovens first.",
+        "Prices are in minor units.",
         "Shapes: boule, batard, ring, plait, pan loaf",
         "It varies, so ensure that it has risen.",
         "The default order is by weight.",

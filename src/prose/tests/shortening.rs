@@ -90,6 +90,16 @@ fn a_purpose_loses_trailing_phrases_only_where_it_stays_true() {
 }
 
 #[test]
+fn a_parameters_purpose_keeps_what_its_name_does_not_say() {
+    for (name, text) in
+        [("max_trays", "Largest number of trays per oven."), ("oven_tray", "Filter oven logs to certain trays.")]
+    {
+        assert_shortens(&parameter(name), &[(25, text, text)]);
+    }
+    assert_shortens(&parameter("oven_id"), &[(25, "Serial ID of the oven being cleaned.", "Serial ID.")]);
+}
+
+#[test]
 fn a_guard_keeps_only_its_own_clause() {
     assert_shortens(
         &parameter("x"),
