@@ -64,9 +64,7 @@ pub(crate) fn with_default(text: Option<&str>, shown: &str) -> String {
         let joined = Outline::new(joined);
         let added = joined.sentences.get(outline.sentences.len());
         added.is_some_and(|added| {
-            let is_own =
-                added.bullet.is_empty() && joined.tokens[added.body.start].start == joined.text.len() - statement.len();
-            is_own && added.parent.is_none_or(|parent| joined.sentences[parent].shape != Shape::Item)
+            added.bullet.is_empty() && joined.tokens[added.body.start].start == joined.text.len() - statement.len()
         })
     };
     let mut joined = joints.map(|joint| format!("{text}{joint}{statement}"));

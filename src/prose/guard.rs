@@ -131,7 +131,7 @@ impl<'a> Reading<'a> {
         let schema_has_format = self.subject.format.is_some() || self.subject.has_pattern;
         if token.has(Cue::Default) && !self.is_default_adjective(at) {
             Some(Guard::Default)
-        } else if token.has(Cue::Rule) && !is_harmless && !self.is_supposed(at) {
+        } else if token.has(Cue::Rule) && !is_harmless && !self.is_supposed(at) && !self.only_repeats_limit(at) {
             Some(Guard::Rule)
         } else if self.is_condition(at) && !is_harmless {
             Some(Guard::Condition)
@@ -180,6 +180,16 @@ impl<'a> Reading<'a> {
         let tokens = &self.outline.tokens;
         let mut clause = tokens[..at].iter().rev().take(4).take_while(|token| !token.parts_clauses());
         tokens[at].text == "cannot" && clause.any(|token| matches!(token.text, "if" | "when"))
+    }
+
+    /// Whether a "must be" has nothing after it but a limit that the schema states.
+    fn only_repeats_limit(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let limit = phrase_length(tokens, at + 2, Cue::Limit);
+        limit > 0
+            && tokens[at + 1].text == "be"
+            && tokens.get(at + 2 + limit).is_none_or(|next| next.text == ".")
+            && self.schema_states_limit(at + 2)
     }
 
     fn is_condition(&self, at: usize) -> bool {

@@ -25,6 +25,7 @@ pub(super) fn purpose(reading: &Reading) -> usize {
         outline.sentences[index].shape == Shape::Prose
             && !first_has(index, Cue::Preamble)
             && !first_has(index, Cue::LeansBack)
+            && !outline.body(index).iter().any(|token| token.has(Cue::PointsAhead) && index > 0)
     };
     let of_tool =
         || statements().find(|&index| first_has(index, Cue::PurposeLabel)).or_else(|| statements().find(is_direct));

@@ -9,6 +9,9 @@ impl Finder<'_> {
         for at in self.start + 1..self.tokens.len() {
             if self.names_kind(at) {
                 self.add(at..at + 1, Loss::Grammar);
+            } else if self.tokens[at - 1].has(Cue::Redundant) {
+                let end = at + phrase_length(self.tokens, at - 1, Cue::Redundant).saturating_sub(2);
+                self.add(at..end, Loss::Grammar);
             } else if let Some((length, loss)) = self.padding(at) {
                 self.add(at..at + length, loss);
             }
@@ -20,7 +23,7 @@ impl Finder<'_> {
         let has_article =
             || self.tokens[..at].iter().rfind(|t| t.has(Cue::Function)).is_some_and(|t| t.has(Cue::Article));
         self.tokens[at].has(Cue::NameOfKind)
-            && self.tokens[at - 1].kind == Kind::Literal
+            && (self.tokens[at - 1].kind == Kind::Literal || is_identifier(self.tokens[at - 1].text))
             && self.is_spaced_word(at)
             && self.tokens.get(at + 1).is_none_or(Token::parts_clauses)
             && !has_article()
@@ -76,4 +79,9 @@ impl Finder<'_> {
         let has_subject_role = self.tokens[at - 1].has(Cue::Relative) && self.tokens[at - 1].text != "whether";
         !next.has(Cue::Function) && !next.has(Cue::Sweeping) && !next.has(Cue::Padding) && !has_subject_role
     }
+}
+
+/// Whether a word is plainly a name from code: `tray_id`, `trayId` or `tray.id`.
+fn is_identifier(word: &str) -> bool {
+    word.starts_with(char::is_lowercase) && word.contains(|c: char| matches!(c, '_' | '.') || c.is_uppercase())
 }

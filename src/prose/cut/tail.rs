@@ -119,8 +119,13 @@ impl Finder<'_> {
             let points_ahead = self.tokens[..tail.start].iter().any(|token| token.has(Cue::PointsAhead));
             let expands =
                 self.is_purpose && first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
-            (expands && !points_ahead && !self.tokens[tail.start - 1].has(Cue::Function) && head_guard.is_none())
-                .then_some(Loss::Remark)
+            let is_one_of_many = self.tokens[..tail.start].iter().any(Token::is_colon);
+            (expands
+                && !is_one_of_many
+                && !points_ahead
+                && !self.tokens[tail.start - 1].has(Cue::Function)
+                && head_guard.is_none())
+            .then_some(Loss::Remark)
         }
     }
 
@@ -212,7 +217,10 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
     // In "the branch that the job starts from", no word before the clause's end is a place to stop.
     let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
+    // An "All" that opens the sentence is not narrowed by what follows a later noun.
+    let skipped = usize::from(head[0].text == "All" && has(head, Cue::Article));
+    let sweeps = has(&head[skipped..], Cue::Sweeping) && !next.is_comma();
     // An adverb belongs to the phrase after it, and a quoted value is followed by its meaning.
     let leads_on = last.text.ends_with("ly") || last.kind == Kind::Literal;
-    !(is_participle || leads_on || is_complement || is_in_clause || (has(head, Cue::Sweeping) && !next.is_comma()))
+    !(is_participle || leads_on || is_complement || is_in_clause || sweeps)
 }

@@ -88,7 +88,19 @@ impl<'a> Outline<'a> {
     }
 
     pub fn leads_in(&self, sentence: usize) -> bool {
-        self.tokens[self.sentences[sentence].stop.clone()].last().is_some_and(Token::is_colon)
+        self.tokens[self.sentences[sentence].stop.clone()]
+            .last()
+            .map_or_else(|| self.breaks_off(sentence), Token::is_colon)
+    }
+
+    /// Whether a line without a stop runs on into a list: "Use it when".
+    fn breaks_off(&self, sentence: usize) -> bool {
+        let end = self.sentences[sentence].body.end;
+        let last = &self.tokens[end - 1];
+        matches!(last.text, "when" | "if" | "to" | "for" | "are" | "include" | "includes")
+            && end < self.tokens.len()
+            && self.bullet_length(end) > 0
+            && self.sentences[sentence].shape == Shape::Prose
     }
 
     /// The sentences that stand under this one, at any depth.
@@ -240,7 +252,11 @@ impl<'a> Outline<'a> {
             "." if before.is_some_and(|word| word.has(Cue::Abbreviation)) => false,
             "." if before.is_some_and(|word| word.has(Cue::OpenEnded) || word.text == ".") => next.is_capitalised(),
             "." | "!" | "?" => token.gap == Gap::None || (token.text == "." && next.is_capitalised()),
-            ")" => token.kind == Kind::Close && before.is_some_and(is_stop) && next.is_capitalised(),
+            ")" => {
+                token.kind == Kind::Close
+                    && next.is_capitalised()
+                    && (before.is_some_and(is_stop) || next.has(Cue::Article))
+            }
             _ => false,
         }
     }

@@ -31,6 +31,9 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Supported grain types include rye and oat.",
         "Pick a crust (soft, crisp, dark).",
         "必须先发酵。",
+        "如果未指定，就用上一炉。",
+        "When no dough is given, the last batch is baked.",
+        "Limit to 200 letters.",
         "Call list-open-ovens first.",
         "Prices are in minor units.",
         "Shapes: boule, batard, ring, plait, pan loaf",
@@ -61,7 +64,12 @@ fn other_prose_is_not() {
 fn what_the_schema_states_is_no_guard() {
     let (values, bounds) = (strings(&["rye", "oat", "spelt"]), strings(&["12"]));
     let stated = Subject { values: &values, bounds: &bounds, format: Some("date"), ..parameter("dough") };
-    for sentence in ["We stock at most 12 loaves.", "Supported grains are rye and oat.", "Write it as YYYY-MM-DD."] {
+    for sentence in [
+        "We stock at most 12 loaves.",
+        "Must be at most 12.",
+        "Supported grains are rye and oat.",
+        "Write it as YYYY-MM-DD.",
+    ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
         assert!(!is_guard(sentence, &stated), "{sentence}");
     }

@@ -109,6 +109,7 @@ fn a_default_becomes_the_last_sentence() {
     for (text, expected) in [
         (None, "Default: 30."),
         (Some("Minutes to bake"), "Minutes to bake. Default: 30."),
+        (Some("Minutes\n- for rolls:"), "Minutes\n- for rolls:\nDefault: 30."),
         (Some("How long? "), "How long? Default: 30."),
         (Some("See https://example.com/a"), "See https://example.com/a\nDefault: 30."),
         (Some("Minutes:\n- 20 for rolls"), "Minutes:\n- 20 for rolls\nDefault: 30."),

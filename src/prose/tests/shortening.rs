@@ -119,6 +119,11 @@ fn a_guard_keeps_only_its_own_clause() {
                 "Trays to fill. Always grease each of the trays in order to avoid a mess.",
                 "Trays to fill. Always grease each of the trays.",
             ),
+            (
+                46,
+                "Trays to fill. Cannot be used together with steam_level parameter.",
+                "Trays to fill. Cannot be used with steam_level",
+            ),
             (35, "Trays to fill (defaults to 3 if omitted)", "Trays to fill (defaults to 3)."),
         ],
     );
@@ -158,6 +163,12 @@ fn a_list_stays_whole_or_goes() {
     assert_shortens(&parameter("x"), &[(50, text, "Crust to aim for. Valid values:\n- soft\n- dark")]);
     let values = strings(&["soft", "dark"]);
     assert_shortens(&Subject { values: &values, ..parameter("x") }, &[(50, text, "Crust to aim for.")]);
+}
+
+#[test]
+fn a_lead_in_without_a_colon_goes_with_its_list() {
+    let text = "Bake a loaf. Use this tool when\n1. The dough has doubled in size\n2. The oven is hot";
+    assert_shortens(&tool("bake"), &[(50, text, "Bake a loaf.")]);
 }
 
 #[test]
