@@ -42,7 +42,9 @@ def tool(name: str, description: str, **parameters: str) -> Json:
     return {"name": name, "description": description, "input_schema": schema}
 
 
-PATH = "The path of the file, relative to the root of the repository. For example, billing/cart.py or tests/conftest.py."
+PATH = (
+    "The path of the file, relative to the root of the repository. For example, billing/cart.py or tests/conftest.py."
+)
 TOOLS = [
     tool(
         "run_tests",

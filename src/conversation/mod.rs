@@ -19,7 +19,7 @@ mod usage;
 pub(crate) use api::Api;
 pub(crate) use block::{Block, Call, Content, Marks, Piece, Role, ToolResult};
 pub(crate) use digest::{Digest, Memo, Unmarked};
-pub(crate) use estimate::{Estimate, Estimator, Parts};
+pub(crate) use estimate::{Estimate, Estimator};
 pub(crate) use log::{Entry, read_log};
 pub(crate) use offer::Offer;
 pub(crate) use records::{Fault, Record, Records};

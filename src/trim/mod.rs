@@ -96,6 +96,9 @@ impl Trimmer {
 
     fn trim_for(&mut self, text: &str, model: Option<&str>) -> Result<Trimmed, Error> {
         let document = Document::parse(text, Syntax::Json)?;
+        if document.value().as_array().is_some_and(|values| values.first().is_some_and(Value::is_object)) {
+            return Err(Error::Several);
+        }
         let entry = Entry::of(document.value()).map_err(|_| Error::NotARequest)?;
         let before = entry.request.ok_or(Error::NotARequest)?;
         if let Some(key) = entry.request_key {

@@ -87,6 +87,9 @@ pub enum Error {
     /// It is JSON of another kind.
     #[error("not a request: expected an object with `messages`, `input` or `contents`")]
     NotARequest,
+    /// It is an array, or several JSON values.
+    #[error("not one request, but a list; put each on a line of its own")]
+    Several,
     /// It has a shape that no API takes, at a place that a step would change.
     #[error("not a well-formed request: {0}")]
     Unwritable(String),

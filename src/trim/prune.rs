@@ -42,8 +42,11 @@ pub(super) fn prune(result: &ToolResult) -> Option<Vec<Value>> {
 pub(super) fn is_pruned(result: &ToolResult) -> bool {
     let mut pieces = result.sent();
     let first = pieces.next().and_then(|first| piece::unwrapped(first).1.as_str());
-    first.is_some_and(|line| line.starts_with(OPENING) && line.chars().count() <= LONGEST_LINE)
-        && pieces.all(|other| piece::size(other) == 0)
+    first.is_some_and(is_line) && pieces.all(|other| piece::size(other) == 0)
+}
+
+fn is_line(text: &str) -> bool {
+    text.starts_with(OPENING) && text.ends_with(']') && !text.contains('\n') && text.chars().count() <= LONGEST_LINE
 }
 
 /// The call, the size of its result, and as many facts as fit in `room` characters.
@@ -71,6 +74,12 @@ fn line(result: &ToolResult, room: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_output_that_only_opens_like_a_pruned_line_is_not_one() {
+        assert!(is_line("[pruned: ls({}) returned 40 lines]"));
+        assert!(!is_line("[pruned: old branches]\n[pruned: old tags]"));
+    }
 
     #[test]
     fn pruning_moves_in_jumps_and_spares_the_latest_turns() {
