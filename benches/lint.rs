@@ -12,6 +12,9 @@ use serde_json::{Map, Value, json};
 const HELPDESK: &str = include_str!("../fixtures/tools/helpdesk.json");
 const SMALL: usize = 2700;
 
+/// Makes tools with so many of something.
+type Shape = fn(usize) -> Value;
+
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let written = |name: String, value: &Value| {
@@ -23,7 +26,7 @@ fn main() {
     let small = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/tools/helpdesk.json"));
     println!("{:<44} {:>10.1?}", "one small file", median(small));
 
-    let shapes: [(&str, fn(usize) -> Value); 6] = [
+    let shapes: [(&str, Shape); 6] = [
         ("tools in one file", tools),
         ("properties", |count| tool("Does it.", named("p", count, |_| property()), Map::new())),
         ("unused definitions", |count| tool("Does it.", Map::new(), named("d", count, |_| property()))),

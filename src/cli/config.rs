@@ -52,7 +52,7 @@ pub(crate) struct Config {
 impl Config {
     /// The one configuration that governs `paths`, or the working folder if there are none.
     pub fn load(global: &Global, paths: &[PathBuf]) -> Result<Self, Failure> {
-        let mut groups = Self::load_each(global, paths)?.into_iter().map(|(config, _)| config);
+        let mut groups = Self::load_each(global, paths, None)?.into_iter().map(|(config, _)| config);
         let first = groups.next().unwrap_or_default();
         match groups.next() {
             None => Ok(first),
@@ -65,17 +65,21 @@ impl Config {
     }
 
     /// Each configuration that governs some of `paths`, with those paths. There is always at least one.
-    pub fn load_each(global: &Global, paths: &[PathBuf]) -> Result<Vec<(Self, Vec<PathBuf>)>, Failure> {
+    pub fn load_each(
+        global: &Global,
+        paths: &[PathBuf],
+        stdin_name: Option<&Path>,
+    ) -> Result<Vec<(Self, Vec<PathBuf>)>, Failure> {
         let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
         for path in paths {
-            let file = governing_file(global, path);
+            let file = governing_file(global, stdin_name.filter(|_| path == Path::new("-")).unwrap_or(path));
             match groups.iter_mut().find(|(known, _)| *known == file) {
                 Some((_, members)) => members.push(path.clone()),
                 None => groups.push((file, vec![path.clone()])),
             }
         }
         if groups.is_empty() {
-            groups.push((governing_file(global, Path::new(".")), Vec::new()));
+            groups.push((governing_file(global, stdin_name.unwrap_or(Path::new("."))), Vec::new()));
         }
         groups.into_iter().map(|(file, paths)| Ok((Self::read(file)?, paths))).collect()
     }
@@ -99,7 +103,7 @@ impl Config {
     }
 }
 
-fn governing_file(global: &Global, path: &Path) -> Option<PathBuf> {
+pub(super) fn governing_file(global: &Global, path: &Path) -> Option<PathBuf> {
     if global.isolated {
         return None;
     }

@@ -38,9 +38,13 @@ pub(crate) struct Input {
     pub path: PathBuf,
     /// The part of the path below the folder that was given, or the name of a file that was given.
     pub relative: PathBuf,
+    /// The same for every way to name the file.
+    pub identity: PathBuf,
     pub is_stdin: bool,
     /// Whether the user vouched for the file by naming it, so that it is an error if it does not parse.
     pub must_parse: bool,
+    /// Stdin under an excluded name is still read, since a fix has to pass it on.
+    pub is_excluded: bool,
 }
 
 #[derive(Default)]
@@ -91,11 +95,19 @@ impl Finder<'_> {
     fn add(&mut self, path: &Path) {
         if path == Path::new("-") {
             let path = self.args.stdin_filename.clone().unwrap_or_else(|| path.to_owned());
-            let input = Input { relative: path.clone(), path, is_stdin: true, must_parse: true };
-            self.push(input, PathBuf::new());
+            let is_excluded = self.args.stdin_filename.is_some() && self.is_forced_out(&path);
+            let input = Input {
+                relative: path.clone(),
+                path,
+                identity: PathBuf::new(),
+                is_stdin: true,
+                must_parse: !self.args.allow_empty,
+                is_excluded,
+            };
+            self.push(input);
         } else if path.is_dir() {
             self.walk(path);
-        } else if self.args.force_exclude && (self.is_excluded(path) || !self.is_in_scope(path)) {
+        } else if self.is_forced_out(path) {
             self.found.excluded.push(path.to_owned());
         } else {
             self.add_file(path, path.file_name().unwrap_or_default().as_ref(), !self.args.allow_empty);
@@ -145,20 +157,19 @@ impl Finder<'_> {
 
     fn add_file(&mut self, path: &Path, relative: &Path, must_parse: bool) {
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        self.push(
-            Input { path: path.to_owned(), relative: relative.to_owned(), is_stdin: false, must_parse },
-            identity,
-        );
+        let (path, relative) = (path.to_owned(), relative.to_owned());
+        self.push(Input { path, relative, identity, is_stdin: false, must_parse, is_excluded: false });
     }
 
-    fn push(&mut self, input: Input, identity: PathBuf) {
-        if self.seen.insert(identity) {
+    fn push(&mut self, input: Input) {
+        if self.seen.insert(input.identity.clone()) {
             self.found.inputs.push(input);
         }
     }
 
-    fn is_excluded(&self, path: &Path) -> bool {
-        self.exclude.iter().any(|patterns| patterns.matches(path))
+    fn is_forced_out(&self, path: &Path) -> bool {
+        self.args.force_exclude
+            && (self.exclude.iter().any(|patterns| patterns.matches(path)) || !self.is_in_scope(path))
     }
 
     fn is_in_scope(&self, path: &Path) -> bool {

@@ -55,7 +55,10 @@ impl<'a> ToolFile<'a> {
     }
 
     fn parse(read: &'a Result<Option<Source>, FileError>) -> Result<Option<Self>, FileError> {
-        let Some(source) = read.as_ref().map_err(Clone::clone)? else { return Ok(None) };
+        let Some(source) = read.as_ref().map_err(Clone::clone)?.as_ref().filter(|source| !source.input.is_excluded)
+        else {
+            return Ok(None);
+        };
         let file = source.parse()?.map(|document| Self { source, document });
         Ok(file.filter(|file| !file.tools().is_empty()))
     }

@@ -19,7 +19,9 @@ impl<'a> Gate<'a> {
 
     /// Whether a finding at this place in the original document is ignored.
     pub fn ignores(&self, rule: Rule, origin: &str) -> bool {
-        self.covering(rule, origin).inspect(|entry| entry.mark_used()).count() > 0
+        let pointers = self.both_ways(origin);
+        self.entries.iter().filter(|entry| entry.names(rule, pointers)).for_each(|entry| entry.mark_used());
+        self.covers(rule, origin)
     }
 
     /// Whether the rule would get to rewrite what is at this place in the draft.
@@ -27,7 +29,7 @@ impl<'a> Gate<'a> {
         let origin = origin(draft, at);
         self.job.options.reports(rule)
             && !self.job.options.unfixable.contains(rule)
-            && self.covering(rule, &origin).next().is_none()
+            && !self.covers(rule, &origin)
             && self.obstacle_at(&origin, Change::Remove).is_none()
     }
 
@@ -64,12 +66,12 @@ impl<'a> Gate<'a> {
         self.job.document?.obstacle(origin, change)
     }
 
-    fn covering(&self, rule: Rule, origin: &str) -> impl Iterator<Item = &&'a Entry> {
+    fn covers(&self, rule: Rule, origin: &str) -> bool {
         let pointers = self.both_ways(origin);
         let length = move || {
             self.tool.value().pointer(pointers[0]).and_then(|text| text.as_str()).map_or(0, |text| text.chars().count())
         };
-        self.entries.iter().filter(move |entry| entry.covers(rule, pointers, length))
+        self.entries.iter().any(|entry| entry.names(rule, pointers) && entry.allows_length(length))
     }
 
     fn both_ways<'p>(&self, origin: &'p str) -> [&'p str; 2] {

@@ -88,10 +88,13 @@ impl Ignores {
 
 impl Entry {
     /// `pointers` are the same place from the tool and from the document.
-    pub fn covers(&self, rule: Rule, pointers: [&str; 2], length: impl FnOnce() -> usize) -> bool {
+    pub fn names(&self, rule: Rule, pointers: [&str; 2]) -> bool {
         self.written.rule.is_none_or(|own| own == rule)
             && pointers.iter().any(|pointer| matches(self.written.pointer.as_deref(), self.pointer.as_ref(), pointer))
-            && self.written.length.is_none_or(|most| length() <= most)
+    }
+
+    pub fn allows_length(&self, length: impl FnOnce() -> usize) -> bool {
+        self.written.length.is_none_or(|most| length() <= most)
     }
 
     pub fn pointer(&self) -> Option<&str> {
@@ -108,7 +111,7 @@ impl Entry {
         let is_match = |glob: &GlobMatcher, file: &Path| {
             glob.is_match(file) || (!pattern.contains('/') && file.file_name().is_some_and(|name| glob.is_match(name)))
         };
-        file.is_some_and(|file| {
+        file.filter(|_| !pattern.is_empty()).is_some_and(|file| {
             file.starts_with(pattern.trim_start_matches("./"))
                 || self.file.as_ref().is_some_and(|glob| is_match(glob, file))
         })

@@ -43,11 +43,6 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The tool as a fix leaves it, for a caller that has no text and wants no report.
-pub(crate) fn draft(tool: &Tool<'_>, options: &Options) -> Draft {
-    compress(tool, Job::new(options)).draft
-}
-
 pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
     let limits = tool.limits(&job.options.settings.targets);
     let original = Inspected::new(tool.clone(), &limits);

@@ -69,7 +69,8 @@ impl<'t> Document<'t> {
     }
 
     /// Whether the text holds several records or none, rather than one value.
-    pub(crate) fn is_stream(&self) -> bool {
+    #[cfg(test)]
+    fn is_stream(&self) -> bool {
         self.root.form == Form::Stream
     }
 

@@ -1,11 +1,12 @@
 //! `invalid-schema`
 
 use super::{Report, Settings, Severity};
-use crate::tool::Inspected;
+use crate::tool::{Envelope, Inspected};
 
 pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
     let base = inspected.tool.schema_pointer();
-    if inspected.tool.schema().is_some_and(|schema| !schema.is_object()) {
+    let needs_schema = matches!(inspected.tool.envelope(), Envelope::Mcp | Envelope::Anthropic | Envelope::Bedrock);
+    if inspected.tool.schema().map_or(needs_schema, |schema| !schema.is_object()) {
         report.flag(Severity::Error, base, "the input schema is not an object");
     } else if inspected.is_parameter_map() {
         report.flag(
@@ -16,6 +17,7 @@ pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report
     } else if let Err(fault) = inspected.validity()
         && !fault.is_reference
     {
-        report.flag(Severity::Error, format!("{base}{}", fault.pointer), &fault.message);
+        let severity = if fault.is_pattern { Severity::Warning } else { Severity::Error };
+        report.flag(severity, format!("{base}{}", fault.pointer), &fault.message);
     }
 }

@@ -65,11 +65,14 @@ fn check_totals(list: &ToolList<'_>, settings: &Settings, strict: bool, reports:
                 total += amount.measure(&outline_if(strict, tool));
             }
             if total > amount.most() {
-                report.flag(
-                    severity(limit),
-                    "/name",
-                    format!("a request with over {amount} is {}", limit.verdict(providers)),
-                );
+                // A documented limit and a reported one can be the same.
+                if strict || report.findings.is_empty() {
+                    report.flag(
+                        severity(limit),
+                        "/name",
+                        format!("a request with over {amount} is {}", limit.verdict(providers)),
+                    );
+                }
                 break;
             }
         }

@@ -17,6 +17,8 @@ pub(crate) struct Invalid {
     pub pointer: String,
     pub message: String,
     pub is_reference: bool,
+    /// Regular expression engines disagree, so another may well take it.
+    pub is_pattern: bool,
 }
 
 /// Compiles the usual metaschema, which the first check would otherwise wait for.
@@ -34,6 +36,7 @@ pub(crate) fn check_validity(outline: &Outline<'_>, dialect: Dialect, openapi: b
     compile(&schema, dialect).map(drop).map_err(|error| Invalid {
         pointer: error.instance_path().to_string(),
         is_reference: matches!(error.kind(), ValidationErrorKind::Referencing(_)),
+        is_pattern: matches!(error.kind(), ValidationErrorKind::Format { format } if format == "regex"),
         message: describe(&error),
     })
 }
@@ -81,6 +84,9 @@ fn describe(error: &ValidationError<'_>) -> String {
     match (error.kind(), error.instance_path().as_str().rsplit('/').next()) {
         (ValidationErrorKind::AnyOf { .. }, Some("type")) => format!("{shown} is not a JSON Schema type"),
         (ValidationErrorKind::AnyOf { .. }, Some(keyword)) => format!("{shown} is not a valid `{keyword}`"),
+        (ValidationErrorKind::Format { format }, _) if format == "regex" => {
+            format!("{shown} is a pattern that some validators cannot compile")
+        }
         _ => error.masked_with(shown).to_string(),
     }
 }

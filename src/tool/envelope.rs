@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::schema::Types;
+
 /// The shape in which an API takes a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Envelope {
@@ -102,11 +104,20 @@ fn has_legacy_functions(holder: &Map<String, Value>) -> bool {
 }
 
 fn is_object_schema(value: &Value) -> bool {
-    let is_schema = |value: &Value| value.is_object() || value.is_boolean();
     match (value["type"].as_str(), value["properties"].as_object()) {
         (Some(kind), _) if kind.eq_ignore_ascii_case("object") => true,
-        // A recorded call can have an argument named `properties`, but that holds plain values.
-        (_, Some(properties)) => properties.values().all(is_schema),
+        // A recorded call can have an argument named `properties` too.
+        (_, Some(properties)) => {
+            properties.values().all(|property| property.is_object() || property.is_boolean())
+                && (properties.is_empty() || properties.values().any(reads_as_schema))
+        }
         _ => false,
     }
+}
+
+fn reads_as_schema(value: &Value) -> bool {
+    Types::named(&value["type"]).is_some()
+        || value.as_object().is_some_and(Map::is_empty)
+        || ["description", "$ref"].iter().any(|keyword| value[keyword].is_string())
+        || ["enum", "anyOf", "oneOf", "allOf"].iter().any(|keyword| value[keyword].is_array())
 }

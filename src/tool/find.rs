@@ -35,10 +35,17 @@ pub(crate) fn find(root: &Value) -> Vec<Tool<'_>> {
 
 /// Whether text that failed to parse was probably meant to hold tools.
 pub(crate) fn mentions_schema_key(text: &str) -> bool {
+    let has_key = |key: &str| {
+        text.match_indices(key).any(|(at, _)| {
+            let is_whole = !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '.' || c == '_');
+            is_whole && text[at + key.len()..].starts_with(['"', '\'', ':'])
+        })
+    };
     let keys =
         ["inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema", "functionDeclarations"];
     // `parameters` alone is in every pipeline and chart.
-    keys.iter().any(|key| text.contains(key)) || (text.contains("parameters") && text.contains("properties"))
+    let has_schema = || has_key("properties") || text.contains("\"object\"") || text.contains("type: object");
+    keys.into_iter().any(has_key) || (has_key("parameters") && has_schema())
 }
 
 fn search<'a>(value: &'a Value, place: Place<'a>, pointer: &mut String, tools: &mut Vec<Tool<'a>>) {
@@ -146,6 +153,7 @@ mod tests {
             json!({"tool_choice": {"type": "function", "function": {"name": "a"}}}),
             json!({"type": "tool_use", "name": "register", "input": tool}),
             json!({"name": "create_page", "parameters": {"properties": {"title": "Minutes"}}}),
+            json!({"name": "add_row", "parameters": {"title": "Minutes", "properties": {"State": {"select": "Done"}}}}),
             json!({"name": "deploy", "parameters": [{"name": "region", "type": "string"}]}),
             json!({"name": "stack", "parameters": {"size": {"type": "string", "default": "small"}}}),
             json!([{"type": "function", "name": "transfer", "inputs": [], "outputs": []}]),

@@ -14,6 +14,12 @@ fn it_is_found_upward_from_the_paths_and_a_flag_beats_it() {
     ]);
     assert_eq!(sandbox.rules("x/deep"), [""; 0]);
     assert_eq!(sandbox.rules("x/deep y"), ["title"]);
+    assert_eq!(sandbox.rules(". x"), ["title"]);
+    assert_eq!(sandbox.pipe("--fix --stdin-filename x/new.json -", &tool).stdout, tool);
+    assert_eq!(
+        sandbox.pipe("--fix --allow-empty --force-exclude --exclude y --stdin-filename y/new.json", &tool).stdout,
+        tool
+    );
     assert_eq!(sandbox.rules("x --select title"), ["title"]);
     assert_eq!(sandbox.rules("x --isolated"), ["title"]);
     assert_eq!(sandbox.rules("y --config x/schemacomp.toml"), [""; 0]);
@@ -112,6 +118,7 @@ fn add_ignores_accepts_today_and_reports_growth() {
 
     sandbox.write("tools/a.json", tool(&format!("{GUARDED} Ok.")));
     assert_eq!(sandbox.rules(""), ["long-tool-description"]);
+    assert!(!sandbox.run("").stdout.contains("matches nothing"));
     sandbox.run("--add-ignores");
     assert_eq!(sandbox.read("schemacomp.toml"), config.replace(&entry(GUARDED.len()), &entry(GUARDED.len() + 4)));
 
@@ -138,4 +145,12 @@ fn the_documented_configuration_is_valid() {
         .unwrap();
     let ran = Sandbox::with(&[("schemacomp.toml", example), ("tools/a.json", HELPDESK)]).run("");
     assert_eq!((ran.status, ran.stderr.as_str()), (1, ""));
+}
+
+#[test]
+fn add_ignores_extends_an_inline_list_and_keeps_its_comments() {
+    let config = "ignores = [\n  { rule = \"examples\" }, # for the docs\n]\n";
+    let sandbox = Sandbox::with(&[("a.json", HELPDESK), ("schemacomp.toml", config)]);
+    assert_eq!((sandbox.run("--add-ignores").status, sandbox.run("").status), (0, 0));
+    assert!(sandbox.read("schemacomp.toml").contains("# for the docs"));
 }

@@ -36,8 +36,10 @@ fn one_bad_file_stops_no_other() {
 
 #[test]
 fn finding_no_tool_fails_unless_it_is_allowed() {
-    let sandbox =
-        Sandbox::with(&[("chart.yaml", "name: {{ .Name }\nparameters: [\n"), ("package.json", "{\"name\": \"x\"}")]);
+    let sandbox = Sandbox::with(&[
+        ("chart.yaml", "name: {{ .Name }\nparameters: [\n  application.properties: x"),
+        ("package.json", "{\"name\": \"x\"}"),
+    ]);
     sandbox.run("").fails_with("no tools found in 2 files");
     sandbox.run("chart.yaml").fails_with("chart.yaml:");
     let ran = sandbox.run("--fix --allow-empty --force-exclude chart.yaml package.json");
@@ -99,8 +101,7 @@ fn a_closed_pipe_ends_quietly_with_the_runs_status() {
 #[test]
 fn single_tool_files_in_one_folder_are_a_list() {
     let (_, tool) = titled("a");
-    assert_eq!(
-        Sandbox::with(&[("x/1.json", &tool), ("x/2.json", &tool), ("y/3.json", &tool)]).rules(""),
-        ["duplicate-name"]
-    );
+    let sandbox = Sandbox::with(&[("x/1.json", &tool), ("x/2.json", &tool), ("y/3.json", &tool)]);
+    assert_eq!(sandbox.rules(""), ["duplicate-name"]);
+    assert_eq!(sandbox.rules("x/1.json y/../x/2.json"), ["duplicate-name"]);
 }

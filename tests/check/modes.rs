@@ -151,3 +151,13 @@ fn rules_are_listed_and_explained() {
     sandbox.run("--fix rule").fails_with("write ./rule");
     assert!(sandbox.run("completions bash").stdout.contains("--unsafe-fixes"));
 }
+
+#[test]
+fn every_format_tells_of_a_dropped_guard() {
+    for format in ["concise", "json", "github", "sarif", "markdown"] {
+        let sandbox = Sandbox::with(&[("a.json", &described("delete_mailbox", GUARDED).to_string())]);
+        let ran = sandbox.run(&format!("--fix --unsafe-fixes --format {format}"));
+        let (kept, printed) = (sandbox.read("a.json"), ran.stdout + &ran.stderr);
+        assert!(!kept.contains("lower case") && printed.contains("must be in lower case"), "{format}: {printed}");
+    }
+}

@@ -88,11 +88,14 @@ fn fits_block(text: &str) -> bool {
         && body.chars().all(|character| is_printable(character) || matches!(character, '\n' | '\t'))
 }
 
+/// Shorter lines were broken for some other reason than width.
+const NARROWEST_FOLD: usize = 20;
+
 /// The width at which the lines of a folded scalar were wrapped; unbounded if they were not.
 fn fold_width(lines: &str) -> usize {
     let widths: Vec<usize> = lines.lines().map(|line| line.trim().chars().count()).collect();
     let is_wrapped = widths.windows(2).any(|pair| pair[0] > 0 && pair[1] > 0);
-    widths.into_iter().max().filter(|_| is_wrapped).unwrap_or(usize::MAX)
+    widths.into_iter().max().filter(|_| is_wrapped).map_or(usize::MAX, |widest| widest.max(NARROWEST_FOLD))
 }
 
 /// The lines of a folded scalar, in which one line break reads as a space and each further one as a line break.

@@ -26,7 +26,7 @@ pub(super) fn findings(checked: &Checked) -> String {
         }
         Mode::Diff => format!("Checked {scope}: --fix would change {}.", counted(checked.changed().count(), "file")),
         _ if remaining == 0 => format!("Checked {scope}: no findings."),
-        Mode::Fix => format!("Checked {scope}: nothing to fix, {} left.", counted(remaining, "finding")),
+        Mode::Fix => format!("Checked {scope}: nothing fixed, {} left.", counted(remaining, "finding")),
         Mode::Check => {
             format!("Checked {scope}: {}, {} fixable with --fix.", counted(remaining, "finding"), thousands(fixable))
         }

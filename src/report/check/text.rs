@@ -137,13 +137,22 @@ fn table(checked: &Checked, subject: &str, rows: &[(&str, Tally)], most: usize, 
     out.push('\n');
 }
 
-fn ending(checked: &Checked, detail: Detail, out: &mut String) {
-    for (file, located, fix) in checked.fixes().filter(|_| checked.mode != Mode::Check || detail > Detail::Statistics) {
+/// A line for each guard that an unsafe fix drops.
+pub(crate) fn lost_guards(checked: &Checked) -> String {
+    let verb = paint(CAUTION, if checked.mode == Mode::Fix { "guard dropped" } else { "guard to be dropped" });
+    let mut out = String::new();
+    for (file, located, fix) in checked.fixes() {
         for guard in &fix.lost_guards {
-            let verb = if checked.mode == Mode::Fix { "guard dropped" } else { "guard to be dropped" };
             let (tool, guard) = (escape::terminal(&located.tool), escape::terminal(guard));
-            let _ = writeln!(out, "{}: {} from {tool}: \"{guard}\"", place(file, located), paint(CAUTION, verb));
+            let _ = writeln!(out, "{}: {verb} from {tool}: \"{guard}\"", place(file, located));
         }
+    }
+    out
+}
+
+fn ending(checked: &Checked, detail: Detail, out: &mut String) {
+    if checked.mode != Mode::Check || detail >= Detail::Normal {
+        out.push_str(&lost_guards(checked));
     }
     if detail == Detail::Verbose {
         for file in &checked.files {

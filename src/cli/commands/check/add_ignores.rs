@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
 
-use super::run::{Project, lint_by_folder};
+use super::project::Project;
+use super::run::lint_by_folder;
 use crate::cli::args::Global;
 use crate::cli::config::FILE_NAME;
 use crate::cli::patterns::{absolute, shown};
@@ -24,9 +25,6 @@ const MOST_PASSES: usize = 5;
 
 pub(super) fn run(projects: &[Project], global: &Global) -> Result<Status, Failure> {
     for project in projects {
-        if project.discovery.inputs.iter().any(|input| input.is_stdin) {
-            return Err(Failure::new("--add-ignores needs files, not stdin"));
-        }
         let file = project.config.file.clone().unwrap_or_else(|| common_folder(project).join(FILE_NAME));
         let new = gather(project, &absolute(&file.join("..")));
         if !new.is_empty() {
@@ -103,32 +101,30 @@ fn save(file: &Path, present: &[Ignore], new: &[Ignore]) -> Result<(), Box<dyn s
     let (text, encoding) =
         if file.exists() { read_text(file).map_err(|error| error.message)? } else { Default::default() };
     let mut document: DocumentMut = text.parse()?;
-    // Comments that end the file stay ahead of the first entries.
-    let has_entries = document.contains_key("ignores");
-    let closing = if has_entries { "" } else { document.trailing().as_str().unwrap_or_default() }.to_owned();
-    if !closing.is_empty() {
+    // Comments that end the file stay ahead of the first entry.
+    let mut closing = String::new();
+    if !document.contains_key("ignores") {
+        closing = document.trailing().as_str().unwrap_or_default().to_owned();
         document.set_trailing("");
     }
-    let item = document.entry("ignores").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-    let mut tables = std::mem::take(item).into_array_of_tables().unwrap_or_default();
-    let positions: BTreeMap<_, _> = present.iter().map(place).zip(0..).collect();
+    let entries = document.entry("ignores").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    let positions: BTreeMap<_, usize> = present.iter().map(place).zip(0..).collect();
     for ignore in new {
-        match (
-            positions.get(&place(ignore)).and_then(|index| tables.get_mut(*index)?.get_mut("length")?.as_value_mut()),
-            ignore.length,
-        ) {
-            (Some(old), Some(length)) => {
-                let comment = old.decor().clone();
-                *old = i64::try_from(length)?.into();
-                *old.decor_mut() = comment;
+        let mut table = table(ignore)?;
+        let outgrown = positions.get(&place(ignore)).and_then(|index| entries.get_mut(*index)?.as_table_like_mut());
+        let old_length = outgrown.and_then(|entry| entry.get_mut("length")?.as_value_mut());
+        if let Some((old, new)) = old_length.zip(table.get_mut("length").and_then(Item::as_value_mut)) {
+            *new.decor_mut() = old.decor().clone();
+            std::mem::swap(old, new);
+        } else if let Some(array) = entries.as_array_mut() {
+            array.push_formatted(Value::from(table.into_inline_table()).decorated("\n  ", ""));
+        } else if let Some(tables) = entries.as_array_of_tables_mut() {
+            if !closing.is_empty() {
+                table.decor_mut().set_prefix(std::mem::take(&mut closing) + "\n");
             }
-            _ => tables.push(table(ignore)?),
+            tables.push(table);
         }
     }
-    if let Some(first) = tables.get_mut(0).filter(|_| !closing.is_empty()) {
-        first.decor_mut().set_prefix(closing + "\n");
-    }
-    *item = Item::ArrayOfTables(tables);
     let written = document.to_string();
     let written = if text.contains("\r\n") { written.replace("\r\n", "\n").replace('\n', "\r\n") } else { written };
     Ok(write::create(file, &encoding.encode(&written))?)

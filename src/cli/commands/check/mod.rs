@@ -2,13 +2,14 @@
 
 mod add_ignores;
 mod output;
+mod project;
 mod run;
 
 use std::path::PathBuf;
 
 use crate::cli::args::Global;
 use crate::cli::config::Config;
-use crate::cli::discover::{FileArgs, discover};
+use crate::cli::discover::FileArgs;
 use crate::cli::lint_args::LintArgs;
 use crate::cli::patterns::shown;
 use crate::cli::status::{Failure, Status};
@@ -17,7 +18,6 @@ use crate::cli::tool_files::{no_tools, report_errors};
 use crate::report::check::{Checked, Mode};
 use crate::report::escape;
 use crate::tokens::{Counter, Models};
-use run::Project;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,6 +39,8 @@ pub(crate) struct Args {
     /// How to report
     #[arg(long, alias = "output-format", value_enum, default_value_t, env = "SCHEMACOMP_OUTPUT_FORMAT")]
     format: output::Format,
+    #[arg(long, hide = true)]
+    json: bool,
     /// Print only the totals by rule and by file
     #[arg(long)]
     statistics: bool,
@@ -58,6 +60,10 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    fn format(&self) -> output::Format {
+        if self.json { output::Format::Json } else { self.format }
+    }
+
     fn mode(&self) -> Mode {
         match (self.diff, self.fix || self.out.is_some()) {
             (true, _) => Mode::Diff,
@@ -70,13 +76,9 @@ impl Args {
 pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     // The metaschema compiles while the files are being read.
     rayon::spawn(crate::schema::warm_up);
-    let mut projects = Vec::new();
-    for (config, paths) in Config::load_each(global, &args.files.paths)? {
-        let discovery = discover(&FileArgs { paths, ..args.files.clone() }, &config)?;
-        let options = args.lint.options(&config)?;
-        // The text that goes with a diff names no finding, so the rules without a fix need not run.
-        let options = if args.diff && args.format.is_for_terminal() { options.fixing_rules_only() } else { options };
-        projects.push(Project { config, options, discovery });
+    let mut projects = project::find(args, global)?;
+    if args.add_ignores && projects.iter().flat_map(|project| &project.discovery.inputs).any(|input| input.is_stdin) {
+        return Err(Failure::new("--add-ignores needs files, not stdin"));
     }
     if args.show_files {
         let names = projects.iter().flat_map(|project| &project.discovery.inputs).map(|input| shown(&input.path));

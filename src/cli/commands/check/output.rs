@@ -1,6 +1,7 @@
 //! Choosing what goes to stdout and what to stderr.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use rayon::prelude::*;
 
@@ -43,7 +44,7 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
         (.., true) => Detail::Verbose,
         _ => Detail::Normal,
     };
-    let mut report = match args.format {
+    let mut report = match args.format() {
         // A hook that was given no tools has nothing to say.
         Format::Text | Format::Concise if checked.files.is_empty() && !global.verbose => String::new(),
         Format::Text => text::full(checked, detail),
@@ -53,8 +54,11 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
         Format::Github => github::report(checked),
         Format::Markdown => markdown::report(checked),
     };
-    if args.format == Format::Text && data.is_none() && std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true") {
+    if args.format() == Format::Text && data.is_none() && std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true") {
         report.insert_str(0, &github::alongside_text(checked));
+    }
+    if matches!(args.format(), Format::Github | Format::Sarif | Format::Markdown) {
+        terminal::eprint(&text::lost_guards(checked));
     }
     match data {
         Some(data) => {
@@ -62,7 +66,7 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
             terminal::eprint(&report);
             Ok(())
         }
-        None if args.format.is_for_terminal() => terminal::print(&report),
+        None if args.format().is_for_terminal() => terminal::print(&report),
         None => terminal::print_raw(report.as_bytes()),
     }
 }
@@ -82,8 +86,9 @@ fn diffs(done: &Done) -> String {
 
 fn file_diff(file: &CheckedFile, input: &Input, encoding: Encoding, audience: Audience) -> Option<String> {
     let fixed = file.outcome.fixed.as_deref()?;
-    // A patch cannot go through a symlink.
-    let name = if input.path.is_symlink() { shown(&input.path.canonicalize().ok()?) } else { file.name.clone() };
+    // A patch cannot go through a symlink or `..`.
+    let real_name = (!input.is_stdin).then(|| shown(&input.identity)).filter(|name| Path::new(name).is_relative());
+    let name = real_name.unwrap_or_else(|| file.name.clone());
     Some(match String::from_utf8(encoding.encode("")) {
         Ok(mark) if mark.is_empty() => diff::unified(&name, &file.text, fixed, audience),
         Ok(mark) => diff::unified(&name, &format!("{mark}{}", file.text), &format!("{mark}{fixed}"), audience),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::Args;
-use crate::cli::config::Config;
-use crate::cli::discover::{Discovery, Input};
+use super::project::Project;
+use crate::cli::discover::Input;
 use crate::cli::patterns::{absolute, shown};
 use crate::cli::source::{FileError, Source};
 use crate::cli::status::Failure;
@@ -18,13 +18,6 @@ use crate::document::Encoding;
 use crate::lint::{self, Outcome, View};
 use crate::report::check::{Checked, CheckedFile, Mode};
 use crate::tokens::Counter;
-
-/// The files under one configuration.
-pub(super) struct Project {
-    pub config: Config,
-    pub options: Options,
-    pub discovery: Discovery,
-}
 
 pub(super) struct Done {
     pub checked: Checked,
@@ -46,9 +39,9 @@ pub(super) struct Batch {
 
 /// Each folder is parsed, linted and let go by itself, so memory holds few documents at a time.
 pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Vec<Batch> {
-    let mut folders: BTreeMap<Option<&Path>, Vec<Input>> = BTreeMap::new();
+    let mut folders: BTreeMap<PathBuf, Vec<Input>> = BTreeMap::new();
     for input in inputs {
-        folders.entry(input.path.parent()).or_default().push(input.clone());
+        folders.entry(absolute(&input.path.join(".."))).or_default().push(input.clone());
     }
     folders.into_par_iter().map(|(_, inputs)| lint_folder(&inputs, options, counter, view)).collect()
 }
@@ -185,8 +178,10 @@ fn unused_ignores(project: &Project, args: &Args, files: &[(Source, Outcome)]) -
             || saw_everything || args.files.paths.iter().all(|path| path.is_dir()),
             |file| linted.contains(file.as_path()) || !file.exists() || (file.is_dir() && saw_everything),
         );
-        is_in_view && ignore.rule.is_none_or(|rule| project.options.reports(rule))
+        is_in_view
+            && project.options.level == config.level
+            && ignore.rule.is_none_or(|rule| project.options.reports(rule))
     };
     let unused = project.options.ignores.unused().filter(would_have_met);
-    unused.map(|ignore| format!("{}: the ignore for {ignore} matches nothing", config.name())).collect()
+    unused.map(|ignore| format!("{}: the ignore for {ignore} matches nothing in this run", config.name())).collect()
 }
