@@ -166,7 +166,7 @@ fn a_failed_download_says_why_and_leaves_nothing() {
     for cause in ["404", "wrong checksum", "wrong checksum"] {
         let error = fetch(&endpoint, cache.path()).unwrap_err();
         assert!(error.starts_with(&format!("cannot download {endpoint}")) && error.contains(cause), "{error}");
-        assert_eq!(files_in(cache.path()), [Path::new(""); 0]);
+        assert_eq!(files_in(cache.path()), Vec::<PathBuf>::new());
     }
 }
 
