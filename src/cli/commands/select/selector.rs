@@ -85,7 +85,7 @@ fn build_with_model(builder: Builder, folder: Option<PathBuf>, is_quiet: bool) -
 
 #[cfg(not(feature = "embeddings"))]
 fn build_with_model(builder: Builder, folder: Option<PathBuf>, is_quiet: bool) -> Result<Selector, Failure> {
-    const HOW: &str = "`pip install schemacomp` or `cargo install schemacomp --features embeddings`";
+    const HOW: &str = "add `--features embeddings` to the `cargo install` command";
     if folder.is_some() {
         return Err(Failure::new(format!("this build cannot run a model; pass --lexical, or get one that can: {HOW}")));
     }
