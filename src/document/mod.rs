@@ -27,7 +27,7 @@ pub(crate) use self::lines::{LineIndex, Position};
 pub(crate) use self::obstacle::{Change, Obstacle};
 pub(crate) use self::read::DuplicateKey;
 pub use self::syntax::{ParseError, Syntax};
-use self::tree::{Form, Landmarks, Node};
+use self::tree::{Landmarks, Node};
 pub(crate) use self::write::minify;
 
 /// The largest file or log line that we read.
@@ -71,7 +71,7 @@ impl<'t> Document<'t> {
     /// Whether the text holds several records or none, rather than one value.
     #[cfg(test)]
     fn is_stream(&self) -> bool {
-        self.root.form == Form::Stream
+        self.root.form == tree::Form::Stream
     }
 
     /// The bytes from the key at `pointer` to the end of its value, or those of its nearest ancestor in the text.

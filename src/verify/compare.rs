@@ -5,7 +5,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::normal_form::{Body, Clause, Form, Normaliser, Reading};
+use super::form::{Body, Clause, Form};
+use super::normal_form::{Normaliser, Reading};
 use super::{Fault, prose_check};
 use crate::document::same_in_order;
 use crate::rules::Level;

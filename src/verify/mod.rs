@@ -1,6 +1,7 @@
 //! The check of a rewritten tool against the original. It does not trust the rules, and shares no rewriting with them.
 
 mod compare;
+mod form;
 mod normal_form;
 mod prose_check;
 #[cfg(test)]

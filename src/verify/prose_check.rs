@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Fault;
 use super::compare::Pair;
-use super::normal_form::Form;
+use super::form::Form;
 use crate::prose;
 use crate::rules::{Facts, Level, is_default_stated};
 use crate::tool::Inspected;

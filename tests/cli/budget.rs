@@ -1,67 +1,39 @@
 //! `schemacomp tokens` and `schemacomp budget`, run as a user would.
 
-use std::fs;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-struct Project(TempDir);
+use crate::sandbox::{Ran, Sandbox};
 
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
+struct Project(Sandbox);
 
 impl Project {
     /// Two tools under `tools/`, of which the weather has waste to fix.
     fn new() -> Self {
-        let project = Self(TempDir::new().unwrap());
+        let project = Self(Sandbox::with(&[]));
         project.write("tools/weather.json", weather());
         project.write("tools/time.json", tool("get_time"));
         project
     }
 
     fn write(&self, path: &str, content: impl ToString) {
-        let path = self.0.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content.to_string()).unwrap();
+        self.0.write(path, content.to_string());
     }
 
-    fn run(&self, arguments: &str) -> Run {
-        self.execute(env!("CARGO_BIN_EXE_schemacomp"), arguments)
+    fn run(&self, arguments: &str) -> Ran {
+        self.0.run(arguments)
     }
 
     fn json(&self, arguments: &str) -> Value {
-        let run = self.run(&format!("{arguments} --format json"));
-        serde_json::from_str(&run.stdout).expect(&run.stderr)
+        self.run(&format!("{arguments} --format json")).json()
     }
 
     fn git(&self, commands: &[&str]) {
         let settings = "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
-        commands.iter().for_each(|command| self.execute("git", &format!("{settings} {command}")).says(0, &[]));
-    }
-
-    fn execute(&self, program: &str, arguments: &str) -> Run {
-        let mut command = Command::new(program);
-        for (name, _) in
-            std::env::vars().filter(|(name, _)| name.starts_with("GIT_") || name.starts_with("SCHEMACOMP_"))
-        {
-            command.env_remove(name);
+        for command in commands {
+            Ran::of(&mut self.0.program("git", &format!("{settings} {command}"))).says(0, &[]);
         }
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).env("NO_COLOR", "1").output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-}
-
-impl Run {
-    #[track_caller]
-    fn says(&self, status: i32, texts: &[&str]) {
-        let output = format!("{}{}", self.stdout, self.stderr);
-        assert_eq!(self.status, status, "{output}");
-        texts.iter().for_each(|text| assert!(output.contains(text), "{text:?} is not in:\n{output}"));
     }
 }
 

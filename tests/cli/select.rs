@@ -6,20 +6,15 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::sandbox::{Ran, Sandbox};
 
 /// A folder with a copy of fixtures/select.
-struct Project(TempDir);
-
-struct Output {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
+struct Project(Sandbox);
 
 impl Project {
     fn new() -> Self {
-        let project = Self(TempDir::new().unwrap());
+        let project = Self(Sandbox::with(&[]));
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/select");
         for name in ["tools.json", "queries.jsonl", "runs.jsonl"] {
             project.write(name, fs::read(fixtures.join(name)).unwrap());
@@ -28,22 +23,19 @@ impl Project {
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), content).unwrap();
+        self.0.write(name, content);
     }
 
     fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_schemacomp"));
-        command.current_dir(&self.0).args(["select", "--color", "never"]).args(args.split(' '));
-        command.env("SCHEMACOMP_CACHE_DIR", self.0.path().join("cache")).env_remove("SCHEMACOMP_CONFIG");
-        command
+        self.0.command(&format!("select {args}"))
     }
 
-    fn run(&self, args: &str) -> Output {
-        Output::of(self.command(args).arg("--lexical"))
+    fn run(&self, args: &str) -> Ran {
+        Ran::of(self.command(args).arg("--lexical"))
     }
 
-    fn ask(&self, args: &str, query: &str) -> Output {
-        Output::of(self.command(args).args(["--lexical", "--query", query]))
+    fn ask(&self, args: &str, query: &str) -> Ran {
+        Ran::of(self.command(args).args(["--lexical", "--query", query]))
     }
 
     fn names(&self, args: &str, query: &str) -> Value {
@@ -51,27 +43,11 @@ impl Project {
     }
 }
 
-impl Output {
-    fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
-    }
-
-    fn assert_failed(&self, message: &str) {
-        assert!(self.status == 2 && self.stderr.contains(message), "{}: {}", self.status, self.stderr);
-    }
-}
-
 /// The manual's example is this command, and what it shows is what is printed.
-fn assert_documented(args: &str) -> Output {
+fn assert_documented(args: &str) -> Ran {
     let output = Project::new().run(args);
     let shown = format!("$ schemacomp select {args} --lexical\n{}{}```", output.stdout, output.stderr);
-    assert!(include_str!("../docs/select.md").replace('\r', "").contains(&shown), "docs/select.md lacks:\n{shown}");
+    assert!(include_str!("../../docs/select.md").replace('\r', "").contains(&shown), "docs/select.md lacks:\n{shown}");
     output
 }
 
@@ -157,7 +133,7 @@ fn a_bad_file_does_not_stop_the_others() {
     let project = Project::new();
     project.write("bad.json", "{");
     let output = project.ask("bad.json tools.json -k 1", "rain");
-    output.assert_failed("bad.json:1:");
+    output.fails_with("bad.json:1:");
     assert_eq!(output.json()[0]["name"], "get_forecast");
 }
 
@@ -239,7 +215,7 @@ fn mistakes_are_named() {
         ("queries.jsonl --query a", "no tools found"),
         ("- --queries -", "only one input can come from stdin"),
     ] {
-        project.run(args).assert_failed(message);
+        project.run(args).fails_with(message);
     }
 }
 
@@ -249,7 +225,7 @@ fn users_text_cannot_steer_the_terminal() {
     project.write("odd.json", json!({"name": "a\u{1b}[2J", "inputSchema": {}}).to_string());
     project.write("odd.jsonl", json!({"query": "\u{1b}[2J\u{7}", "tools": ["b\u{1b}[2J"]}).to_string());
     for args in ["odd.json --eval odd.jsonl", "odd.json --queries odd.jsonl --explain"] {
-        let Output { stdout, stderr, .. } = project.run(args);
+        let Ran { stdout, stderr, .. } = project.run(args);
         let printed = stdout + &stderr;
         assert!(printed.contains(r"a\u{1b}[2J") && printed.contains(r"\u{1b}[2J\u{7}"), "{printed}");
     }
@@ -259,10 +235,10 @@ fn users_text_cannot_steer_the_terminal() {
 #[test]
 fn a_build_without_embeddings_says_how_to_get_them() {
     let project = Project::new();
-    let output = Output::of(&mut project.command("tools.json --query rain"));
+    let output = Ran::of(&mut project.command("tools.json --query rain"));
     assert_eq!((output.status, output.stderr.matches("--features embeddings").count()), (0, 1));
     assert!(!project.ask("tools.json", "rain").stderr.contains("embeddings"));
-    Output::of(&mut project.command("tools.json --query rain --model-dir .")).assert_failed("cannot run a model");
+    Ran::of(&mut project.command("tools.json --query rain --model-dir .")).fails_with("cannot run a model");
 }
 
 #[cfg(feature = "embeddings")]
@@ -276,10 +252,9 @@ fn a_failed_download_names_the_ways_out() {
         stream.write_all(b"HTTP/1.0 503 Service Unavailable\r\n\r\n").unwrap();
     });
     let project = Project::new();
-    let output =
-        Output::of(project.command("tools.json --query rain").env("HF_ENDPOINT", &endpoint).env("NO_PROXY", "*"));
+    let output = Ran::of(project.command("tools.json --query rain").env("HF_ENDPOINT", &endpoint).env("NO_PROXY", "*"));
     for message in [&format!("cannot download {endpoint}/sentence-transformers/"), "503", "--lexical", "--model-dir"] {
-        output.assert_failed(message);
+        output.fails_with(message);
     }
     assert_eq!(output.stdout, "");
 }

@@ -5,15 +5,14 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::sandbox::Sandbox;
+
 const BINARY: &str = env!("CARGO_BIN_EXE_schemacomp");
-const SESSION: &str = include_str!("../fixtures/logs/coding-agent.json");
+const SESSION: &str = include_str!("../../fixtures/logs/coding-agent.json");
 
 /// Runs `trim` in a folder that holds only `config`.
 fn run(config: &str, flags: &[&str], input: impl Into<Vec<u8>>) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("schemacomp.toml"), config).unwrap();
-    let mut command = assert_cmd::Command::new(BINARY);
-    command.current_dir(folder.path()).arg("trim").args(flags).write_stdin(input).output().unwrap()
+    Sandbox::with(&[("schemacomp.toml", config)]).feed(&[&["trim"], flags].concat(), input)
 }
 
 fn trimmed(config: &str, flags: &[&str], request: &Value) -> Value {

@@ -4,14 +4,13 @@ use std::process::Output;
 
 use serde_json::{Value, json};
 
-const SESSION: &str = include_str!("../fixtures/logs/coding-agent.json");
+use crate::sandbox::Sandbox;
+
+const SESSION: &str = include_str!("../../fixtures/logs/coding-agent.json");
 
 /// Runs a command on stdin, in a folder that holds only `config`.
 fn run(config: &str, arguments: &[&str], input: impl Into<Vec<u8>>) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("schemacomp.toml"), config).unwrap();
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_schemacomp"));
-    command.current_dir(folder.path()).args(arguments).arg("-").write_stdin(input).output().unwrap()
+    Sandbox::with(&[("schemacomp.toml", config)]).feed(&[arguments, &["-"]].concat(), input)
 }
 
 fn report(output: &Output) -> Value {

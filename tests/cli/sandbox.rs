@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 
@@ -50,20 +51,24 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn command(&self, arguments: &str) -> assert_cmd::Command {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_schemacomp"));
-        for name in [
-            "GITHUB_ACTIONS",
-            "FORCE_COLOR",
-            "CLICOLOR_FORCE",
-            "NO_COLOR",
-            "SCHEMACOMP_CONFIG",
-            "SCHEMACOMP_OUTPUT_FORMAT",
-        ] {
+    /// A program in the folder, free of the settings of whoever runs the tests.
+    pub fn program(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        let settings = ["GIT", "SCHEMACOMP_", "FORCE_COLOR", "CLICOLOR", "NO_COLOR"];
+        for (name, _) in std::env::vars().filter(|(name, _)| settings.iter().any(|start| name.starts_with(start))) {
             command.env_remove(name);
         }
+        command.env("SCHEMACOMP_CACHE_DIR", self.path("cache"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        self.program(env!("CARGO_BIN_EXE_schemacomp"), arguments)
+    }
+
+    pub fn feed(&self, arguments: &[&str], stdin: impl Into<Vec<u8>>) -> Output {
+        assert_cmd::Command::from_std(self.command("")).args(arguments).write_stdin(stdin).output().unwrap()
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
@@ -71,7 +76,7 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, arguments: &str, stdin: &str) -> Ran {
-        Ran::of(self.command(arguments).write_stdin(stdin))
+        Ran::from(self.feed(&arguments.split_whitespace().collect::<Vec<_>>(), stdin))
     }
 
     /// The rule of each finding.
@@ -86,11 +91,23 @@ impl Sandbox {
     }
 }
 
-impl Ran {
-    pub fn of(command: &mut assert_cmd::Command) -> Self {
-        let output = command.output().unwrap();
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn says(&self, status: i32, texts: &[&str]) {
+        let output = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{output}");
+        texts.iter().for_each(|text| assert!(output.contains(text), "{text:?} is not in:\n{output}"));
     }
 
     pub fn json(&self) -> Value {

@@ -1,0 +1,15 @@
+//! The product from outside: through the binary, and through the library's entry points.
+
+mod audit;
+mod budget;
+mod cases;
+mod config;
+mod files;
+mod formats;
+mod modes;
+mod promises;
+mod sandbox;
+mod saved_forms;
+mod schemas;
+mod select;
+mod trim;
