@@ -68,7 +68,13 @@ fn a_block_scalar_stays_one() {
     check(literal, &[set("/a", "x\n  y\n")], "a: | # why\n    x\n      y\n\nb: 1\n");
     check(literal, &[set("/a", "x")], "a: |- # why\n    x\n\nb: 1\n");
     check(literal, &[set("/a", " x")], "a: \" x\" # why\n\nb: 1\n");
-    check("a: >\n  one two\n  three\n", &[set("/a", "a b c d e\nf\n")], "a: >\n  a b c d\n  e\n\n  f\n");
+    check("a: >\n  one two\n  three\n", &[set("/a", "a b c d e\nf\n")], "a: >\n  a b c d e\n\n  f\n");
+    let wrapped = "a: >-\n  one two three four five\n  six\n";
+    check(
+        wrapped,
+        &[set("/a", "seven eight nine ten eleven twelve")],
+        "a: >-\n  seven eight nine ten\n  eleven twelve\n",
+    );
 }
 
 #[test]
