@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Weight;
+use super::Inventory;
 
 #[derive(Debug)]
 pub(crate) struct Changes {
@@ -23,15 +23,12 @@ pub(crate) struct Change {
 }
 
 impl Changes {
-    /// Tools are matched by name alone, so that moving one to another file is no change. Namesakes count together.
-    pub fn between(since: String, before: &[(String, usize)], now: &[Weight]) -> Self {
-        let mut counts: BTreeMap<&str, (Option<usize>, Option<usize>)> = BTreeMap::new();
-        for (name, tokens) in before {
-            *counts.entry(name).or_default().0.get_or_insert(0) += tokens;
-        }
-        for tool in now {
-            *counts.entry(&tool.name).or_default().1.get_or_insert(0) += tool.tokens;
-        }
+    /// Tools are matched by name alone, so that moving one to another file is no change.
+    pub fn between(since: String, before: &Inventory, now: &Inventory) -> Self {
+        let (before, now) = (tokens_by_name(before), tokens_by_name(now));
+        let names = before.keys().chain(now.keys());
+        let counts: BTreeMap<_, _> =
+            names.map(|&name| (name, (before.get(name).copied(), now.get(name).copied()))).collect();
         let changed = counts.into_iter().filter(|(_, (before, now))| before != now);
         let mut tools: Vec<_> =
             changed.map(|(name, (before, now))| Change { name: name.to_owned(), before, now }).collect();
@@ -42,6 +39,18 @@ impl Changes {
     pub fn gain(&self) -> i64 {
         self.tools.iter().map(Change::gain).sum()
     }
+}
+
+/// Namesakes in one call count together, and the call in which they weigh most stands for the others.
+fn tokens_by_name(inventory: &Inventory) -> BTreeMap<&str, usize> {
+    let (mut by_call, mut by_name) = (BTreeMap::new(), BTreeMap::new());
+    for tool in &inventory.tools {
+        let in_call = by_call.entry((tool.request, &tool.name)).or_insert(0);
+        *in_call += tool.tokens;
+        let most = by_name.entry(tool.name.as_str()).or_insert(0);
+        *most = usize::max(*most, *in_call);
+    }
+    by_name
 }
 
 impl Change {

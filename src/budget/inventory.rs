@@ -1,6 +1,7 @@
 //! The tools in a set of files, weighed, and the files that were not counted.
 
 use std::borrow::Borrow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Rest;
@@ -46,13 +47,17 @@ pub(crate) struct Inventory {
     pub tools: Vec<Weight>,
     /// How many more stay out of it until the model searches for them.
     pub deferred: usize,
+    /// How many of `tools` are entries that the linter passes over.
+    pub counted_as_json: usize,
+    /// How many of `tools` have `input_examples` that the counter leaves out.
+    pub with_uncounted_examples: usize,
     /// What each request body sends beside its tools.
     pub requests: Vec<Rest>,
     pub files: usize,
     pub skipped: Skipped,
 }
 
-/// The files that were not counted, by cause.
+/// What was not counted, by cause.
 #[derive(Debug, Default)]
 pub(crate) struct Skipped {
     pub unreadable: Vec<String>,
@@ -62,11 +67,40 @@ pub(crate) struct Skipped {
     pub ignored: Vec<String>,
     /// Files of a kind that is not read, by extension (empty for none).
     pub by_extension: BTreeMap<String, Vec<String>>,
+    /// The file and line of each entry of a tool list that cannot be counted.
+    pub entries: Vec<String>,
 }
 
 impl Inventory {
+    /// Takes in the inventory of one more file.
+    pub fn add(&mut self, file: Self) {
+        let earlier = self.requests.len();
+        let renumbered = |tool: Weight| Weight { request: tool.request.map(|index| earlier + index), ..tool };
+        self.tools.extend(file.tools.into_iter().map(renumbered));
+        self.requests.extend(file.requests);
+        self.skipped.entries.extend(file.skipped.entries);
+        self.deferred += file.deferred;
+        self.counted_as_json += file.counted_as_json;
+        self.with_uncounted_examples += file.with_uncounted_examples;
+        self.files += file.files;
+    }
+
+    /// The tools of each request body, which is a call of its own, and all the others as one more call.
+    pub fn calls(&self) -> BTreeMap<Option<usize>, Vec<&Weight>> {
+        let mut calls: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for tool in &self.tools {
+            calls.entry(tool.request).or_default().push(tool);
+        }
+        calls
+    }
+
+    pub fn largest_call(&self) -> Vec<&Weight> {
+        self.calls().into_values().min_by_key(|tools| Reverse(Weight::sum(tools).tokens)).unwrap_or_default()
+    }
+
+    /// The tools of the largest call as one.
     pub fn total(&self) -> Weight {
-        Weight::sum(&self.tools)
+        Weight::sum(&self.largest_call())
     }
 
     /// The tokens that the provider adds once for having tools.
@@ -85,7 +119,7 @@ impl Inventory {
 
 /// What a tool of `tokens` would save if every description were empty. A description that the provider does not
 /// render thus counts for nothing, and one that it repeats counts each time.
-pub(crate) fn prose_tokens(tool: &Tool, tokens: usize, counter: &Counter) -> usize {
+pub(super) fn prose_tokens(tool: &Tool, tokens: usize, counter: &Counter) -> usize {
     let outline = Outline::new(tool.schema(), tool.schema_pointer());
     let described = outline.nodes.iter().filter(|node| node.has("description"));
     let pointers = described.map(|node| outline.pointer_to(node, "description"));

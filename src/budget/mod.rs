@@ -2,6 +2,7 @@
 
 mod change;
 mod cost;
+mod entries;
 mod inventory;
 mod options;
 mod rest;
@@ -9,11 +10,13 @@ mod share;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod weigh;
 
 pub(crate) use change::Changes;
 pub(crate) use cost::{Caching, DAYS_A_MONTH, MonthlyCost};
-pub(crate) use inventory::{Inventory, Skipped, Weight, prose_tokens};
+pub(crate) use inventory::{Inventory, Skipped, Weight};
 pub(crate) use options::Options;
-pub(crate) use rest::{Origin, Rest, UsageLog, requests_in};
+pub(crate) use rest::{Origin, Rest, UsageLog};
 pub(crate) use share::Share;
 pub(crate) use verdict::{Outcome, Verdict};
+pub(crate) use weigh::weigh;

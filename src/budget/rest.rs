@@ -31,7 +31,7 @@ impl Rest {
 }
 
 /// The request bodies that a file is or lists, each with its pointer. `origin` tells where a pointer leads.
-pub(crate) fn requests_in(file: &Value, counter: &Counter, origin: impl Fn(&str) -> Origin) -> Vec<(String, Rest)> {
+pub(super) fn requests_in(file: &Value, counter: &Counter, origin: impl Fn(&str) -> Origin) -> Vec<(String, Rest)> {
     let mut estimator = Estimator::default();
     let mut request = |pointer: String, value| {
         let parts = estimator.estimate(&Entry::of(value).ok()?.request?, counter).parts;

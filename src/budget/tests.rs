@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use super::inventory::prose_tokens;
 use super::*;
 use crate::tokens::{Counter, Models};
 use crate::tool;
@@ -153,12 +154,14 @@ fn a_month_costs_thirty_days_of_calls() {
 
 #[test]
 fn changes_list_new_grown_and_removed_tools() {
-    let before = [("same", 5), ("grown", 10), ("gone", 7)].map(|(name, tokens)| (name.to_owned(), tokens));
-    let now = [("same", 5), ("grown", 12), ("new", 30)].map(|(name, tokens)| Weight {
-        name: name.to_owned(),
-        tokens,
-        ..Weight::default()
-    });
+    let in_two_requests = |tools: [(&str, usize); 3]| {
+        let sent = |request| {
+            tools.map(|(name, tokens)| Weight { name: name.to_owned(), tokens, request, ..Weight::default() })
+        };
+        Inventory { tools: [sent(Some(0)), sent(Some(1))].concat(), ..Inventory::default() }
+    };
+    let before = in_two_requests([("same", 5), ("grown", 10), ("gone", 7)]);
+    let now = in_two_requests([("same", 5), ("grown", 12), ("new", 30)]);
     let changes = Changes::between("main".to_owned(), &before, &now);
     let gains: Vec<_> = changes.tools.iter().map(|change| (change.name.as_str(), change.gain())).collect();
     assert_eq!((gains, changes.gain()), (vec![("new", 30), ("grown", 2), ("gone", -7)], 25));

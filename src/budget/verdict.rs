@@ -1,7 +1,6 @@
 //! Holding the tools of a call to their limits.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::{Inventory, Options, Rest, Share, Weight};
 
@@ -33,11 +32,7 @@ impl<'a> Verdict<'a> {
     ///
     /// `given` is the rest that the user supplied, for a call of so many tool tokens. It beats a request's own.
     pub fn of(inventory: &'a Inventory, options: &Options, given: impl Fn(usize) -> Option<Rest>) -> Self {
-        let mut calls: BTreeMap<Option<usize>, Vec<&Weight>> = BTreeMap::new();
-        for tool in &inventory.tools {
-            calls.entry(tool.request).or_default().push(tool);
-        }
-        let verdicts = calls.into_iter().map(|(request, tools)| {
+        let verdicts = inventory.calls().into_iter().map(|(request, tools)| {
             Self::of_call(tools, options, &given, request.map(|index| &inventory.requests[index]))
         });
         verdicts

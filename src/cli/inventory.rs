@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::config::Config;
 use super::discover::{FileArgs, discover};
@@ -13,10 +12,8 @@ use super::since::{self, Scope};
 use super::skipped::passed_over;
 use super::status::{Failure, Status};
 use super::tool_files::{Sources, ToolFile, no_tools, report_errors};
-use crate::budget::{Changes, Inventory, Origin, Rest, Skipped, Weight, prose_tokens, requests_in};
-use crate::document::LineIndex;
+use crate::budget::{Changes, Inventory, Skipped, weigh};
 use crate::tokens::{Counter, Models};
-use crate::tool::Tool;
 use crate::{compress, lint};
 
 #[derive(clap::Args)]
@@ -59,15 +56,15 @@ impl InventoryArgs {
         let unreadable = errors().map(|error| error.file.clone()).collect();
         let skipped =
             Skipped { unreadable, without_tools: parsed.without_tools.clone(), ..passed_over(&roots, &discovery) };
-        let weighed: Vec<_> = parsed.files.par_iter().map(|file| weigh(file, &counter, &options)).collect();
-        let mut inventory = Inventory { counter, files: parsed.files.len(), skipped, ..Inventory::default() };
-        weighed.into_iter().for_each(|file| file.add_to(&mut inventory));
+        let weighed: Vec<_> = parsed.files.par_iter().map(|file| weigh_with_fix(file, &counter, &options)).collect();
+        let mut inventory = Inventory { counter, skipped, ..Inventory::default() };
+        weighed.into_iter().for_each(|file| inventory.add(file));
         inventory.tools.sort_by_key(|tool| Reverse(tool.tokens));
 
         let changes = self.since.as_ref().map(|revision| {
             let before =
                 since::tools_at(revision, &Scope::new(&roots, &discovery, files, config)?, &inventory.counter)?;
-            Ok::<_, Failure>(Changes::between(revision.clone(), &before, &inventory.tools))
+            Ok::<_, Failure>(Changes::between(revision.clone(), &before, &inventory))
         });
         Ok(Survey { changes: changes.transpose()?, inventory, status })
     }
@@ -79,51 +76,9 @@ fn roots(files: &FileArgs, config: &Config) -> Vec<PathBuf> {
     [files.paths.clone(), configured].into_iter().find(|paths| !paths.is_empty()).unwrap_or(vec![".".into()])
 }
 
-/// One file's part of an inventory.
-struct WeighedFile {
-    /// Their `request` counts within this file.
-    tools: Vec<Weight>,
-    deferred: usize,
-    requests: Vec<Rest>,
-}
-
-impl WeighedFile {
-    fn add_to(self, inventory: &mut Inventory) {
-        let earlier = inventory.requests.len();
-        let renumbered = |tool: Weight| Weight { request: tool.request.map(|index| earlier + index), ..tool };
-        inventory.tools.extend(self.tools.into_iter().map(renumbered));
-        inventory.requests.extend(self.requests);
-        inventory.deferred += self.deferred;
-    }
-}
-
-fn weigh(file: &ToolFile, counter: &Counter, options: &compress::Options) -> WeighedFile {
-    let lines = LineIndex::new(&file.source.text);
-    let line_of = |pointer: &str| lines.position(file.document.span(pointer).start).line;
-    let origin = |pointer: &str| Origin::Request { file: file.source.name.clone(), line: line_of(pointer) };
-    let (pointers, requests): (Vec<_>, Vec<_>) =
-        requests_in(file.document.value(), counter, origin).into_iter().unzip();
-    let numbers: FxHashMap<&str, usize> = pointers.iter().map(String::as_str).zip(0..).collect();
-    let request_of = |tool: &Tool| {
-        let record = tool.pointer().match_indices('/').nth(1).map_or("", |(end, _)| &tool.pointer()[..end]);
-        numbers.get("").or(numbers.get(record)).copied()
-    };
-
+fn weigh_with_fix(file: &ToolFile, counter: &Counter, options: &compress::Options) -> Inventory {
     let tools = file.tools();
     let drafts = lint::drafts(&file.document, &tools, options, Some(&file.source.location));
-    let loaded = tools.par_iter().zip(&drafts).filter(|(tool, _)| !tool.is_deferred());
-    let weights = loaded.map(|(tool, draft)| {
-        let tokens = counter.tool(tool);
-        Weight {
-            name: tool.name().to_owned(),
-            file: file.source.name.clone(),
-            line: line_of(&format!("{}/name", tool.pointer())),
-            tokens,
-            prose: prose_tokens(tool, tokens, counter),
-            after_fix: counter.tool(&tool.with_value(draft.value())),
-            request: request_of(tool),
-        }
-    });
-    let weights: Vec<_> = weights.collect();
-    WeighedFile { deferred: tools.len() - weights.len(), tools: weights, requests }
+    let after_fix = |index: usize| Some(counter.tool(&tools[index].with_value(drafts[index].value())));
+    weigh(&file.source.name, &file.document, &tools, counter, after_fix)
 }

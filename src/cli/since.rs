@@ -12,17 +12,18 @@ use super::discover::{Discovery, FileArgs};
 use super::patterns::{Patterns, absolute, shown};
 use super::status::Failure;
 use super::terminal;
+use crate::budget::{Inventory, weigh};
 use crate::document::{self, Document, MAX_BYTES, Syntax};
 use crate::tokens::Counter;
 use crate::tool;
 
-/// The name and tokens of each tool that the same paths held where the current branch left `revision`.
-pub(super) fn tools_at(revision: &str, scope: &Scope, counter: &Counter) -> Result<Vec<(String, usize)>, Failure> {
+/// The tools that the same paths held where the current branch left `revision`.
+pub(super) fn tools_at(revision: &str, scope: &Scope, counter: &Counter) -> Result<Inventory, Failure> {
     let repository = Repository::around(&scope.roots)?;
     let mut blobs = repository.blobs(&repository.fork_point(revision)?)?;
     blobs.retain(|blob| scope.covers(&blob.path));
     let contents = repository.read(&blobs)?;
-    let tools = blobs.par_iter().zip(contents).flat_map_iter(|(blob, bytes)| {
+    let files = blobs.par_iter().zip(contents).map(|(blob, bytes)| {
         tools_in(&blob.path, &bytes, counter).unwrap_or_else(|| {
             if tool::mentions_schema_key(&String::from_utf8_lossy(&bytes)) {
                 terminal::warning(format!(
@@ -30,17 +31,21 @@ pub(super) fn tools_at(revision: &str, scope: &Scope, counter: &Counter) -> Resu
                     shown(&blob.path)
                 ));
             }
-            Vec::new()
+            Inventory::default()
         })
     });
-    Ok(tools.collect())
+    let mut inventory = Inventory::default();
+    files.collect::<Vec<_>>().into_iter().for_each(|file| inventory.add(file));
+    Ok(inventory)
 }
 
-fn tools_in(path: &Path, bytes: &[u8], counter: &Counter) -> Option<Vec<(String, usize)>> {
+fn tools_in(path: &Path, bytes: &[u8], counter: &Counter) -> Option<Inventory> {
     let (text, _) = document::decode(bytes).ok()?;
     let document = Document::parse(&text, Syntax::of_path(path).unwrap_or_else(|| Syntax::of_text(&text))).ok()?;
-    let loaded = tool::find(document.value()).into_iter().filter(|tool| !tool.is_deferred());
-    Some(loaded.map(|tool| (tool.name().to_owned(), counter.tool(&tool))).collect())
+    Some(match tool::find(document.value()).as_slice() {
+        [] => Inventory::default(),
+        tools => weigh(&shown(path), &document, tools, counter, |_| None),
+    })
 }
 
 /// Which files of an earlier revision to read: those that are read today, and deleted ones that would be.

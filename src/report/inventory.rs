@@ -47,7 +47,7 @@ fn split_bar(tool: &Weight, heaviest: usize) -> String {
     format!("{}{}", paint(ACCENT, "█".repeat(prose)), paint(DIM, "░".repeat(whole - prose)))
 }
 
-/// How many tools were counted and how, then each kind of file that was not.
+/// How many tools were counted and how, then the entries and each kind of file that were not.
 pub(super) fn coverage(inventory: &Inventory, is_verbose: bool) -> Vec<String> {
     let Inventory { counter, tools, deferred, files, skipped, .. } = inventory;
     let deferred =
@@ -59,7 +59,12 @@ pub(super) fn coverage(inventory: &Inventory, is_verbose: bool) -> Vec<String> {
         counter.label()
     )];
     let named = if is_verbose { usize::MAX } else { NAMED_FILES };
+    if inventory.counted_as_json > 0 {
+        let entries = counted(inventory.counted_as_json, "tool");
+        lines.push(format!("Counted {entries} as plain JSON: free-text tools, namespaces or faulty definitions."));
+    }
     for (files, noun, cause) in [
+        (&skipped.entries, "tool list item", "that cannot be counted, such as a built-in tool or a cache point"),
         (&skipped.unreadable, "file", "that could not be read"),
         (&skipped.without_tools, "file", "without tools"),
         (&skipped.excluded, "path", "excluded by a pattern"),
@@ -105,7 +110,11 @@ pub(super) fn warnings(inventory: &Inventory) -> Vec<String> {
             inventory.counter.model().name
         )
     });
-    inventory.counter.fallback_note().into_iter().chain(cache).collect()
+    let examples = (inventory.with_uncounted_examples > 0).then(|| {
+        let tools = counted(inventory.with_uncounted_examples, "tool");
+        format!("the input_examples of {tools} are not counted; Anthropic bills them, and a Claude --model counts them")
+    });
+    inventory.counter.fallback_note().into_iter().chain(examples).chain(cache).collect()
 }
 
 pub(super) fn write_warnings(page: &mut Page, inventory: &Inventory) {
@@ -162,6 +171,8 @@ pub(super) struct InventoryJson<'a> {
     files: usize,
     tool_count: usize,
     deferred_tool_count: usize,
+    counted_as_json: usize,
+    calls: usize,
     skipped: SkippedJson<'a>,
     warnings: Vec<String>,
     since: Option<ChangesJson<'a>>,
@@ -175,6 +186,7 @@ struct SkippedJson<'a> {
     excluded: &'a [String],
     ignored: &'a [String],
     by_extension: &'a BTreeMap<String, Vec<String>>,
+    entries: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -213,12 +225,15 @@ impl<'a> InventoryJson<'a> {
             files: inventory.files,
             tool_count: tools.len(),
             deferred_tool_count: inventory.deferred,
+            counted_as_json: inventory.counted_as_json,
+            calls: inventory.calls().len(),
             skipped: SkippedJson {
                 unreadable: &skipped.unreadable,
                 without_tools: &skipped.without_tools,
                 excluded: &skipped.excluded,
                 ignored: &skipped.ignored,
                 by_extension: &skipped.by_extension,
+                entries: &skipped.entries,
             },
             warnings: warnings(inventory),
             since: changes.map(ChangesJson::new),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::inventory::{InventoryJson, coverage, tool_table, write_changes, write_warnings};
 use super::page::{Column, Medium, Page};
 use super::style::{ACCENT, BOLD, counted, percent, thousands};
-use crate::budget::{Caching, Changes, DAYS_A_MONTH, Inventory, MonthlyCost};
+use crate::budget::{Caching, Changes, DAYS_A_MONTH, Inventory, MonthlyCost, Weight};
 
 pub(crate) struct Report<'a> {
     pub inventory: &'a Inventory,
@@ -25,13 +25,14 @@ pub(crate) struct Costs {
 
 impl Report<'_> {
     pub fn page(&self, medium: Medium) -> String {
-        let (inventory, total) = (self.inventory, self.inventory.total());
+        let (inventory, call) = (self.inventory, self.inventory.largest_call());
+        let total = Weight::sum(&call);
         let mut page = Page::new(medium);
         let prose = percent(total.prose as f64, total.tokens as f64);
-        let tools = counted(inventory.tools.len(), "tool");
+        let tools = counted(call.len(), "tool");
         page.heading(BOLD, &format!("{} in {tools}, {prose:.0}% of them prose", counted(total.tokens, "token")));
-        if !inventory.tools.is_empty() {
-            tool_table(&mut page, inventory, &inventory.tools.iter().collect::<Vec<_>>(), self.top, true);
+        if !call.is_empty() {
+            tool_table(&mut page, inventory, &call, self.top, true);
             page.line(&saving(total.tokens, total.after_fix));
         }
         if inventory.overhead() > 0 {
@@ -41,6 +42,11 @@ impl Report<'_> {
             ));
         }
         coverage(inventory, self.is_verbose).iter().for_each(|line| page.line(line));
+        if let calls @ 2.. = inventory.calls().len() {
+            let note =
+                format!("a request body is a call of its own; this is the largest of {}", counted(calls, "call"));
+            page.labelled(ACCENT, "note", &note);
+        }
         write_warnings(&mut page, inventory);
         if let Some(costs) = self.costs {
             costs.write(&mut page);

@@ -77,10 +77,18 @@ impl Counter {
         let (text, framing) = match self.model.rendering {
             Rendering::Json => (minified(&definition), 0),
             Rendering::OpenAi => (typescript::render(definition), 0),
-            Rendering::Anthropic => (spaced::render(definition), ANTHROPIC_TOOL_FRAMING),
+            Rendering::Anthropic => {
+                let examples = input_examples(tool).map(spaced::render).unwrap_or_default();
+                (spaced::render(definition) + &examples, ANTHROPIC_TOOL_FRAMING)
+            }
             Rendering::Gemini => (spaced::render(definition), 0),
         };
         scale(count(&text), self.model.token_factor * self.model.tool_factor) + framing
+    }
+
+    /// Whether the tool has `input_examples`, which Anthropic bills, and they are not in its count.
+    pub fn leaves_out_examples(&self, tool: &Tool) -> bool {
+        self.model.rendering != Rendering::Anthropic && input_examples(tool).is_some()
     }
 
     /// What tools add to a prompt, apart from the fixed overhead. Deferred tools add nothing.
@@ -155,6 +163,10 @@ impl Counter {
         let name = &self.model.name;
         Some(format!("{name} is not in the model table and is {instead}; `like` under [models.{name:?}] sets another"))
     }
+}
+
+fn input_examples<'a>(tool: &Tool<'a>) -> Option<&'a Vec<Value>> {
+    tool.value()["input_examples"].as_array().filter(|examples| !examples.is_empty())
 }
 
 fn scale(tokens: usize, factor: f64) -> usize {

@@ -6,13 +6,9 @@ use serde::Serialize;
 use serde_json::Serializer;
 use serde_json::ser::Formatter;
 
-use super::Definition;
-
-pub(super) fn render(definition: Definition) -> String {
+pub(super) fn render(value: impl Serialize) -> String {
     let mut text = Vec::new();
-    definition
-        .serialize(&mut Serializer::with_formatter(&mut text, Spaced))
-        .expect("JSON values have only string keys");
+    value.serialize(&mut Serializer::with_formatter(&mut text, Spaced)).expect("JSON values have only string keys");
     String::from_utf8(text).expect("JSON is UTF-8")
 }
 

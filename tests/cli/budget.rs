@@ -122,6 +122,65 @@ fn the_gate_does_not_pass_on_an_undercount() {
 }
 
 #[test]
+fn entries_that_the_linter_passes_over_count_as_their_json() {
+    let (project, text) = (Project::new(), "Runs a query. ".repeat(50));
+    let check = |list: Value, expected: usize| {
+        project.write("list.json", json!({"tools": list}));
+        assert_eq!(project.json("budget list.json --max-tokens 99")["tool_tokens"], expected, "{list}");
+        project.run("budget list.json --max-tokens 99").says(1, &["as plain JSON"]);
+    };
+    let namespace = json!({"type": "namespace", "name": "crm", "description": text});
+    let holding = |tools: Value| json!({"type": "namespace", "name": "crm", "description": text, "tools": tools});
+    for entry in [
+        json!({"type": "custom", "name": "sql", "format": {"type": "grammar", "definition": text}}),
+        json!({"type": "custom", "custom": {"name": "sql", "description": text}}),
+        json!({"name": "sql", "description": text}),
+        json!({"name": "sql", "inputschema": {"type": "object", "description": text}}),
+        json!({"inputSchema": {"type": "object", "description": text}}),
+    ] {
+        let both = tokens(&tool("a")) + tokens(&entry);
+        check(json!([tool("a"), entry]), both);
+        check(json!([holding(json!([tool("a")])), entry]), both + tokens(&namespace));
+        check(json!([tool("a"), holding(json!([entry]))]), both + tokens(&namespace));
+    }
+}
+
+#[test]
+fn entries_that_cannot_be_counted_are_named() {
+    let project = Project::new();
+    let late = json!({"type": "custom", "name": "sql", "defer_loading": true});
+    let search = json!({"type": "web_search_20250305", "name": "web_search"});
+    project.write("tools/time.json", json!([tool("get_time"), search, {"cachePoint": {"type": "default"}}, late]));
+    project.run(&format!("budget --max-tokens {}", total())).says(0, &["Skipped 2 tool list items", "1 deferred tool"]);
+    project.write("gemini.json", json!([{"functionDeclarations": [{"name": "a"}]}, {"googleSearch": {}}]));
+    assert_eq!(project.json("tokens gemini.json")["skipped"]["entries"], json!(["gemini.json:1"]));
+}
+
+#[test]
+fn input_examples_count_for_claude_and_are_otherwise_warned_of() {
+    let project = Project::new();
+    let examples = json!([{"query": "word ".repeat(500)}]);
+    project.write("find.json", json!({"name": "find", "input_schema": {"type": "object"}, "input_examples": examples}));
+    project.run("budget find.json --max-tokens 500 --model claude-sonnet-4-5").says(1, &[]);
+    project.run("budget find.json --max-tokens 50").says(0, &["input_examples of 1 tool are not counted"]);
+}
+
+#[test]
+fn tokens_reports_the_largest_request_and_not_their_sum() {
+    let project = Project::new();
+    let request = |tools: Value| json!({"messages": [{"role": "user", "content": "Hello."}], "tools": tools});
+    let (small, large) = (request(json!([weather()])), request(json!([weather(), tool("get_time")])));
+    project.write("one.json", &large);
+    project.write("all.jsonl", format!("{small}\n{large}\n{large}\n"));
+    let [one, all] = ["one.json", "all.jsonl"]
+        .map(|file| project.json(&format!("tokens {file} --model gpt-4o --calls-per-day 1000")));
+    for member in ["tool_tokens", "tool_tokens_after_fix", "dollars_a_month"] {
+        assert_eq!(all[member], one[member], "{member}");
+    }
+    project.run("tokens all.jsonl").says(0, &[&format!("{} tokens in 2 tools", total()), "the largest of 3 calls"]);
+}
+
+#[test]
 fn the_rest_comes_from_a_prompt_a_log_or_the_request() {
     let (project, prompt) = (Project::new(), "You plan trips.\nBe brief:\n\n- ask first\n");
     let rest = |arguments| project.json(arguments)["sets"][0]["rest_tokens"].clone();
