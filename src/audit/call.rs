@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::conversation::{Entry, Marks, Request, Role, Usage};
+use crate::conversation::{Entry, Fault, Marks, Request, Role, Usage};
 
 /// A line of one of the logs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,18 +27,18 @@ pub(super) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn logged(place: Place, entry: Entry<'a>) -> Self {
-        Self {
+    pub(super) fn logged(place: Place, entry: Entry<'a>) -> Result<Self, Fault> {
+        Ok(Self {
             place,
             model: entry.model,
             logged: entry.usage,
             reply_tokens: 0,
-            time: entry.time(),
+            time: entry.time()?,
             conversation_id: entry.conversation_id(),
             response_id: entry.response_id(),
-            expected_tools: entry.expected_tools(),
+            expected_tools: entry.expected_tools()?,
             request: entry.request,
-        }
+        })
     }
 
     /// The calls that led to this one: one for each reply in its history. `block_tokens` are the sizes of its blocks.

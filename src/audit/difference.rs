@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::problems::Cause;
 use super::threads::Sent;
-use crate::conversation::{Block, Content, Digest, Memo, Request};
+use crate::conversation::{Block, Content, Digest, Memo, Request, Unmarked};
 use crate::document::same_in_order;
 
 /// The characters quoted on each side of a difference.
@@ -38,6 +38,9 @@ impl Texts {
         for offer in &request.offers {
             self.0.get_or_make(offer.digest, || stored(offer.value.to_string()));
         }
+        for (_, setting) in request.cached_settings() {
+            self.0.get_or_make(Digest::of(Unmarked(setting)), || stored(setting.to_string()));
+        }
         for block in &request.blocks {
             self.0.get_or_make(block.digest, || stored(text_of(block)));
         }
@@ -63,6 +66,9 @@ impl Texts {
         if old.tools != new.tools {
             return Some(self.in_tools(&old.tools, &new.tools));
         }
+        if let Some(difference) = self.in_settings(old, new, request) {
+            return Some(difference);
+        }
         let index = old.blocks.iter().take(blocks).zip(&new.blocks).position(|(old, new)| old != new)?;
         let (otherwise, location) = match request.blocks[index].message {
             Some(message) if index >= old.system_len.max(new.system_len) => {
@@ -72,6 +78,23 @@ impl Texts {
         };
         let (cause, quotes) = self.compare(old.blocks[index], new.blocks[index], otherwise);
         Some(Difference { cause, item: request.offers.len() + index, location, quotes })
+    }
+
+    /// A setting is to blame only if the first block that it affects would otherwise have come from the cache.
+    fn in_settings(&mut self, old: &Sent, new: &Sent, request: &Request) -> Option<Difference> {
+        let first = request.blocks_before_settings();
+        if old.settings.len() != new.settings.len() || old.blocks.get(..=first)? != new.blocks.get(..=first)? {
+            return None;
+        }
+        let mut settings = request.cached_settings().zip(old.settings.iter().zip(&new.settings));
+        let ((name, _), (old, new)) = settings.find(|(_, (old, new))| old != new)?;
+        let (_, quotes) = self.compare(*old, *new, Cause::ChangedSetting);
+        Some(Difference {
+            cause: Cause::ChangedSetting,
+            item: request.offers.len() + first,
+            location: name.to_owned(),
+            quotes,
+        })
     }
 
     fn in_tools(&mut self, old: &[(String, Digest)], new: &[(String, Digest)]) -> Difference {

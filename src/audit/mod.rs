@@ -30,7 +30,7 @@ use problems::{Observed, Problems};
 pub(crate) use spending::{Output, Shares, Spending};
 use threads::{Sent, Threads};
 
-use crate::conversation::{Api, Digest, Entry, Request, Usage};
+use crate::conversation::{Api, Digest, Entry, Fault, Request, Unmarked, Usage};
 use crate::tokens::Counter;
 use crate::trim::Trimmer;
 
@@ -40,6 +40,8 @@ pub(crate) struct Audit {
     /// Logged usage where there is any, and estimates for the other calls.
     pub bill: Bill,
     pub estimated_calls: usize,
+    /// Calls that were answered with an error, and are in no other figure.
+    pub failed_calls: usize,
     /// Among the calls that have a request.
     pub conversations: usize,
     /// Models that are counted as a relative or without prices, with a sentence that says so.
@@ -79,6 +81,7 @@ pub(crate) struct Auditor {
     spending: Spending,
     bill: Bill,
     estimated_calls: usize,
+    failed_calls: usize,
     model_notes: BTreeSet<String>,
     calls: Option<Vec<CallRecord>>,
 }
@@ -94,15 +97,21 @@ impl Auditor {
             spending: Spending::default(),
             bill: Bill::default(),
             estimated_calls: 0,
+            failed_calls: 0,
             model_notes: BTreeSet::new(),
             calls: records_calls.then(Vec::new),
         }
     }
 
     /// With `replay`, the entry also stands for the calls that produced its history.
-    pub(crate) fn add(&mut self, place: Place, entry: Entry, replay: bool) {
-        self.spending.add_called(entry.request.iter().flat_map(Request::called).chain(entry.called_in_response()));
-        let call = Call::logged(place, entry);
+    pub(crate) fn add(&mut self, place: Place, entry: Entry, replay: bool) -> Result<(), Fault> {
+        if entry.has_failed {
+            self.failed_calls += 1;
+            return Ok(());
+        }
+        let called_in_response = entry.called_in_response();
+        let call = Call::logged(place, entry)?;
+        self.spending.add_called(call.request.iter().flat_map(Request::called).chain(called_in_response));
         if let Some(request) = call.request.as_ref().filter(|_| replay) {
             let estimate = self.trimmer.estimate(request);
             call.earlier(&estimate.items[request.offers.len()..]).for_each(|earlier| self.add_call(&earlier));
@@ -110,6 +119,7 @@ impl Auditor {
         if !(replay && call.is_transcript()) {
             self.add_call(&call);
         }
+        Ok(())
     }
 
     pub(crate) fn finish(self, options: &Options) -> Audit {
@@ -117,6 +127,7 @@ impl Auditor {
             health: health::measure(&self.bill, &self.spending, options),
             bill: self.bill,
             estimated_calls: self.estimated_calls,
+            failed_calls: self.failed_calls,
             conversations: self.threads.conversations,
             model_notes: self.model_notes,
             spending: self.spending,
@@ -166,6 +177,7 @@ impl Auditor {
             lifetime: prompt.longest_lifetime(),
             tokens: prompt.total,
             tools: in_prompt.map(|offer| (offer.name.to_owned(), offer.digest)).collect(),
+            settings: request.cached_settings().map(|(_, value)| Digest::of(Unmarked(value))).collect(),
             blocks: request.blocks.iter().map(|block| block.digest).collect(),
             system_len: request.system_len(),
             ends,

@@ -18,6 +18,7 @@ pub(crate) enum Cause {
     ChangedTool,
     ChangedSystemPrompt,
     ChangedModel,
+    ChangedSetting,
     RewrittenHistory,
     NoMarker,
     UnderMinimum,
@@ -139,8 +140,9 @@ impl Problems {
             return;
         }
         let length = |items: usize| items.checked_sub(1).map_or(0, |last| call.prompt.lengths[last]);
-        let repeated =
-            if resends_history { earlier.tokens } else { length(call.request.offers.len() + call.sent.system_len) };
+        let shared = earlier.blocks.iter().zip(&call.sent.blocks).take_while(|(old, new)| old == new).count();
+        let opening = call.request.offers.len() + call.sent.system_len.max(shared);
+        let repeated = if resends_history { earlier.tokens } else { length(opening) };
         let tokens = repeated.min(call.prompt.total).saturating_sub(length(difference.item));
         let Difference { cause, location, quotes, .. } = difference;
         self.add(cause, call.sent.place, tokens, Detail::Difference { earlier: earlier.place, location, quotes });
@@ -189,7 +191,9 @@ impl Problems {
 /// Between two conversations, any other difference may just mean that two agents share the log.
 fn is_by_same_agent(difference: &Difference, old: &Sent, new: &Sent) -> bool {
     match difference.cause {
-        Cause::Timestamp | Cause::RequestId | Cause::ReorderedTools | Cause::ReorderedKeys => true,
+        Cause::Timestamp | Cause::RequestId | Cause::ReorderedTools | Cause::ReorderedKeys | Cause::ChangedSetting => {
+            true
+        }
         Cause::ChangedToolSet => old.system_len > 0 && old.blocks[..old.system_len] == new.blocks[..new.system_len],
         _ => false,
     }

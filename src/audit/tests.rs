@@ -10,7 +10,7 @@ fn audit_with(models: &str, lines: impl IntoIterator<Item = Value>, replay: bool
     let options = trim::Options { models: Models::new(&toml::from_str(models).unwrap()), ..Default::default() };
     let mut auditor = Auditor::new(Trimmer::new(options), true);
     for (index, line) in lines.into_iter().enumerate() {
-        auditor.add(Place { log: 0, line: index + 1 }, Entry::of(&line).unwrap(), replay);
+        auditor.add(Place { log: 0, line: index + 1 }, Entry::of(&line).unwrap(), replay).unwrap();
     }
     auditor.finish(&Options::default())
 }
@@ -172,4 +172,36 @@ fn health_is_measured_where_the_log_allows() {
 
     let bare = self::audit([json!({"usage": {"prompt_tokens": 10}})]);
     assert_eq!(bare.health.map(|metric| metric.is_met()), [None, None, Some(false), None, None]);
+}
+
+#[test]
+fn a_changed_setting_breaks_the_cache_from_where_it_applies() {
+    let choosing = |turns, choice: &str| {
+        let mut request = request(turns);
+        request["tool_choice"] = json!({"type": choice});
+        request
+    };
+    assert_eq!(causes(&audit([request(1), choosing(2, "auto")])), BTreeSet::new());
+    let chat = |name: &str| {
+        let messages = json!([{"role": "system", "content": words(2000)}, {"role": "user", "content": "Go."}]);
+        json!({"model": "gpt-4o", "messages": messages, "response_format": {"json_schema": {"name": name}}})
+    };
+    for calls in [[request(1), choosing(2, "any")], [chat("a"), chat("b")]] {
+        let audit = audit(calls);
+        assert!(causes(&audit).contains(&Cause::ChangedSetting));
+        assert_eq!(audit.bill.usage.cache_read, 0);
+    }
+}
+
+#[test]
+fn a_failed_call_is_neither_billed_nor_cached() {
+    let errors = [
+        json!({"error": {"type": "rate_limit_error"}}),
+        json!([{"type": "error"}]),
+        json!({"status_code": 500, "body": {}}),
+        json!({"message": "Too many requests"}),
+    ];
+    let responses = errors.into_iter().chain([json!({"error": null})]);
+    let audit = audit(responses.map(|response| json!({"request": request(0), "response": response})));
+    assert_eq!((audit.failed_calls, audit.bill.calls, audit.bill.usage.cache_read), (4, 1, 0));
 }

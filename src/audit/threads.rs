@@ -19,6 +19,7 @@ pub(super) struct Sent {
     pub tokens: usize,
     /// The tools in the prompt, by name.
     pub tools: Vec<(String, Digest)>,
+    pub settings: Vec<Digest>,
     pub blocks: Vec<Digest>,
     pub system_len: usize,
     pub ends: Ends,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::digest::{InOrder, Unmarked};
-use super::{Digest, MARKER_KEYS};
+use super::{Digest, MARKER_KEYS, NESTING_KEYS};
 
 /// Who wrote a block. A tool's result is `Tool` even where the API sends it in a user message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,8 @@ pub(crate) struct Call<'a> {
     pub name: &'a str,
     /// An object, or its JSON as a string.
     pub arguments: &'a Value,
+    /// Whether code that the model wrote made the call. The model then sees neither it nor its result.
+    pub is_from_code: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +66,8 @@ pub(crate) struct ToolResult<'a> {
     /// Those of its call; null if the call is not in the request.
     pub arguments: &'a Value,
     pub is_error: bool,
+    /// Whether it goes to code and not to the model. It then has no `pieces`.
+    pub is_for_code: bool,
     /// Whether it also holds images or other things that are not among `pieces`.
     pub has_attachments: bool,
     pub pieces: Vec<Piece<'a>>,
@@ -96,6 +100,17 @@ impl Marks {
     pub(super) fn on(object: &Value) -> Self {
         let marker = MARKER_KEYS.iter().map(|key| &object[key]).find(|marker| marker.is_object());
         marker.map_or_else(Self::default, |marker| Self { count: 1, hour: marker["ttl"] == "1h", added: false })
+    }
+
+    /// The markers on a block and on the blocks inside it.
+    pub(super) fn within(value: &Value) -> Self {
+        match value {
+            Value::Array(blocks) => blocks.iter().map(Self::within).fold(Self::default(), |a, b| a + b),
+            Value::Object(_) => {
+                NESTING_KEYS.iter().fold(Self::on(value), |marks, key| marks + Self::within(&value[key]))
+            }
+            _ => Self::default(),
+        }
     }
 
     pub(crate) fn any(self) -> bool {

@@ -39,7 +39,7 @@ impl Hash for InOrder<'_> {
     }
 }
 
-/// Like [`InOrder`], leaving out the object's own cache marker.
+/// Like [`InOrder`], leaving out the cache markers of the object and of the blocks inside it.
 pub(crate) struct Unmarked<'a>(pub &'a Value);
 
 impl Hash for Unmarked<'_> {
@@ -54,13 +54,14 @@ fn hash_in_order<H: Hasher>(value: &Value, skipped: &[&str], state: &mut H) {
             state.write_u8(b'{');
             for (key, member) in members.iter().filter(|(key, _)| !skipped.contains(&key.as_str())) {
                 key.hash(state);
-                hash_in_order(member, &[], state);
+                let holds_blocks = super::NESTING_KEYS.contains(&key.as_str());
+                hash_in_order(member, if holds_blocks { skipped } else { &[] }, state);
             }
             state.write_u8(b'}');
         }
         Value::Array(items) => {
             state.write_u8(b'[');
-            items.iter().for_each(|item| hash_in_order(item, &[], state));
+            items.iter().for_each(|item| hash_in_order(item, skipped, state));
             state.write_u8(b']');
         }
         scalar => scalar.hash(state),
@@ -127,6 +128,7 @@ mod tests {
         let digest = |value: Value| Digest::of(Unmarked(&value));
         assert_ne!(digest(json!({"a": 1, "b": 2})), digest(json!({"b": 2, "a": 1})));
         assert_eq!(digest(json!({"a": 1})), digest(json!({"a": 1, "cache_control": {"type": "ephemeral"}})));
+        assert_eq!(digest(json!({"content": [{}]})), digest(json!({"content": [{"cache_control": {}}]})));
         assert_ne!(digest(json!({"properties": {}})), digest(json!({"properties": {"cache_control": {}}})));
     }
 

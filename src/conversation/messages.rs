@@ -104,14 +104,13 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, mut role: Role, index: Option<usize>, value: &'a Value, mut content: Content<'a>) {
-        let mut marks = Marks::on(value);
+        let marks = Marks::within(value);
         match &mut content {
             Content::Call(call) => self.unanswered.entry(call.id.unwrap_or(call.name)).or_default().push_back(*call),
             Content::Result(result) => {
                 role = Role::Tool;
                 self.pair(result);
                 result.original = result.digest(result.sent());
-                marks = items(either(value, &["content", "output"])).iter().map(Marks::on).fold(marks, |a, b| a + b);
             }
             _ => {}
         }
@@ -127,6 +126,10 @@ impl<'a> Reader<'a> {
         if let Some(call) = keys.find_map(|key| self.unanswered.get_mut(key)?.pop_front()) {
             result.name = Some(call.name);
             result.arguments = call.arguments;
+            result.is_for_code |= call.is_from_code;
+        }
+        if result.is_for_code {
+            result.pieces.clear();
         }
     }
 }
@@ -176,7 +179,13 @@ fn classify_by_key(block: &Value) -> Content<'_> {
 
 fn call<'a>(id: &'a Value, function: &'a Value) -> Content<'a> {
     let arguments = either(function, &["arguments", "input", "args"]);
-    function["name"].as_str().map_or(Content::Other, |name| Content::Call(Call { id: id.as_str(), name, arguments }))
+    let call =
+        |name| Content::Call(Call { id: id.as_str(), name, arguments, is_from_code: has_code_as_caller(function) });
+    function["name"].as_str().map_or(Content::Other, call)
+}
+
+fn has_code_as_caller(block: &Value) -> bool {
+    block["caller"]["type"].as_str().is_some_and(|caller| caller != "direct")
 }
 
 /// `holder` is the block, or its member `holder_key`; the output is in the holder's member `output_key`.
@@ -198,6 +207,7 @@ fn result<'a>(holder: &'a Value, id: &'a Value, holder_key: &str, output_key: &s
         name: holder["name"].as_str(),
         arguments: &Value::Null,
         is_error: holder["is_error"] == true || holder["status"] == "error",
+        is_for_code: has_code_as_caller(holder),
         has_attachments,
         pieces,
         replacement: None,

@@ -12,6 +12,7 @@ mod messages;
 mod offer;
 mod records;
 mod request;
+mod response;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -28,3 +29,6 @@ pub(crate) use usage::Usage;
 
 /// What Anthropic, OpenAI and Bedrock call a cache marker.
 pub(crate) const MARKER_KEYS: [&str; 3] = ["cache_control", "prompt_cache_breakpoint", "cachePoint"];
+
+/// The members under which a block holds other blocks, each of which can carry a marker.
+const NESTING_KEYS: [&str; 4] = ["content", "output", "source", "tool_references"];

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::Entry;
@@ -19,6 +20,10 @@ pub(crate) enum Fault {
     Syntax(String),
     #[error("neither a request (with `messages`, `input` or `contents`) nor a response with usage")]
     Shape,
+    #[error("`expected_tools` is not a list of names")]
+    ExpectedTools,
+    #[error("`{0}` is not a time in RFC 3339 or RFC 2822, nor a count since 1970")]
+    Time(&'static str),
 }
 
 /// One JSON text, not yet parsed.
@@ -91,28 +96,31 @@ impl<R: Read> Records<R> {
 
     fn record(&mut self) -> io::Result<Option<Record>> {
         while let Some(mut record) = self.line()? {
-            match record.bytes.trim_ascii() {
-                [] | [b'/', b'/', ..] if !record.bytes.is_empty() => continue,
-                [.., b'{' | b'[' | b','] => self.read_until_closed(&mut record)?,
-                _ => {}
+            if !is_unfinished(&record.bytes) {
+                return Ok(Some(record));
             }
-            return Ok(Some(record));
+            let nesting = self.read_until_closed(&mut record)?;
+            let is_blank = nesting.last.is_none() && !nesting.in_comment && !record.bytes.is_empty();
+            if !is_blank {
+                return Ok(Some(record));
+            }
         }
         Ok(None)
     }
 
-    fn read_until_closed(&mut self, record: &mut Record) -> io::Result<()> {
+    fn read_until_closed(&mut self, record: &mut Record) -> io::Result<Nesting> {
         let is_array = record.bytes.trim_ascii_start().starts_with(b"[");
-        let mut depth = depth_change(&record.bytes);
+        let mut nesting = Nesting::default();
+        nesting.read(&record.bytes);
         let mut too_long = false;
-        while depth > 0 {
+        while nesting.depth > 0 || nesting.in_comment {
             let Some(line) = self.line()? else { break };
             // A line of a log that was cut short must not swallow the lines after it.
-            if !is_array && is_whole_entry(&line) {
+            if !nesting.in_comment && (nesting.refuses(&line.bytes) || !is_array && is_whole_entry(&line)) {
                 self.held = Some(line);
                 break;
             }
-            depth += depth_change(&line.bytes);
+            nesting.read(&line.bytes);
             too_long |= line.bytes.is_empty() || record.bytes.len() + line.bytes.len() > MAX_BYTES;
             if too_long {
                 record.bytes = Vec::new();
@@ -120,7 +128,7 @@ impl<R: Read> Records<R> {
                 record.bytes.extend(line.bytes);
             }
         }
-        Ok(())
+        Ok(nesting)
     }
 }
 
@@ -136,20 +144,50 @@ fn is_whole_entry(line: &Record) -> bool {
     line.bytes.starts_with(b"{") && line.parse().is_ok_and(|value| Entry::of(&value).is_ok())
 }
 
-/// Brackets opened less brackets closed. No JSON string spans lines, so each line stands alone.
-fn depth_change(line: &[u8]) -> isize {
-    let (mut depth, mut in_string) = (0, false);
-    let mut bytes = line.iter();
-    while let Some(byte) = bytes.next() {
-        match (byte, in_string) {
-            (b'\\', true) => _ = bytes.next(),
-            (b'"', _) => in_string = !in_string,
-            (b'{' | b'[', false) => depth += 1,
-            (b'}' | b']', false) => depth -= 1,
-            _ => {}
+/// Whether a line may be the start of a longer text: it is JSON up to its end or to a comment, or asks for more.
+fn is_unfinished(line: &[u8]) -> bool {
+    serde_json::from_slice::<IgnoredAny>(line).is_err_and(|error| {
+        let stops_at_comment = line.get(error.column().saturating_sub(1)) == Some(&b'/');
+        error.is_eof() || stops_at_comment || matches!(line.trim_ascii_end(), [.., b'{' | b'[' | b','])
+    })
+}
+
+/// Where a text stands after some of its lines.
+#[derive(Default)]
+struct Nesting {
+    /// Brackets opened less brackets closed.
+    depth: isize,
+    in_comment: bool,
+    /// The last byte that is neither space nor comment.
+    last: Option<u8>,
+}
+
+impl Nesting {
+    fn read(&mut self, line: &[u8]) {
+        // No JSON string spans lines.
+        let mut in_string = false;
+        let mut bytes = line.iter().copied().peekable();
+        while let Some(byte) = bytes.next() {
+            match byte {
+                _ if self.in_comment => self.in_comment = byte != b'*' || bytes.next_if_eq(&b'/').is_none(),
+                b'\\' if in_string => _ = bytes.next(),
+                _ if in_string => in_string = byte != b'"',
+                b'/' if bytes.peek() == Some(&b'/') => return,
+                b'/' if bytes.next_if_eq(&b'*').is_some() => self.in_comment = true,
+                _ if byte.is_ascii_whitespace() => {}
+                _ => {
+                    in_string = byte == b'"';
+                    self.depth += isize::from(matches!(byte, b'{' | b'[')) - isize::from(matches!(byte, b'}' | b']'));
+                    self.last = Some(byte);
+                }
+            }
         }
     }
-    depth
+
+    /// Whether the line opens a value at the margin where none can follow.
+    fn refuses(&self, line: &[u8]) -> bool {
+        matches!(line, [b'{' | b'[', ..]) && !matches!(self.last, Some(b'[' | b',' | b':'))
+    }
 }
 
 #[cfg(test)]
@@ -181,6 +219,24 @@ mod tests {
     fn indented_texts_are_one_record_each() {
         let value: Value = serde_json::from_str(REQUEST).unwrap();
         assert_eq!(read(format!("{value:#}\n{value:#}").as_bytes()), [(1, Ok(value.clone())), (9, Ok(value))]);
+    }
+
+    #[test]
+    fn a_text_may_break_between_any_two_tokens() {
+        let tokens = r#"{ "input" : [ { "a" : 1 } , true ] , "url" : "http://a/*" }"#;
+        let value: Value = serde_json::from_str(tokens).unwrap();
+        for (space, _) in tokens.match_indices(' ') {
+            for gap in ["\n", " // }\"\n", " /* ]\n{ */ "] {
+                let text = format!("/* a\nlog */\n{}{gap}{}\n1", &tokens[..space], &tokens[space..]);
+                assert_eq!(read(text.as_bytes()), [(3, Ok(value.clone())), (5, Ok(1.into()))], "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_cut_after_a_value_does_not_swallow_the_next() {
+        let records = read(&b"{\"query\": \"a\"\n{\"query\": \"b\"}"[..]);
+        assert!(matches!(records[..], [(1, Err(_)), (2, Ok(_))]), "{records:?}");
     }
 
     #[test]

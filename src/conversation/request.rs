@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::api::{either, member};
-use super::{Api, Block, Content, Digest, Marks, Offer, Role, messages, offer};
+use super::{Api, Block, Content, Digest, Marks, Offer, Role, Unmarked, messages, offer};
 use crate::tokens::ToolChoice;
 
 /// What a request sends to the model.
@@ -125,10 +125,36 @@ impl<'a> Request<'a> {
         self.offers.iter().map(|offer| offer.marks).chain(self.blocks.iter().map(|block| block.marks))
     }
 
+    /// The members beside the prompt on which its cache depends, by name. One that is at its default is null.
+    pub(crate) fn cached_settings(&self) -> impl Iterator<Item = (&'static str, &'a Value)> {
+        let names: &[&'static str] = match self.api {
+            Api::Chat => &["response_format"],
+            Api::Responses => &["text.format"],
+            Api::Anthropic => &["tool_choice", "thinking", "output_config.effort"],
+            Api::Gemini | Api::Bedrock => &[],
+        };
+        let body = self.body;
+        names.iter().map(move |&name| {
+            let value = name.split('.').fold(body, |value, key| &value[key]);
+            let is_default = matches!(value["type"].as_str(), Some("text" | "auto" | "disabled"));
+            (name, if is_default { &Value::Null } else { value })
+        })
+    }
+
+    /// How many blocks stay cached when one of those settings changes.
+    pub(crate) fn blocks_before_settings(&self) -> usize {
+        if self.api == Api::Anthropic { self.system_len() } else { 0 }
+    }
+
     /// The digest of the prompt up to and including each offer and then each block.
     pub(crate) fn prefix_digests(&self) -> Vec<Digest> {
+        let settings: Digest = self.cached_settings().map(|(_, value)| Digest::of(Unmarked(value))).collect();
+        let first_affected = self.blocks_before_settings();
+        let blocks = self.blocks.iter().enumerate();
+        let blocks = blocks
+            .map(|(index, block)| if index == first_affected { settings.then(block.digest) } else { block.digest });
         let offers = self.offers.iter().map(|offer| (!offer.is_deferred()).then_some(offer.digest));
-        let items = offers.chain(self.blocks.iter().map(|block| Some(block.digest)));
+        let items = offers.chain(blocks.map(Some));
         let prefixes = items.scan(Digest::of(self.model), |prefix, item| {
             *prefix = item.map_or(*prefix, |item| prefix.then(item));
             Some(*prefix)

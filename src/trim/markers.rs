@@ -83,7 +83,8 @@ fn block_can_be_marked(request: &Request, block: &Block, is_claude: bool) -> boo
                 result.pieces.last().and_then(|piece| piece.value.as_str()).is_some_and(|text| !text.is_empty());
             ends_in_text && result.id.is_some() && block.value["type"] != "shell_call_output"
         }
-        Content::Result(_) | Content::Call(_) => is_claude,
+        Content::Result(result) => is_claude && !result.is_for_code,
+        Content::Call(call) => is_claude && !call.is_from_code,
         _ => false,
     }
 }

@@ -149,6 +149,9 @@ impl Trimmer {
                     });
                 }
             }
+            Step::Sort if self.counter(request).model().binds_thinking => {
+                tools::sort_across_markers(&mut request.offers)
+            }
             Step::Sort => tools::sort(&mut request.offers),
             Step::Mark => {
                 let (counter, estimate) = (self.counter(request), self.estimate(request));

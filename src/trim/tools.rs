@@ -4,19 +4,30 @@ use std::mem::take;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::conversation::Offer;
+use crate::conversation::{Marks, Offer};
 
 /// Sorts by name, with deferred tools last. No tool crosses a marker, so each marker covers the same tools as before.
 pub(super) fn sort(offers: &mut Vec<Offer>) {
+    offers.sort_by_key(|offer| offer.is_deferred() && !offer.marks.any());
+    change_between_markers(offers, |run| sort_by_name(run));
+}
+
+/// Sorts to one order wherever the markers are, as a client may move them. Each then covers as many tools as before.
+pub(super) fn sort_across_markers(offers: &mut [Offer]) {
+    let markers: Vec<_> = offers.iter_mut().filter(|offer| !offer.is_deferred()).map(take_markers).collect();
+    sort_by_name(offers);
+    for (offer, markers) in offers.iter_mut().zip(markers) {
+        (offer.marks, offer.marker_entries) = markers;
+    }
+}
+
+fn sort_by_name(offers: &mut [Offer]) {
     // The declarations in one of Gemini's entries stay together, under their first name.
     let mut first_names = FxHashMap::default();
     for offer in offers.iter() {
         first_names.entry(offer.entry).and_modify(|name| *name = offer.name.min(*name)).or_insert(offer.name);
     }
-    offers.sort_by_key(|offer| offer.is_deferred() && !offer.marks.any());
-    change_between_markers(offers, |run| {
-        run.sort_by_key(|offer| (offer.is_deferred(), first_names[&offer.entry], offer.entry, offer.name));
-    });
+    offers.sort_by_key(|offer| (offer.is_deferred(), first_names[&offer.entry], offer.entry, offer.name));
 }
 
 /// Drops the functions that are not in `names`. Deferred tools cost nothing, and stay.
@@ -30,16 +41,26 @@ pub(super) fn is_optional(offer: &Offer) -> bool {
 }
 
 /// Changes each run of offers that ends at a marker, and puts the marker back at its end.
+///
+/// A marker that is left with no tool before it passes to the next run. One that would fall on another merges with it,
+/// and the earlier of the two, which lasts at least as long, stays.
 fn change_between_markers<'a>(offers: &mut Vec<Offer<'a>>, change: impl Fn(&mut Vec<Offer<'a>>)) {
-    let before = take(offers);
-    for run in before.split_inclusive(|offer| offer.marks.any()) {
+    let mut unplaced = None;
+    for run in take(offers).split_inclusive(|offer| offer.marks.any()) {
         let mut run = run.to_vec();
-        let markers = run.last_mut().map(|last| (take(&mut last.marks), take(&mut last.marker_entries)));
+        let own = run.last_mut().filter(|last| last.marks.any() && !last.is_deferred()).map(take_markers);
+        unplaced = unplaced.or(own);
         change(&mut run);
-        let last_in_prompt = run.iter().rposition(|offer| !offer.is_deferred()).unwrap_or(run.len().saturating_sub(1));
-        if let Some((last, markers)) = run.get_mut(last_in_prompt).zip(markers) {
+        offers.append(&mut run);
+        if let Some(last) = offers.iter_mut().rfind(|offer| !offer.is_deferred())
+            && let Some(markers) = unplaced.take()
+            && !last.marks.any()
+        {
             (last.marks, last.marker_entries) = markers;
         }
-        offers.append(&mut run);
     }
+}
+
+fn take_markers(offer: &mut Offer) -> (Marks, Vec<usize>) {
+    (take(&mut offer.marks), take(&mut offer.marker_entries))
 }

@@ -122,17 +122,19 @@ fn arrange_tools(draft: &mut Draft, before: &Request, after: &Request) -> Result
     draft.rearrange(list, &order)
 }
 
-/// Gives a tool its new marker, or the one that has passed to it from another tool.
+/// Gives a tool its new marker or the one that has passed to it, and takes away one that has passed on.
 fn marker_edits(request: &Request, offer: &Offer) -> Vec<Edit> {
     let at = |entry: usize, key: &str| format!("{}/{entry}/{key}", request.tools_pointer());
     if offer.marks.added {
         let (key, marker) = marker(request.api, offer.marks);
         return vec![Edit::Set(at(offer.entry, key), marker)];
     }
-    let sources = offer.marker_entries.iter().filter(|&&source| source != offer.entry);
-    let moves = sources.flat_map(|&source| {
-        let keys = MARKER_KEYS.into_iter().filter(move |key| request.body.pointer(&at(source, key)).is_some());
-        keys.map(move |key| Edit::Move { from: at(source, key), to: at(offer.entry, key) })
-    });
-    moves.collect()
+    let source = offer.marker_entries.first().copied();
+    let marker_of = |entry, key| request.body.pointer(&at(entry, key)).filter(|marker| marker.is_object());
+    let edit = |key| match (source.and_then(|source| marker_of(source, key)), marker_of(offer.entry, key)) {
+        (new, old) if new == old => None,
+        (Some(new), _) => Some(Edit::Set(at(offer.entry, key), new.clone())),
+        (None, _) => Some(Edit::Remove(at(offer.entry, key))),
+    };
+    MARKER_KEYS.into_iter().filter_map(edit).collect()
 }

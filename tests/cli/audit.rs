@@ -85,3 +85,12 @@ fn a_log_without_calls_is_a_failure() {
     let output = run("", &["audit"], "\n");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
 }
+
+#[test]
+fn a_label_or_a_time_that_cannot_be_read_makes_a_bad_line() {
+    let labels =
+        [("expected_tools", json!([{"name": "a"}])), ("timestamp", json!("noon")), ("expected_tools", json!("a"))];
+    let log = lines(labels.map(|(key, value)| json!({"request": {"input": "Hi"}, key: value})));
+    let report = report(&run("", &["audit", "--format", "json"], log));
+    assert_eq!([&report["errors"][0]["line"], &report["errors"][1]["line"], &report["calls"][0]["line"]], [1, 2, 3]);
+}

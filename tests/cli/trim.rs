@@ -128,3 +128,59 @@ fn each_line_is_answered_before_the_next_is_read() {
     drop(requests);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn markers_inside_blocks_count_and_set_the_lifetime() {
+    let hour = json!({"type": "ephemeral", "ttl": "1h"});
+    let texts = json!([{"type": "text", "text": "A fact.", "cache_control": hour}]);
+    let found = json!({"type": "search_result", "content": texts});
+    let mut request = session();
+    request["system"] = "Be brief. ".repeat(900).into();
+    request["messages"] = json!([{"role": "user", "content": [
+        {"type": "tool_result", "tool_use_id": "1", "content": [found]},
+        {"type": "document", "source": {"type": "content", "content": texts}},
+        {"type": "text", "text": "Go."}]}]);
+    let after = trimmed("", &[], &request);
+    assert_eq!((after.to_string().matches("cache_control").count(), &after["system"][0]["cache_control"]), (4, &hour));
+    request["messages"][0]["content"][2] = found;
+    assert_eq!(trimmed("", &[], &request).to_string().matches("cache_control").count(), 4);
+}
+
+#[test]
+fn a_result_that_goes_to_code_stays_whole() {
+    let mut request = session();
+    for (turn, caller) in [(8, "code_execution_20250825"), (13, "code_execution_20250825"), (3, "direct")] {
+        let call = request["messages"][2 * turn - 1]["content"].as_array_mut().unwrap().last_mut().unwrap();
+        call["caller"] = json!({"type": caller});
+    }
+    let after = trimmed("", &[], &request);
+    assert_eq!([&after["messages"][16], &after["messages"][26]], [&request["messages"][16], &request["messages"][26]]);
+    assert!(result(&after, 3).starts_with("[pruned: "));
+}
+
+#[test]
+fn a_marker_outlives_its_tool_and_does_not_decide_a_bound_order() {
+    let sent = |model: &str, flags: &[&str], lifetimes: [Option<&str>; 3]| {
+        let tools = ["zip", "add", "list"].into_iter().zip(lifetimes).map(|(name, lifetime)| {
+            let mut tool = json!({"name": name, "input_schema": {"type": "object"}});
+            if let Some(lifetime) = lifetime {
+                tool["cache_control"] = json!({"type": "ephemeral", "ttl": lifetime});
+            }
+            tool
+        });
+        let request = json!({"model": model, "tools": tools.collect::<Value>(), "messages": [{"role": "user", "content": "add"}]});
+        let after = trimmed("", flags, &request);
+        after["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| json!([tool["name"], tool["cache_control"]["ttl"]]))
+            .collect::<Value>()
+    };
+    for lifetimes in [[Some("1h"), None, None], [Some("1h"), Some("5m"), None]] {
+        assert_eq!(sent("claude-sonnet-4-6", &["-k", "1"], lifetimes), json!([["add", "1h"]]));
+    }
+    for [a, b, c] in [[None; 3], [Some("1h"), None, None], [Some("1h"), Some("5m"), None]] {
+        assert_eq!(sent("claude-opus-5-5", &[], [a, b, c]), json!([["add", a], ["list", b], ["zip", c]]));
+    }
+}

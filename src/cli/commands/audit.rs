@@ -43,6 +43,9 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     let logs: Vec<_> = args.logs.iter().map(|log| shown(log)).collect();
     let faults = read_logs(args, &logs, &mut auditor, global.verbose);
     let audit = auditor.finish(&config.audit);
+    if audit.bill.calls == 0 && audit.failed_calls > 0 {
+        return Err(Failure::new("every call was answered with an error, so nothing was billed"));
+    }
     if audit.bill.calls == 0 {
         return Err(Failure::new("no calls found. A log has a request, a response, or both on each line"));
     }
@@ -77,7 +80,7 @@ fn read_logs(args: &Args, names: &[String], auditor: &mut Auditor, names_every_l
         let read = source::open(path).and_then(|input| {
             read_log(input, |line, entry| {
                 let place = Place { log, line };
-                let Err(fault) = entry.map(|entry| auditor.add(place, entry, args.replay)) else { return };
+                let Err(fault) = entry.and_then(|entry| auditor.add(place, entry, args.replay)) else { return };
                 faults.bad_lines += 1;
                 if names_every_line || faults.bad_lines <= MOST_BAD_LINES_NAMED {
                     terminal::error(format!("{name}:{line}: {fault}"));

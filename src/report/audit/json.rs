@@ -29,6 +29,7 @@ pub(crate) struct Output<'a> {
 struct Totals {
     calls: usize,
     estimated_calls: usize,
+    failed_calls: usize,
     priced_calls: usize,
     conversations: usize,
     bad_lines: usize,
@@ -184,6 +185,7 @@ fn totals(report: &Report) -> Totals {
     Totals {
         calls: bill.calls,
         estimated_calls: audit.estimated_calls,
+        failed_calls: audit.failed_calls,
         priced_calls: bill.priced_calls,
         conversations: audit.conversations,
         bad_lines: report.bad_lines,

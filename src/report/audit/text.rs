@@ -74,6 +74,9 @@ fn summary(audit: &Audit) -> Lines {
     ];
     lines.extend((usage.output > 0).then(|| row("output tokens", thousands(usage.output), String::new())));
     lines.push(row("cost", bill.dollars().map_or_else(|| "unknown".to_owned(), dollars), cost_remark(audit)));
+    if audit.failed_calls > 0 {
+        lines.push(format!("  {}", paint(DIM, format!("left out: {}", counted(audit.failed_calls, "failed call")))));
+    }
     lines.extend(audit.model_notes.iter().take(MOST_NAMED).map(|note| format!("  {}", paint(DIM, terminal(note)))));
     lines
 }

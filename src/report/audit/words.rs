@@ -71,6 +71,7 @@ pub(super) fn cause(cause: Cause) -> (&'static str, &'static str, &'static str) 
             ("changed-system-prompt", "a changed system prompt", "Put what varies in the newest message.")
         }
         Cause::ChangedModel => ("changed-model", "a change of model", "Each model has a cache of its own."),
+        Cause::ChangedSetting => ("changed-setting", "a changed setting", "Keep it the same from call to call."),
         Cause::RewrittenHistory => {
             ("rewritten-history", "rewritten history", "Only append, or rewrite at few, fixed points.")
         }
