@@ -28,7 +28,7 @@ python3 -c 'import json; json.dump(json.load(open("tools.json"))["tools"], open(
 # --diff exits with 1, so hyperfine has to ignore failures. These runs show that there are none.
 "$binary" --isolated --diff --exit-zero tools.json > /dev/null
 peers/bin/toolism slim tools.json -q -o slim.json
-peers/bin/agent-friend fix array.json > /dev/null
+peers/bin/agent-friend fix array.json &> /dev/null
 
 hyperfine --shell none --ignore-failure --warmup 3 \
   --command-name 'schemacomp --diff' "'$binary' --isolated --diff tools.json" \

@@ -6,12 +6,12 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::gate::{self, Gate};
 use super::{Applied, Compressed, Job, Reported, Tokens, savings};
 use crate::document::{Draft, Edit, pointer};
-use crate::rules::{Context, Finding, Fix, Kept, Level, Pass, Report, Rule};
+use crate::rules::{Context, Finding, Fix, Kept, Level, Memo, Pass, Report, Rule};
 use crate::tool::Inspected;
 use crate::tool::limits::Limit;
 use crate::verify::Fault;
@@ -30,7 +30,7 @@ pub(super) struct Run<'a> {
     fixed: Vec<Reported>,
     /// What each rule had to say the last time that it ran.
     latest: BTreeMap<Rule, Verdicts>,
-    free_of_echoes: RefCell<FxHashSet<u64>>,
+    memo: RefCell<Memo>,
 }
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl<'a> Run<'a> {
             tokens: Tokens::unchanged(job.counter.map_or(0, |counter| counter.tool(tool))),
             fixed: Vec::new(),
             latest: BTreeMap::new(),
-            free_of_echoes: RefCell::default(),
+            memo: RefCell::default(),
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
             level,
             would_fix: &|rule, at| self.gate.would_fix(Rule::known(rule), draft, at),
             rival: self.job.rival,
-            free_of_echoes: &self.free_of_echoes,
+            memo: &self.memo,
         };
         for position in start..start + checks.len() {
             let (rule, check) = checks[position % checks.len()];

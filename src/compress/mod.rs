@@ -43,6 +43,15 @@ impl<'a> Job<'a> {
     }
 }
 
+/// Loads the bundled tables in the background, for a caller that has files to read first.
+pub(crate) fn warm_up() {
+    rayon::spawn(|| {
+        crate::tool::limits::all();
+        crate::prose::warm_up();
+        crate::schema::warm_up();
+    });
+}
+
 pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
     let limits = tool.limits(&job.options.settings.targets);
     let original = Inspected::new(tool.clone(), &limits);

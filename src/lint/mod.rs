@@ -50,8 +50,17 @@ pub(crate) fn lint(files: &[File<'_>], options: &Options, counter: &Counter, vie
     let results = compress_all(files, options, Some(counter));
     let finish = |(file, mut results): (&File<'_>, Vec<Compressed>)| {
         report_duplicate_keys(file, &mut results, options);
-        let fixed = write_back(file, &mut results);
-        Outcome::new(file, results, fixed, view)
+        // The new text all but always reads back, so the findings are located meanwhile.
+        let (written, outcome) = rayon::join(|| write_back(file, &results, view), || Outcome::new(file, &results));
+        let outcome = match written {
+            Some((fixed, left)) => Outcome { fixed, left, ..outcome },
+            None => {
+                revert(file, &mut results);
+                Outcome { left: outcome::left(file, file.document, &results, view), ..Outcome::new(file, &results) }
+            }
+        };
+        results.into_par_iter().for_each(drop);
+        outcome
     };
     files.par_iter().zip(results).map(finish).collect()
 }
@@ -70,23 +79,26 @@ fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>
     results
 }
 
-/// The new text, if anything changed and parsing it again gives exactly what was intended.
-fn write_back(file: &File<'_>, results: &mut [Compressed]) -> Option<String> {
-    let changed = file.tools.iter().zip(results.iter()).filter(|(_, result)| result.draft.is_changed());
+/// The new text if anything changed, and the findings left in it. `None` unless it parses to exactly what was intended.
+fn write_back(file: &File<'_>, results: &[Compressed], view: View) -> Option<(Option<String>, Vec<Located>)> {
+    let changed = file.tools.iter().zip(results).filter(|(_, result)| result.draft.is_changed());
     let intended: Vec<_> = changed.map(|(tool, result)| (tool.value(), result.draft.value())).collect();
     if intended.is_empty() {
-        return None;
+        return Some((None, outcome::left(file, file.document, results, view)));
     }
     let text = file.document.rewrite(results.iter().map(|result| &result.draft));
-    let reread = Document::parse(&text, file.document.syntax());
-    if reread.is_ok_and(|reread| verify::document(file.document.value(), &intended, reread.value())) {
-        return Some(text);
-    }
+    let left = Document::parse(&text, file.document.syntax())
+        .ok()
+        .filter(|reread| verify::document(file.document.value(), &intended, reread.value()))
+        .map(|reread| outcome::left(file, &reread, results, view))?;
+    Some((Some(text), left))
+}
+
+fn revert(file: &File<'_>, results: &mut [Compressed]) {
     for (tool, result) in file.tools.iter().zip(results).filter(|(_, result)| result.draft.is_changed()) {
         let why = compress::unverified(tool, "the file's new text would not read back as intended");
         result.revert(Draft::new(tool.pointer(), tool.value()), why);
     }
-    None
 }
 
 /// Keys repeated outside every tool are the rest of the file's business.

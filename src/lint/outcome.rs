@@ -50,41 +50,21 @@ impl Located {
 }
 
 impl Outcome {
-    pub(super) fn new(file: &File<'_>, results: Vec<Compressed>, fixed: Option<String>, view: View) -> Self {
-        let original = Locator::new(file.document);
-        let has_left = view == View::Fixed && results.iter().any(|result| !result.left.is_empty());
-        let reread =
-            fixed.as_deref().filter(|_| has_left).and_then(|text| Document::parse(text, file.document.syntax()).ok());
-        let rewritten = reread.as_ref().map(Locator::new);
-        let (mut tokens, mut undeferred, mut ignored) = (Tokens::default(), Tokens::default(), 0);
-        let (mut found, mut left, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+    /// All that concerns the original text.
+    pub(super) fn new(file: &File<'_>, results: &[Compressed]) -> Self {
+        let locator = Locator::new(file.document);
+        let (mut tokens, mut undeferred, mut ignored, mut kept) = (Tokens::default(), Tokens::default(), 0, Vec::new());
         for (tool, result) in file.tools.iter().zip(results) {
             tokens += result.tokens;
             undeferred += if tool.is_deferred() { Tokens::default() } else { result.tokens };
             ignored += result.ignored;
-            found.extend(result.found.into_iter().map(|finding| original.locate(tool, finding)));
-            if has_left {
-                left.extend(
-                    result
-                        .left
-                        .into_iter()
-                        .map(|finding| rewritten.as_ref().unwrap_or(&original).locate(tool, finding)),
-                );
+            for (rule, Kept { pointer, reason }) in &result.kept {
+                kept.push((*rule, locator.start_of(pointer), reason.clone()));
             }
-            kept.extend(
-                result
-                    .kept
-                    .into_iter()
-                    .map(|(rule, Kept { pointer, reason })| (rule, original.start_of(&pointer), reason)),
-            );
-        }
-        for findings in [&mut found, &mut left] {
-            findings.sort_by_key(|located| (located.span.start, located.finding.rule));
         }
         kept.sort_by_key(|(_, position, _)| (position.line, position.column));
-        drop(rewritten);
-        drop(reread);
-        Self { fixed, tools: file.tools.len(), tokens, undeferred, found, left, kept, ignored }
+        let found = locator.locate_all(file.tools, results.iter().map(|result| &result.found));
+        Self { fixed: None, tools: file.tools.len(), tokens, undeferred, found, left: Vec::new(), kept, ignored }
     }
 
     /// The findings that remain in the text that the user is looking at.
@@ -93,6 +73,14 @@ impl Outcome {
             View::Original => &self.found,
             View::Fixed => &self.left,
         }
+    }
+}
+
+/// What the fix leaves, in the document that it makes.
+pub(super) fn left(file: &File<'_>, fixed: &Document<'_>, results: &[Compressed], view: View) -> Vec<Located> {
+    match view {
+        View::Original => Vec::new(),
+        View::Fixed => Locator::new(fixed).locate_all(file.tools, results.iter().map(|result| &result.left)),
     }
 }
 
@@ -108,6 +96,14 @@ impl<'a> Locator<'a> {
 
     fn start_of(&self, pointer: &str) -> Position {
         self.lines.position(self.document.span(pointer).start)
+    }
+
+    /// Takes one list of findings for each tool, and gives them in the order of the text.
+    fn locate_all<'r>(&self, tools: &[Tool<'_>], lists: impl Iterator<Item = &'r Vec<Reported>>) -> Vec<Located> {
+        let findings = tools.iter().zip(lists).flat_map(|(tool, list)| list.iter().map(move |finding| (tool, finding)));
+        let mut located: Vec<_> = findings.map(|(tool, finding)| self.locate(tool, finding.clone())).collect();
+        located.sort_by_key(|located| (located.span.start, located.finding.rule));
+        located
     }
 
     fn locate(&self, tool: &Tool<'_>, finding: Reported) -> Located {

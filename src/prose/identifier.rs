@@ -5,23 +5,21 @@
 /// An acronym is one word (`parseHTTPReply` is `parse`, `http`, `reply`), with its plural (`userIDs`),
 /// and digits stay with the letters before them (`base64`).
 pub(crate) fn words(identifier: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for part in identifier.split(|c: char| !c.is_alphanumeric()) {
-        let mut start = 0;
-        let mut previous = None;
-        for (at, letter) in part.char_indices() {
-            let rest = &part[at + letter.len_utf8()..];
-            if previous.is_some_and(|previous| starts_word(previous, letter, rest)) {
-                words.push(part[start..at].to_lowercase());
-                start = at;
-            }
-            previous = Some(letter);
-        }
-        if start < part.len() {
-            words.push(part[start..].to_lowercase());
-        }
-    }
-    words
+    spelled_words(identifier).map(str::to_lowercase).collect()
+}
+
+/// The same in the name's own letter case.
+pub(super) fn spelled_words(mut identifier: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = &identifier[identifier.find(char::is_alphanumeric)?..];
+        let ends_word = |&(previous, (at, letter)): &(char, (usize, char))| {
+            !letter.is_alphanumeric() || starts_word(previous, letter, &rest[at + letter.len_utf8()..])
+        };
+        let end = rest.chars().zip(rest.char_indices().skip(1)).find(ends_word).map_or(rest.len(), |(_, (at, _))| at);
+        let word;
+        (word, identifier) = rest.split_at(end);
+        Some(word)
+    })
 }
 
 fn starts_word(previous: char, letter: char, rest: &str) -> bool {

@@ -67,6 +67,10 @@ const BUCKETS: usize = 2048;
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::parse(include_str!("lexicon.txt")));
 
+pub(crate) fn warm_up() {
+    LazyLock::force(&LEXICON);
+}
+
 impl Lexicon {
     fn parse(source: &str) -> Self {
         let mut lexicon = Self((0..BUCKETS).map(|_| Vec::new()).collect());

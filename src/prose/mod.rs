@@ -26,6 +26,7 @@ mod whitespace;
 pub(crate) use default::{states_default, with_default};
 pub(crate) use echo::without_echoes;
 pub(crate) use identifier::words;
+pub(crate) use lexicon::warm_up;
 pub(crate) use shorten::{Shortened, lost_guards, shorten, shorten_apart};
 pub(crate) use whitespace::tidy;
 

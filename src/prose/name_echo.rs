@@ -1,7 +1,7 @@
 //! Descriptions that say no more than the names beside them.
 
 use super::Subject;
-use super::identifier::words;
+use super::identifier::spelled_words;
 use super::index::{Key, key, plain_words};
 
 /// The most words that an echo takes from the tool's name or from the type.
@@ -17,23 +17,23 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     if subject.is_tool || text.len() > MAX_BYTES || !text.chars().all(is_plain) {
         return false;
     }
+    let said = || plain_words(text).filter(|word| !is_glue(word)).map(stem);
+    let (own, whole_name) = (name_stems(subject.name), stem(subject.name));
+    let is_borrowed = |word: &Key| !own.contains(word) && *word != whole_name;
+    let borrowed: Vec<_> = said().filter(is_borrowed).take(MAX_BORROWED_WORDS + 1).collect();
     // A last preposition gives a direction, as in "Tray to move to".
-    if plain_words(text).last().is_none_or(is_glue) {
+    if borrowed.len() > MAX_BORROWED_WORDS || plain_words(text).last().is_none_or(is_glue) {
         return false;
     }
-    let said: Vec<Key> = plain_words(text).filter(|word| !is_glue(word)).map(stem).collect();
-    let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
-    let is_own = |word: &Key| own.contains(word) || *word == stem(subject.name);
+    let tool = name_stems(subject.tool_name);
     let is_type = |word: &Key| {
         subject.type_name.is_some_and(|name| stem(name) == *word || (name == "integer" && stem("number") == *word))
     };
-    let borrowed: Vec<_> = said.iter().filter(|word| !is_own(word)).collect();
     // For `id` in `list_baker_orders`, "The ID of the baker" says whose it is.
     let settles_doubt = own.len() == 1
-        && !borrowed.iter().all(|word| is_type(word))
-        && !tool.last().is_some_and(|last| said.contains(last));
-    borrowed.len() < said.len()
-        && borrowed.len() <= MAX_BORROWED_WORDS
+        && !borrowed.iter().all(is_type)
+        && !tool.last().is_some_and(|&last| said().any(|word| word == last));
+    borrowed.len() < said().count()
         && borrowed.iter().all(|word| tool.contains(word) || is_type(word))
         && !settles_doubt
 }
@@ -48,5 +48,5 @@ pub(super) fn stem(word: &str) -> Key {
 }
 
 pub(super) fn name_stems(name: &str) -> Vec<Key> {
-    words(name).iter().map(|word| stem(word)).collect()
+    spelled_words(name).map(stem).collect()
 }

@@ -1,14 +1,15 @@
 //! Unified diffs.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use anstyle::Style;
-use similar::{Algorithm, ChangeTag, DiffOp};
+use imara_diff::{Algorithm, Hunk, InternedInput, Token};
 
 use super::escape;
 use super::style::{ACCENT, BAD, BOLD, GOOD};
 
-const CONTEXT_LINES: usize = 3;
+const CONTEXT_LINES: u32 = 3;
 /// Beyond this a line is taken for minified text.
 const LONGEST_READABLE_LINE: usize = 4000;
 
@@ -21,21 +22,16 @@ pub(crate) enum Audience {
 }
 
 pub(crate) fn unified(name: &str, old: &str, new: &str, audience: Audience) -> String {
-    // Only `\n` ends a line for git.
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.split_inclusive('\n').collect(), new.split_inclusive('\n').collect());
-    let mut diff = Diff { text: String::new(), audience };
+    let input = InternedInput::new(old, new);
+    let mut changes = imara_diff::Diff::compute(Algorithm::Myers, &input);
+    changes.postprocess_lines(&input);
+    let changes: Vec<Hunk> = changes.hunks().collect();
+
+    let mut diff = Diff { text: String::new(), audience, input: &input };
     diff.line(BOLD, "--- ", &header_path("a", name));
     diff.line(BOLD, "+++ ", &header_path("b", name));
-    for hunk in similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES) {
-        diff.line(ACCENT, "", &hunk_header(&hunk));
-        for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
-            match change.tag() {
-                ChangeTag::Equal => diff.line(Style::new(), " ", change.value()),
-                ChangeTag::Delete => diff.line(BAD, "-", change.value()),
-                ChangeTag::Insert => diff.line(GOOD, "+", change.value()),
-            }
-        }
-    }
+    let share_context = |first: &Hunk, second: &Hunk| second.before.start - first.before.end <= 2 * CONTEXT_LINES;
+    changes.chunk_by(share_context).for_each(|changes| diff.hunk(changes));
     diff.text
 }
 
@@ -54,12 +50,38 @@ pub(crate) fn readable(name: &str, old: &str, new: &str) -> String {
     }
 }
 
-struct Diff {
+struct Diff<'a> {
     text: String,
     audience: Audience,
+    input: &'a InternedInput<&'a str>,
 }
 
-impl Diff {
+impl Diff<'_> {
+    fn hunk(&mut self, changes: &[Hunk]) {
+        let (old, new) = (&self.input.before, &self.input.after);
+        let (first, last) = (&changes[0], &changes[changes.len() - 1]);
+        let lead = first.before.start.min(CONTEXT_LINES);
+        let trail = (old.len() as u32 - last.before.end).min(CONTEXT_LINES);
+        let before = first.before.start - lead..last.before.end + trail;
+        let after = first.after.start - lead..last.after.end + trail;
+        self.line(ACCENT, "", &format!("@@ -{} +{} @@\n", header_range(&before), header_range(&after)));
+
+        let mut shown = before.start;
+        for change in changes {
+            self.lines(Style::new(), " ", old, shown..change.before.start);
+            self.lines(BAD, "-", old, change.before.clone());
+            self.lines(GOOD, "+", new, change.after.clone());
+            shown = change.before.end;
+        }
+        self.lines(Style::new(), " ", old, shown..before.end);
+    }
+
+    fn lines(&mut self, style: Style, sign: &str, lines: &[Token], range: Range<u32>) {
+        for &line in &lines[range.start as usize..range.end as usize] {
+            self.line(style, sign, self.input.interner[line]);
+        }
+    }
+
     fn line(&mut self, style: Style, sign: &str, line: &str) {
         if self.audience == Audience::Program {
             self.text.extend([sign, line]);
@@ -78,8 +100,13 @@ impl Diff {
     }
 }
 
-fn hunk_header(hunk: &[DiffOp]) -> String {
-    format!("{}\n", similar::udiff::UnifiedHunkHeader::new(hunk))
+/// An empty range is named by the line before it.
+fn header_range(lines: &Range<u32>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        length => format!("{},{length}", lines.start + 1),
+    }
 }
 
 /// The path as git writes it: quoted if it has special characters, and closed by a tab if it has spaces.
@@ -105,6 +132,21 @@ mod tests {
         let diff = unified("my tools.json", "a\r\nb\r\nc", "a\r\nc", Audience::Program);
         let expected = "--- a/my tools.json\t\n+++ b/my tools.json\t\n@@ -1,3 +1,2 @@\n a\r\n-b\r\n c\n\\ No newline at end of file\n";
         assert_eq!(diff, expected);
+    }
+
+    #[test]
+    fn changes_share_a_hunk_only_where_their_context_meets() {
+        let headers = |removed: [u32; 2]| {
+            let text = |gone: &[u32]| -> String {
+                (1..=20).filter(|line| !gone.contains(line)).map(|line| format!("{line}\n")).collect()
+            };
+            let diff = unified("x", &text(&[]), &text(&removed), Audience::Program);
+            diff.lines().filter(|line| line.starts_with("@@")).collect::<String>()
+        };
+        assert_eq!(headers([6, 13]), "@@ -3,14 +3,12 @@");
+        assert_eq!(headers([6, 14]), "@@ -3,7 +3,6 @@@@ -11,7 +10,6 @@");
+        assert_eq!(headers([1, 20]), "@@ -1,4 +1,3 @@@@ -17,4 +16,3 @@");
+        assert!(unified("x", "a\rb\n", "", Audience::Program).ends_with("@@ -1 +0,0 @@\n-a\rb\n"));
     }
 
     #[test]

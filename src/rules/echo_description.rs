@@ -1,9 +1,5 @@
 //! `echo-description`
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::{Context, Facts, Fix, Report};
 use crate::prose;
 use crate::schema::{Node, keywords};
@@ -34,13 +30,13 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
 
 fn without_echoes(cx: &Context<'_>, node: &Node<'_>, text: &str) -> Option<String> {
     let facts = Facts::of(cx.inspected, node);
-    let key = FxBuildHasher.hash_one((text, &facts));
-    if cx.free_of_echoes.borrow().contains(&key) {
+    let key = facts.key(text);
+    if cx.memo.borrow().free_of_echoes.contains(&key) {
         return None;
     }
     let rest = prose::without_echoes(text, &facts.subject());
     if rest.is_none() {
-        cx.free_of_echoes.borrow_mut().insert(key);
+        cx.memo.borrow_mut().free_of_echoes.insert(key);
     }
     rest
 }

@@ -46,7 +46,17 @@ fn is_over(text: &str, cap: usize) -> bool {
 }
 
 fn check(cx: &Context<'_>, text: &str, cap: usize, facts: &Facts<'_>, pointer: String, report: &mut Report) {
-    propose(text, cap, prose::shorten(text, cap, &facts.subject(), cx.level < Level::Unsafe), pointer, report);
+    let mut memo = cx.memo.borrow_mut();
+    let shortened = match memo.held_over_cap.get(&facts.key(text)) {
+        Some(guards) => {
+            Shortened { text: text.to_owned(), over_cap: true, guards: guards.clone(), lost_guards: Vec::new() }
+        }
+        None => prose::shorten(text, cap, &facts.subject(), cx.level < Level::Unsafe),
+    };
+    if shortened.over_cap {
+        memo.held_over_cap.insert(facts.key(&shortened.text), shortened.guards.clone());
+    }
+    propose(text, cap, shortened, pointer, report);
 }
 
 fn propose(text: &str, cap: usize, shortened: Shortened, pointer: String, report: &mut Report) {

@@ -37,7 +37,7 @@ pub(crate) use subject::Facts;
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::schema::Node;
 use crate::tool::Inspected;
@@ -51,8 +51,15 @@ pub(crate) struct Context<'a> {
     /// Whether the engine would apply the named rule's fix at a pointer, for a fix that relies on another.
     pub would_fix: &'a dyn Fn(&str, &str) -> bool,
     pub rival: Rival<'a>,
-    /// Hashes of the descriptions, with their facts, in which an earlier round found no echo.
-    pub free_of_echoes: &'a RefCell<FxHashSet<u64>>,
+    pub memo: &'a RefCell<Memo>,
+}
+
+/// What earlier rounds found out about one tool's descriptions, each under the hash of its text and its facts.
+#[derive(Default)]
+pub(crate) struct Memo {
+    free_of_echoes: FxHashSet<u64>,
+    /// Those that are as short as they get, with the guards that hold them over the cap.
+    held_over_cap: FxHashMap<u64, Vec<String>>,
 }
 
 impl Context<'_> {

@@ -1,5 +1,8 @@
 //! What a schema already says about the thing that a description describes.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
 use super::shown_default;
@@ -76,6 +79,11 @@ impl<'a> Facts<'a> {
             required: self.required,
             default: self.default.as_deref(),
         }
+    }
+
+    /// Under what a [`Memo`](super::Memo) knows a description that has these facts.
+    pub(super) fn key(&self, text: &str) -> u64 {
+        FxBuildHasher.hash_one((text, self))
     }
 
     fn learn(&mut self, node: &Node<'a>) {

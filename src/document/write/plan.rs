@@ -1,5 +1,6 @@
 //! Compares a draft with its source, and says for each part which text can be copied. Knows nothing of layout.
 
+use rayon::prelude::*;
 use serde_json::{Map, Value};
 
 use crate::document::draft::{Place, Trace};
@@ -70,10 +71,12 @@ impl<'a> Planner<'a> {
     /// The plan for the whole document. A draft whose base is not in the text is left out.
     pub(super) fn document(&self, drafts: impl IntoIterator<Item = &'a Draft>) -> Item<'a> {
         let mut root = Item::untouched(&self.0.root, &self.0.value, None, 0);
-        for draft in drafts.into_iter().filter(|draft| draft.is_changed()) {
+        let changed: Vec<_> = drafts.into_iter().filter(|draft| draft.is_changed()).collect();
+        let plans: Vec<_> = changed.par_iter().map(|draft| self.draft(draft)).collect();
+        for (draft, plan) in changed.into_iter().zip(plans) {
             let found = pointer::tokens(draft.base()).try_fold(&mut root, |item, token| item.open(&token));
             if let Some(item) = found {
-                *item = Item { key: item.key, slot: item.slot, ..self.draft(draft) };
+                *item = Item { key: item.key, slot: item.slot, ..plan };
             }
         }
         root

@@ -41,7 +41,8 @@ impl PieceCache {
     const COUNT_SHIFT: u32 = 124;
 
     fn new() -> Self {
-        Self(vec![0; Self::ENTRIES])
+        // No text holds these bytes. Zeroed pages would fault twice, when read and again when written.
+        Self(vec![u128::MAX; Self::ENTRIES])
     }
 
     /// Counts the piece `text[..length]`. Seeing past its end lets the key be read in one load.

@@ -74,8 +74,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
-    // The metaschema compiles while the files are being read.
-    rayon::spawn(crate::schema::warm_up);
+    crate::compress::warm_up();
     let mut projects = project::find(args, global)?;
     if args.add_ignores && projects.iter().flat_map(|project| &project.discovery.inputs).any(|input| input.is_stdin) {
         return Err(Failure::new("--add-ignores needs files, not stdin"));
