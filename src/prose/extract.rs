@@ -27,7 +27,7 @@ impl<'a> Extract<'a> {
         cuts.truncate(CutSet::BITS as usize);
         let mut covering = vec![0; reading.outline.body(sentence).len()];
         for (bit, cut) in cuts.iter().enumerate() {
-            covering[cut.tokens.clone()].iter_mut().for_each(|set| *set |= 1 << bit);
+            cut.tokens.clone().chain(cut.article).for_each(|at| covering[at] |= 1 << bit);
         }
         let mut extract = Self { reading, sentence, cuts, covering, made: 0 };
         extract.cut(deepest);

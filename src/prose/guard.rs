@@ -143,7 +143,7 @@ impl<'a> Reading<'a> {
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
             Some(Guard::Form)
-        } else if (token.has(Cue::Values) || token.has(Cue::Alternatives) || self.starts_bare_list(at))
+        } else if (token.has(Cue::Values) || token.has(Cue::Alternatives) || self.starts_list(at))
             && !self.schema_lists_values(at)
         {
             Some(Guard::Values)
@@ -197,7 +197,7 @@ impl<'a> Reading<'a> {
         let token = &tokens[at];
         // "Important:" makes a guard of the sentence that it starts, but not of a whole list of notes.
         let heads_list = token.has(Cue::PlainHeading) && tokens.get(at + 2).is_none_or(|next| next.gap >= Gap::Line);
-        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS");
+        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS" | "OMIT");
         let is_exception = token.is_nested && matches!(token.text, "unless" | "except");
         // What to do instead completes the prohibition before it.
         let is_remedy = token.text == "Instead"
@@ -227,6 +227,21 @@ impl<'a> Reading<'a> {
         let clause = clause.take_while(|(offset, token)| *offset < phrase || !token.parts_clauses());
         let mut numbers = clause.filter(|(_, token)| token.kind == Kind::Number).peekable();
         numbers.peek().is_some() && numbers.all(|(_, number)| is_bound(number, self.subject))
+    }
+
+    fn starts_list(&self, at: usize) -> bool {
+        self.starts_bare_list(at) || self.starts_glossed_list(at)
+    }
+
+    /// Whether quoted values, each with its meaning, follow this colon: "Crust: 'soft' for buns, 'dark' for rye".
+    fn starts_glossed_list(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens[at..];
+        let starts_entry =
+            |entry: &[Token]| entry[1].text.starts_with(['\'', '"', '`']) && matches!(entry[2].text, "for" | "to");
+        let mut entries = tokens.windows(3).take(2 * NEARBY_TOKENS).take_while(|entry| entry[1].gap < Gap::Line);
+        tokens[0].is_colon()
+            && entries.next().is_some_and(starts_entry)
+            && entries.any(|entry| entry[0].is_comma() && starts_entry(entry))
     }
 
     /// Whether a closed list of values follows this bracket or colon, and ends its sentence.

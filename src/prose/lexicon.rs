@@ -18,8 +18,10 @@ macro_rules! cues {
 cues! {
     Rule Condition Harmless Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives
     Example ExampleNoun OpenEnded Output PlainHeading PurposeLabel Preamble Status Boilerplate Advice
-    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb ThatIs Redundant NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article
-    LeansBack PointsBack PointsAhead TrailsOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
+    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb
+    ThatIs Redundant ListStyle ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
+    NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article
+    LeansBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 
 #[derive(Clone, Copy, Debug, Default)]

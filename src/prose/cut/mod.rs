@@ -35,6 +35,8 @@ pub(super) enum Loss {
 pub(super) struct Cut {
     /// Counted from the start of the sentence's body.
     pub tokens: Range<usize>,
+    /// An article further back that would be wrong without them.
+    pub article: Option<usize>,
     pub loss: Loss,
 }
 
@@ -80,8 +82,12 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn add(&mut self, tokens: Range<usize>, loss: Loss) {
+        self.add_with_article(tokens, None, loss);
+    }
+
+    fn add_with_article(&mut self, tokens: Range<usize>, article: Option<usize>, loss: Loss) {
         if !tokens.is_empty() && self.guards[tokens.clone()].iter().all(Option::is_none) {
-            self.cuts.push(Cut { tokens, loss });
+            self.cuts.push(Cut { tokens, article, loss });
         }
     }
 

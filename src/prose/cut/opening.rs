@@ -17,6 +17,7 @@ impl Finder<'_> {
         }
         self.add(0..self.start, Loss::Filler);
         self.find_first_article();
+        self.find_list_of();
         if !self.is_purpose {
             self.find_way_to_guard();
         }
@@ -63,6 +64,18 @@ impl Finder<'_> {
         self.add(self.start..self.start + 1, if is_idle { Loss::Aside } else { Loss::Grammar });
     }
 
+    /// An array's "A list of trays to fill" is as clear as "Trays to fill".
+    fn find_list_of(&mut self) {
+        let list = self.start + usize::from(self.tokens[self.start].has(Cue::Article));
+        let is_array = self.is_purpose && self.reading.subject.type_name == Some("array");
+        if is_array
+            && self.tokens.get(list).is_some_and(|token| token.has(Cue::ListOf))
+            && self.is_spaced_word(list + 2)
+        {
+            self.add(self.start..list + 2, Loss::Grammar);
+        }
+    }
+
     /// How many tokens at the present start only clear the throat.
     fn lead_in_length(&self) -> usize {
         let (tokens, subject) = (&self.tokens[self.start..], self.reading.subject);
@@ -100,7 +113,14 @@ fn is_finite_verb(token: &Token) -> bool {
         && (is_third_person || matches!(token.text, "can" | "cannot" | "must" | "should"))
 }
 
-/// Whether ", defaults to" comes next, which needs no "If omitted" before it.
+/// Whether ", defaults to" or ", … by default" comes next, which needs no "If omitted" before it.
 pub(in crate::prose) fn is_default_next(tokens: &[Token]) -> bool {
-    matches!(tokens, [comma, next, ..] if comma.is_comma() && next.has(Cue::DefaultIs))
+    match tokens {
+        [comma, ..] if !comma.is_comma() => false,
+        [_, next, ..] if next.has(Cue::DefaultIs) => true,
+        [_, clause @ .., by, last] => {
+            (by.text, last.text) == ("by", "default") && !clause.iter().any(Token::parts_clauses)
+        }
+        _ => false,
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::{Finder, Loss};
 use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Kind, Token};
 
 impl Finder<'_> {
@@ -12,9 +13,34 @@ impl Finder<'_> {
             } else if self.tokens[at - 1].has(Cue::Redundant) {
                 let end = at + phrase_length(self.tokens, at - 1, Cue::Redundant).saturating_sub(2);
                 self.add(at..end, Loss::Grammar);
+            } else if self.tokens[at - 1].has(Cue::ListStyle) {
+                self.add_list_of(at - 1);
+            } else if self.tokens[at - 1].has(Cue::DefaultIs) {
+                self.add_name_of_default(at);
             } else if let Some((length, loss)) = self.padding(at) {
                 self.add(at..at + length, loss);
             }
+        }
+    }
+
+    /// Turns "a comma-separated list of trays", whose "comma" is at `style`, into "comma-separated trays".
+    fn add_list_of(&mut self, style: usize) {
+        let before = style.checked_sub(1).filter(|&before| self.tokens[before].kind == Kind::Word);
+        let article = before.filter(|&before| self.tokens[before].has(Cue::Article));
+        let first = &self.tokens[style + 4];
+        if first.kind == Kind::Word && !first.has(Cue::Function) && !first.has(Cue::Limit) && before == article {
+            self.add_with_article(style + 2..style + 4, article, Loss::Grammar);
+        }
+    }
+
+    /// For `oven_mode`, "Default oven mode is deck" says no more than "Default is deck".
+    fn add_name_of_default(&mut self, start: usize) {
+        let subject = self.reading.subject;
+        let name = name_stems(subject.name);
+        let words = self.tokens[start..].iter().take_while(|token| name.contains(&stem(token.text))).count();
+        let opens_sentence = self.tokens[..start - 1].iter().all(|token| token.has(Cue::Article));
+        if !subject.is_tool && opens_sentence && self.tokens.get(start + words).is_some_and(|next| next.text == "is") {
+            self.add(start..start + words, Loss::Grammar);
         }
     }
 

@@ -50,7 +50,9 @@ impl Finder<'_> {
         let starts_guard = |&at: &usize| {
             let token = &self.tokens[at];
             if token.kind == Kind::Open && at + token.reach + 1 == length {
-                self.guards[at + 1].is_some_and(|guard| guard != Guard::Values)
+                // "(NOT the tray)" corrects the words just before it, and means nothing after any others.
+                let is_contrast = self.tokens[at + 1].text.eq_ignore_ascii_case("not");
+                self.guards[at + 1].is_some_and(|guard| guard != Guard::Values && !is_contrast)
                     || self.guards[at..].contains(&Some(Guard::Default))
             } else {
                 let is_break = token.text == ";" || (token.is_comma() && self.guards[at + 1] == Some(Guard::Default));
@@ -89,7 +91,8 @@ impl Finder<'_> {
             None
         } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
             let is_paired = first.is_dash() && self.tokens.iter().filter(|token| token.is_dash()).count() > 1;
-            (!is_paired && !second.has(Cue::Restriction)).then_some(if is_example {
+            let is_remedy = head_guard.is_some() && self.tokens[tail].iter().any(|token| token.text == "instead");
+            (!is_paired && !is_remedy && !second.has(Cue::Restriction)).then_some(if is_example {
                 Loss::Example
             } else {
                 Loss::Remark
@@ -120,7 +123,10 @@ impl Finder<'_> {
             let expands =
                 self.is_purpose && first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
             let is_one_of_many = self.tokens[..tail.start].iter().any(Token::is_colon);
+            // In "READ THIS FIRST: Bake a loaf", the purpose is what follows the colon.
+            let is_label = !self.tokens[..tail.start].iter().any(|token| token.text.contains(char::is_lowercase));
             (expands
+                && !(is_label && self.tokens[0].text.is_ascii())
                 && !is_one_of_many
                 && !points_ahead
                 && !self.tokens[tail.start - 1].has(Cue::Function)

@@ -97,7 +97,7 @@ impl<'a> Outline<'a> {
     fn breaks_off(&self, sentence: usize) -> bool {
         let end = self.sentences[sentence].body.end;
         let last = &self.tokens[end - 1];
-        matches!(last.text, "when" | "if" | "to" | "for" | "are" | "include" | "includes")
+        last.has(Cue::BreaksOff)
             && end < self.tokens.len()
             && self.bullet_length(end) > 0
             && self.sentences[sentence].shape == Shape::Prose

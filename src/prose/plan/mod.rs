@@ -162,7 +162,8 @@ impl<'a> Plan<'a> {
     /// Whether a lead-in is no sentence by itself: "Use it to:", "It takes the following:".
     fn needs_its_list(&self, index: usize) -> bool {
         let body = self.reading.outline.body(index);
-        let is_unfinished = body.len() < 4 || body[body.len() - 1].has(Cue::Function);
+        let last = &body[body.len() - 1];
+        let is_unfinished = body.len() < 4 || last.has(Cue::Function) || last.has(Cue::BreaksOff);
         self.reading.outline.leads_in(index) && (is_unfinished || body.iter().any(|token| token.has(Cue::PointsAhead)))
     }
 

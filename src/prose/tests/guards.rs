@@ -39,6 +39,17 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Shapes: boule, batard, ring, plait, pan loaf",
         "It varies, so ensure that it has risen.",
         "The default order is by weight.",
+        "When null is used the last batch is baked.",
+        "Any weight works (null for the usual).",
+        "Currently only supported for rye.",
+        "Supported for deck ovens.",
+        "CRITICAL for rye: sift it.",
+        "For buns, OMIT this.",
+        "Give any multiple of 5.",
+        "It truncates the list at 20 loaves.",
+        "Takes photos in PNG or GIF formats.",
+        "Crust: 'soft' for buns, 'dark' for rye.",
+        "用黑麦时无效。",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
     }

@@ -100,6 +100,41 @@ fn a_parameters_purpose_keeps_what_its_name_does_not_say() {
 }
 
 #[test]
+fn words_that_the_rest_implies_go_before_the_purpose_is_cut() {
+    assert_shortens(
+        &parameter("oven_mode"),
+        &[
+            (32, "A comma-separated list of trays to fill.", "Comma-separated trays to fill."),
+            (32, "If set to true, steam is let in early.", "If true, steam is let in early."),
+            (32, "How to heat. Default oven mode is deck.", "How to heat. Default is deck."),
+            (40, "How to heat. If omitted, gas is used by default.", "How to heat. Gas is used by default."),
+        ],
+    );
+    let array = Subject { type_name: Some("array"), ..parameter("x") };
+    assert_shortens(&array, &[(20, "A list of cold steel trays.", "Cold steel trays.")]);
+}
+
+#[test]
+fn a_cut_leaves_no_part_that_needed_what_went() {
+    for text in [
+        "Loaf to weigh: any made today in the shop (NOT the stale ones).",
+        "Trays to fill. Avoid hot trays; use the rack instead.",
+        "READ THIS FIRST: Bake a loaf of rye.",
+    ] {
+        assert!(shorten(text, 25, &parameter("x"), true).text.ends_with(&text[text.len() - 30..]), "{text}");
+    }
+    let steps = "Bake. Everyone loves it. You must test it by running\n- the probe\n- the scale";
+    let values = "Bake. Everyone loves it.\n\nValid options (this year):\n  'a': rye\n  'b': oat";
+    assert_shortens(
+        &tool("bake"),
+        &[
+            (20, steps, "Bake. You must test it by running:\n- the probe\n- the scale"),
+            (20, values, "Bake. Valid options:\n 'a'\n 'b'"),
+        ],
+    );
+}
+
+#[test]
 fn a_guard_keeps_only_its_own_clause() {
     assert_shortens(
         &parameter("x"),
