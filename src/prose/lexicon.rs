@@ -20,7 +20,7 @@ cues! {
     Example ExampleNoun OpenEnded Output PlainHeading PurposeLabel Preamble Status Boilerplate Advice
     LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb
     ThatIs Redundant ListStyle ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
-    NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article
+    NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article Idiom
     LeansBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 

@@ -67,7 +67,7 @@ impl Finder<'_> {
         } else if token.has(Cue::Padding) {
             let is_plural = self.tokens[at + 1].text.ends_with('s');
             (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, Loss::Grammar))
-        } else if token.has(Cue::Article) && !token.is_capitalised() {
+        } else if token.has(Cue::Article) && !token.has(Cue::Idiom) && !token.is_capitalised() {
             ((before.kind == Kind::Word || before.is_comma()) && self.can_lose_article(at))
                 .then_some((1, Loss::Grammar))
         } else {

@@ -257,3 +257,12 @@ fn huge_texts_are_shortened() {
         assert!(shorten(&text, 80, &tool("bake"), false).text.starts_with("Bake."), "{piece:?}");
     }
 }
+
+#[test]
+fn a_set_phrase_keeps_its_article() {
+    let text = "The tray. You can only load one tray at a time.";
+    for cap in 38..text.len() {
+        let short = shorten(text, cap, &parameter("slot"), true).text;
+        assert!(short.ends_with("at a time.") || short.ends_with("at a time"), "{short}");
+    }
+}
