@@ -7,7 +7,7 @@ use crate::tokens;
 
 /// The tokens that these edits take out of `tool`'s minified JSON, give or take one at each seam.
 pub(super) fn estimate(tool: &Value, edits: &[Edit]) -> isize {
-    let present = |at: &str| tool.pointer(at).map_or(0, |value| member(at, value));
+    let present = |at: &str| pointer::get(tool, at).map_or(0, |value| member(at, value));
     let is_removed =
         |at: &str| edits.iter().any(|edit| matches!(edit, Edit::Remove(removed) if pointer::is_within(at, removed)));
     let saving = |edit: &Edit| match edit {

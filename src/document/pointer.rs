@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 /// The pointer to the member `key` of `pointer`. An array index is passed as its digits.
 pub(crate) fn child(pointer: &str, key: &str) -> String {
     let mut child = String::with_capacity(pointer.len() + 1 + key.len());
@@ -33,6 +35,11 @@ pub(crate) fn last(pointer: &str) -> Option<Cow<'_, str>> {
 /// The unescaped keys and indices of `pointer`, outermost first.
 pub(crate) fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     pointer.split('/').skip(1).map(unescape)
+}
+
+/// As [`Value::pointer`], which allocates twice for each token.
+pub(crate) fn get<'v>(root: &'v Value, pointer: &str) -> Option<&'v Value> {
+    tokens(pointer).try_fold(root, |value, token| super::child(value, &token))
 }
 
 /// Whether `pointer` is `ancestor` or lies below it.

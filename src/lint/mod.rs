@@ -59,7 +59,8 @@ pub(crate) fn lint(files: &[File<'_>], options: &Options, counter: &Counter, vie
                 Outcome { left: outcome::left(file, file.document, &results, view), ..Outcome::new(file, &results) }
             }
         };
-        results.into_par_iter().for_each(drop);
+        // An idle thread frees them.
+        rayon::spawn(move || drop(results));
         outcome
     };
     files.par_iter().zip(results).map(finish).collect()
@@ -87,10 +88,11 @@ fn write_back(file: &File<'_>, results: &[Compressed], view: View) -> Option<(Op
         return Some((None, outcome::left(file, file.document, results, view)));
     }
     let text = file.document.rewrite(results.iter().map(|result| &result.draft));
-    let left = Document::parse(&text, file.document.syntax())
+    let reread = Document::parse(&text, file.document.syntax())
         .ok()
-        .filter(|reread| verify::document(file.document.value(), &intended, reread.value()))
-        .map(|reread| outcome::left(file, &reread, results, view))?;
+        .filter(|reread| verify::document(file.document.value(), &intended, reread.value()))?;
+    let left = outcome::left(file, &reread, results, view);
+    reread.discard();
     Some((Some(text), left))
 }
 

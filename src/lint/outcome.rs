@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::File;
 use crate::compress::{Compressed, Reported, Tokens};
-use crate::document::{Document, LineIndex, Position};
+use crate::document::{Document, LineIndex, Position, pointer};
 use crate::rules::{Kept, Rule};
 use crate::tool::Tool;
 
@@ -109,7 +109,7 @@ impl<'a> Locator<'a> {
     fn locate(&self, tool: &Tool<'_>, finding: Reported) -> Located {
         let span = self.document.span(&finding.pointer);
         let is_about_length = finding.rule.name().starts_with("long-");
-        let text = is_about_length.then(|| self.document.value().pointer(&finding.pointer)?.as_str()).flatten();
+        let text = is_about_length.then(|| pointer::get(self.document.value(), &finding.pointer)?.as_str()).flatten();
         Located {
             tool: tool.name().to_owned(),
             tool_pointer_length: tool.pointer().len(),

@@ -257,7 +257,9 @@ fn near_line(text: &str) -> &str {
 /// A word with its inner dots and apostrophes (`v1.2`, `e.g`, `don't`, `1,000`), or a URL.
 fn scan_word(text: &str) -> (Kind, usize) {
     let is_number = text.starts_with(|c: char| c.is_ascii_digit());
-    let mut rest = text.trim_start_matches(is_word_letter);
+    // Most words are ASCII, which needs no decoding.
+    let ascii_length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let mut rest = text[ascii_length..].trim_start_matches(is_word_letter);
     if rest.starts_with("://") {
         return (Kind::Literal, url_length(text));
     }

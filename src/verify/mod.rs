@@ -10,7 +10,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::document::same_in_order;
+use crate::document::{pointer, same_in_order};
 use crate::rules::Level;
 use crate::tool::{Breach, Inspected};
 
@@ -58,7 +58,8 @@ fn same_but_for(old: &Value, replacements: &FxHashMap<*const Value, &Value>, new
 fn same_envelope(old: &Inspected<'_>, new: &Inspected<'_>) -> Result<(), Fault> {
     let (before, after) = (old.tool.value(), new.tool.value());
     let editable = [old.tool.description_pointer(), old.tool.schema_pointer()];
-    let replacements: Vec<_> = editable.iter().filter_map(|at| before.pointer(at).zip(after.pointer(at))).collect();
+    let replacements: Vec<_> =
+        editable.iter().filter_map(|at| pointer::get(before, at).zip(pointer::get(after, at))).collect();
     if document(before, &replacements, after) {
         Ok(())
     } else {

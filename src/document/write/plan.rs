@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::document::draft::{Place, Trace};
 use crate::document::tree::{Node, Role};
-use crate::document::{Document, Draft, child, pointer, same_in_order};
+use crate::document::{Document, Draft, pointer, same_in_order};
 
 /// How to write one value.
 pub(super) struct Content<'a> {
@@ -96,7 +96,7 @@ impl<'a> Planner<'a> {
     }
 
     fn original(&self, at: &str) -> Option<Original<'a>> {
-        let value = pointer::tokens(at).try_fold(&self.0.value, |value, token| child(value, &token))?;
+        let value = pointer::get(&self.0.value, at)?;
         Some(Original { node: self.0.root.find(at)?, value })
     }
 

@@ -74,6 +74,8 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
+    // As a worker, this thread spares a heap and the wake-up after each parallel step. Only a second pool can fail.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     crate::compress::warm_up();
     let mut projects = project::find(args, global)?;
     if args.add_ignores && projects.iter().flat_map(|project| &project.discovery.inputs).any(|input| input.is_stdin) {

@@ -55,11 +55,13 @@ fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: Vie
         .map(|(file, tools)| lint::File { document: &file.document, tools, path: Some(&file.source.location) })
         .collect();
     let outcomes = lint::lint(&files, options, counter, view);
+    let files = parsed.files.iter().map(|file| file.source.clone()).zip(outcomes).collect();
+    parsed.files.into_iter().for_each(|file| file.document.discard());
     Batch {
-        files: parsed.files.iter().map(|file| file.source.clone()).zip(outcomes).collect(),
-        without_tools: parsed.without_tools.clone(),
+        files,
+        without_tools: parsed.without_tools,
         stdin: sources.stdin().map(|stdin| stdin.encoding.encode(&stdin.text)),
-        errors: parsed.errors.clone(),
+        errors: parsed.errors,
     }
 }
 
