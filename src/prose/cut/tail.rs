@@ -124,9 +124,10 @@ impl Finder<'_> {
                 self.is_purpose && first.is_colon() && second.gap >= Gap::Space && head_words >= MIN_PHRASE_WORDS;
             let is_one_of_many = self.tokens[..tail.start].iter().any(Token::is_colon);
             // In "READ THIS FIRST: Bake a loaf", the purpose is what follows the colon.
-            let is_label = !self.tokens[..tail.start].iter().any(|token| token.text.contains(char::is_lowercase));
+            let is_label = self.tokens[0].text.is_ascii()
+                && !self.tokens[..tail.start].iter().any(|token| token.text.contains(char::is_lowercase));
             (expands
-                && !(is_label && self.tokens[0].text.is_ascii())
+                && !is_label
                 && !is_one_of_many
                 && !points_ahead
                 && !self.tokens[tail.start - 1].has(Cue::Function)
