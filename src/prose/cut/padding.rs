@@ -27,7 +27,8 @@ impl Finder<'_> {
     fn add_list_of(&mut self, style: usize) {
         let before = style.checked_sub(1).filter(|&before| self.tokens[before].kind == Kind::Word);
         let article = before.filter(|&before| self.tokens[before].has(Cue::Article));
-        let first = &self.tokens[style + 4];
+        // The phrase's last word may be the first of the next sentence.
+        let Some(first) = self.tokens.get(style + 4) else { return };
         if first.kind == Kind::Word && !first.has(Cue::Function) && !first.has(Cue::Limit) && before == article {
             self.add_with_article(style + 2..style + 4, article, Loss::Grammar);
         }

@@ -137,3 +137,27 @@ proptest! {
         })?;
     }
 }
+
+/// Cues are found before sentences are, so a phrase may end in another sentence than it starts in.
+#[test]
+fn a_phrase_of_the_lexicon_may_be_split_anywhere() {
+    let lines = include_str!("../lexicon.txt").lines().filter(|line| !line.starts_with(['#', '[']));
+    let spell = |step: &'static str| match step.trim_matches(['^', '?', '$']).split('|').next().unwrap() {
+        "<word>" => "rye",
+        "<number>" => "5",
+        "<literal>" => "'rye'",
+        "<comma>" => ",",
+        word => word,
+    };
+    for phrase in lines.flat_map(|line| line.split(", ")) {
+        let words: Vec<_> = phrase.split(' ').map(spell).collect();
+        for split in 1..=words.len() {
+            for (opening, list) in [("", "\n1. "), ("Bake the ", "\n1. "), ("Bake. Use ", "\n- ")] {
+                let (head, tail) = (words[..split].join(" "), words[split..].join(" "));
+                let text = format!("{opening}{head}{list}{tail} trays that are cold");
+                let short = with_subject(1, |subject| shorten(&text, 12, subject, true)).text;
+                assert!(is_extract_of(&short, &text), "{text:?} gave {short:?}");
+            }
+        }
+    }
+}
