@@ -9,6 +9,8 @@ mod provider;
 
 use serde_json::Value;
 
+use crate::document::pointer;
+
 pub(crate) use breaches::Breach;
 pub(crate) use envelope::Envelope;
 pub(crate) use find::{KNOWN_SHAPES, find, mentions_schema_key};
@@ -74,8 +76,7 @@ impl<'a> Tool<'a> {
 
     /// The input schema as written, which in a faulty tool need not be an object.
     pub fn schema(&self) -> Option<&'a Value> {
-        let schema = self.schema_pointer[1..].split('/').try_fold(self.value, |value, key| value.get(key))?;
-        (!schema.is_null()).then_some(schema)
+        pointer::get(self.value, self.schema_pointer).filter(|schema| !schema.is_null())
     }
 
     /// Where the input schema sits, relative to the tool.
