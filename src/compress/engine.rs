@@ -200,10 +200,7 @@ impl<'a> Run<'a> {
         self.edit(rule, edits)?;
         containers.dedup();
         for container in containers {
-            let is_empty = self
-                .draft
-                .value()
-                .pointer(&container)
+            let is_empty = pointer::get(self.draft.value(), &container)
                 .and_then(|value| value.as_object())
                 .is_some_and(|map| map.is_empty());
             if is_empty && self.gate.would_fix(rule, &self.draft, &container) {

@@ -69,7 +69,9 @@ impl<'a> Gate<'a> {
     fn covers(&self, rule: Rule, origin: &str) -> bool {
         let pointers = self.both_ways(origin);
         let length = move || {
-            self.tool.value().pointer(pointers[0]).and_then(|text| text.as_str()).map_or(0, |text| text.chars().count())
+            pointer::get(self.tool.value(), pointers[0])
+                .and_then(|text| text.as_str())
+                .map_or(0, |text| text.chars().count())
         };
         self.entries.iter().any(|entry| entry.names(rule, pointers) && entry.allows_length(length))
     }

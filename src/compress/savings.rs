@@ -20,7 +20,7 @@ pub(super) fn estimate(tool: &Value, edits: &[Edit]) -> isize {
 }
 
 fn member(at: &str, value: &Value) -> isize {
-    let text = format!(",\"{}\":{value}", pointer::last(at).unwrap_or_default());
+    let text = [",\"", &pointer::last(at).unwrap_or_default(), "\":", &tokens::minified(value)].concat();
     // Closing quotes and brackets share a token with whatever follows.
     let is_empty =
         value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(serde_json::Map::is_empty);

@@ -19,7 +19,7 @@ mod write;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use self::draft::{Draft, Edit, EditError};
 pub(crate) use self::encoding::{DecodeError, Encoding, decode};
@@ -113,6 +113,14 @@ pub(crate) fn same_in_order(left: &Value, right: &Value) -> bool {
 fn child<'v>(value: &'v Value, token: &str) -> Option<&'v Value> {
     match value {
         Value::Array(elements) => elements.get(pointer::index(token)?),
-        _ => value.get(token),
+        _ => member(value.as_object()?, token),
     }
+}
+
+/// As [`Map::get`]. Most objects have a handful of keys, and comparing those is quicker than hashing one.
+pub(crate) fn member<'v>(members: &'v Map<String, Value>, key: &str) -> Option<&'v Value> {
+    if members.len() > 12 {
+        return members.get(key);
+    }
+    members.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
 }

@@ -34,7 +34,8 @@ pub(crate) fn last(pointer: &str) -> Option<Cow<'_, str>> {
 
 /// The unescaped keys and indices of `pointer`, outermost first.
 pub(crate) fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    pointer.split('/').skip(1).map(unescape)
+    // Tokens are short, and testing each character beats setting up a search.
+    pointer.split(['/']).skip(1).map(unescape)
 }
 
 /// As [`Value::pointer`], which allocates twice for each token.
@@ -54,7 +55,11 @@ pub(super) fn index(token: &str) -> Option<usize> {
 }
 
 fn unescape(token: &str) -> Cow<'_, str> {
-    if token.contains('~') { token.replace("~1", "/").replace("~0", "~").into() } else { token.into() }
+    if token.bytes().any(|byte| byte == b'~') {
+        token.replace("~1", "/").replace("~0", "~").into()
+    } else {
+        token.into()
+    }
 }
 
 #[cfg(test)]

@@ -14,11 +14,11 @@ pub use api::{Compression, compress_text, compress_tool};
 pub(crate) use outcome::{Located, Outcome, View};
 
 use crate::compress::{self, Compressed, Gate, Job, Options, Reported};
-use crate::document::{Document, Draft, pointer};
+use crate::document::{Document, Draft, Syntax, pointer};
 use crate::rules::{Rule, Severity};
 use crate::tokens::Counter;
 use crate::tool::Tool;
-use crate::verify;
+use crate::verify::Intended;
 
 /// A parsed file and the tools in it.
 pub(crate) struct File<'a> {
@@ -83,14 +83,17 @@ fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>
 /// The new text if anything changed, and the findings left in it. `None` unless it parses to exactly what was intended.
 fn write_back(file: &File<'_>, results: &[Compressed], view: View) -> Option<(Option<String>, Vec<Located>)> {
     let changed = file.tools.iter().zip(results).filter(|(_, result)| result.draft.is_changed());
-    let intended: Vec<_> = changed.map(|(tool, result)| (tool.value(), result.draft.value())).collect();
-    if intended.is_empty() {
+    let replacements: Vec<_> = changed.map(|(tool, result)| (tool.value(), result.draft.value())).collect();
+    if replacements.is_empty() {
         return Some((None, outcome::left(file, file.document, results, view)));
     }
     let text = file.document.rewrite(results.iter().map(|result| &result.draft));
-    let reread = Document::parse(&text, file.document.syntax())
-        .ok()
-        .filter(|reread| verify::document(file.document.value(), &intended, reread.value()))?;
+    let (intended, syntax) = (Intended::new(file.document.value(), replacements), file.document.syntax());
+    // Only the findings that are left need the new text's spans.
+    if view == View::Original && syntax == Syntax::Json && intended.is_json(&text) {
+        return Some((Some(text), Vec::new()));
+    }
+    let reread = Document::parse(&text, syntax).ok().filter(|reread| intended.is(reread.value()))?;
     let left = outcome::left(file, &reread, results, view);
     reread.discard();
     Some((Some(text), left))

@@ -52,10 +52,8 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
 /// A quick test that spares most descriptions from being parsed.
 fn may_echo(text: &str, subject: &Subject) -> bool {
     let has_value = || {
-        subject
-            .values
-            .first()
-            .is_some_and(|first| keys(first).next().is_none_or(|word| keys(text).any(|own| own == word)))
+        let is_named = |value: &String| keys(value).next().is_none_or(|word| keys(text).any(|own| own == word));
+        subject.values.first().is_some_and(is_named) && subject.values.last().is_some_and(is_named)
     };
     let may_have_bound = !subject.bounds.is_empty() && text.contains(|c: char| c.is_ascii_digit());
     let has_presence = match subject.required {

@@ -12,22 +12,20 @@ pub(crate) fn words(identifier: &str) -> Vec<String> {
 pub(super) fn spelled_words(mut identifier: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let rest = &identifier[identifier.find(char::is_alphanumeric)?..];
-        let ends_word = |&(previous, (at, letter)): &(char, (usize, char))| {
-            !letter.is_alphanumeric() || starts_word(previous, letter, &rest[at + letter.len_utf8()..])
+        let ends_word = |&(at, letter): &(usize, char)| {
+            !letter.is_ascii_lowercase() && (!letter.is_alphanumeric() || starts_word(&rest[..at], &rest[at..]))
         };
-        let end = rest.chars().zip(rest.char_indices().skip(1)).find(ends_word).map_or(rest.len(), |(_, (at, _))| at);
+        let end = rest.char_indices().find(ends_word).map_or(rest.len(), |(at, _)| at);
         let word;
         (word, identifier) = rest.split_at(end);
         Some(word)
     })
 }
 
-fn starts_word(previous: char, letter: char, rest: &str) -> bool {
-    if !letter.is_uppercase() {
-        return false;
-    }
+fn starts_word(before: &str, from_letter: &str) -> bool {
+    let Some(rest) = from_letter.strip_prefix(char::is_uppercase).filter(|_| !before.is_empty()) else { return false };
     let is_plural = rest.strip_prefix('s').is_some_and(|rest| !rest.starts_with(char::is_lowercase));
-    !previous.is_uppercase() || (rest.starts_with(char::is_lowercase) && !is_plural)
+    !before.ends_with(char::is_uppercase) || (rest.starts_with(char::is_lowercase) && !is_plural)
 }
 
 #[cfg(test)]

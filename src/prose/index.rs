@@ -17,7 +17,14 @@ pub(super) fn key(word: &str) -> Key {
 
 /// The runs of letters and digits of a text. In a script without spaces each letter is one.
 pub(super) fn plain_words(mut text: &str) -> impl Iterator<Item = &str> {
+    let is_ascii = text.is_ascii();
     std::iter::from_fn(move || {
+        if is_ascii {
+            let rest = &text[text.bytes().position(|byte| byte.is_ascii_alphanumeric())?..];
+            let word;
+            (word, text) = rest.split_at(rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
+            return Some(word);
+        }
         let rest = &text[text.find(char::is_alphanumeric)?..];
         let end = rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len());
         let word;

@@ -1,6 +1,6 @@
 //! Finds the phrases of `lexicon.txt` among tokens.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::index::{Key, key};
 use super::token::{Gap, Kind, Token, is_unspaced};
@@ -25,7 +25,7 @@ cues! {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cues(u64);
+pub(super) struct Cues(u128);
 
 impl Cues {
     pub fn has(self, cue: Cue) -> bool {
@@ -59,7 +59,23 @@ enum Step {
 struct Phrase {
     cue: Cue,
     starts_clause: bool,
-    rest: Vec<Step>,
+    /// The [`bit`]s of the words that can come second. It rules out most phrases without a look at their steps.
+    seconds: u64,
+    rest: Arc<[Step]>,
+}
+
+fn bit(word: Key) -> u64 {
+    1 << (word >> 32 & 63)
+}
+
+/// The [`bit`]s of the words that these steps can start with.
+fn first_bits(steps: &[Step]) -> u64 {
+    let bits = |words: &[Key]| words.iter().map(|&word| bit(word)).reduce(|all, bit| all | bit).unwrap_or(u64::MAX);
+    match steps {
+        [Step::OneOf(words), ..] => bits(words),
+        [Step::Maybe(words), later @ ..] => bits(words) | first_bits(later),
+        _ => u64::MAX,
+    }
 }
 
 /// The phrases, in buckets by the key of their first word.
@@ -104,19 +120,22 @@ impl Lexicon {
             }
         }
         let [Step::OneOf(firsts), rest @ ..] = &steps[..] else { panic!("a phrase starts with a word: {phrase}") };
+        let (starts_clause, seconds, rest) = (phrase.starts_with('^'), first_bits(rest), Arc::<[Step]>::from(rest));
         for &first in firsts {
-            let phrase = Phrase { cue, starts_clause: phrase.starts_with('^'), rest: rest.to_vec() };
+            let phrase = Phrase { cue, starts_clause, seconds, rest: rest.clone() };
             self.0[first as usize % BUCKETS].push((first, phrase));
         }
     }
 
     /// The cue and the length of each phrase that starts at `at`.
     fn matches(&self, tokens: &[Token], at: usize) -> impl Iterator<Item = (Cue, usize)> {
-        let first = tokens[at].key;
+        let (first, second) = (tokens[at].key, tokens.get(at + 1).map_or(u64::MAX, |token| bit(token.key)));
         let starts_clause = move || at == 0 || tokens[at].gap >= Gap::Line || tokens[at - 1].parts_clauses();
         self.0[first as usize % BUCKETS]
             .iter()
-            .filter(move |(key, phrase)| *key == first && (!phrase.starts_clause || starts_clause()))
+            .filter(move |(key, phrase)| {
+                *key == first && phrase.seconds & second != 0 && (!phrase.starts_clause || starts_clause())
+            })
             .filter_map(move |(_, phrase)| Some((phrase.cue, 1 + match_length(&phrase.rest, &tokens[at + 1..])?)))
     }
 }

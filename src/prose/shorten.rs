@@ -65,7 +65,8 @@ pub(crate) fn lost_guards(old: &str, new: &str, subject: &Subject) -> Vec<String
     if new.starts_with(old) {
         return Vec::new();
     }
-    missing_guards(&Reading::new(&clean(old, subject), subject, None), new)
+    let old = clean(old, subject);
+    if old == new { Vec::new() } else { missing_guards(&Reading::new(&old, subject, None), new) }
 }
 
 fn missing_guards(old: &Reading, new: &str) -> Vec<String> {

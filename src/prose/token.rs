@@ -105,13 +105,13 @@ pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
     };
     lexer.run();
     let mut tokens = lexer.tokens;
-    let mut nested_until = 0;
+    let (mut nested_until, is_ascii) = (0, text.is_ascii());
     for (at, token) in tokens.iter_mut().enumerate() {
         if token.kind == Kind::Open {
             nested_until = nested_until.max(at + token.reach + 1);
         }
         token.is_nested = at < nested_until;
-        token.width = token.text.chars().count();
+        token.width = if is_ascii { token.text.len() } else { token.text.chars().count() };
     }
     lexicon::mark(&mut tokens);
     tokens
@@ -259,6 +259,10 @@ fn scan_word(text: &str) -> (Kind, usize) {
     let is_number = text.starts_with(|c: char| c.is_ascii_digit());
     // Most words are ASCII, which needs no decoding.
     let ascii_length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let kind = if is_number { Kind::Number } else { Kind::Word };
+    if text[ascii_length..].starts_with(' ') {
+        return (kind, ascii_length);
+    }
     let mut rest = text[ascii_length..].trim_start_matches(is_word_letter);
     if rest.starts_with("://") {
         return (Kind::Literal, url_length(text));
@@ -272,7 +276,7 @@ fn scan_word(text: &str) -> (Kind, usize) {
         let Some(after) = after_dot.or_else(thousands) else { break };
         rest = after.trim_start_matches(is_word_letter);
     }
-    (if is_number { Kind::Number } else { Kind::Word }, text.len() - rest.len())
+    (kind, text.len() - rest.len())
 }
 
 fn url_length(text: &str) -> usize {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::keywords::{self, Holds};
 use super::{References, Types};
-use crate::document::pointer;
+use crate::document::{member, pointer};
 
 /// Every subschema that is an object, parents before their children.
 pub(crate) struct Outline<'a> {
@@ -47,11 +47,7 @@ enum Key<'a> {
 
 impl<'a> Node<'a> {
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        // Schemas have a handful of keywords, and comparing those is quicker than hashing one.
-        if self.members.len() > 12 {
-            return self.members.get(keyword);
-        }
-        self.members.iter().find(|(key, _)| *key == keyword).map(|(_, value)| value)
+        member(self.members, keyword)
     }
 
     pub fn has(&self, keyword: &str) -> bool {

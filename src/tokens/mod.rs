@@ -31,6 +31,6 @@ impl<'a> Definition<'a> {
     }
 }
 
-fn minified(value: &impl Serialize) -> String {
+pub(crate) fn minified(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("JSON values have only string keys")
 }

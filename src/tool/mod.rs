@@ -9,7 +9,7 @@ mod provider;
 
 use serde_json::Value;
 
-use crate::document::pointer;
+use crate::document::{member, pointer};
 
 pub(crate) use breaches::Breach;
 pub(crate) use envelope::Envelope;
@@ -61,12 +61,12 @@ impl<'a> Tool<'a> {
     }
 
     pub fn name(&self) -> &'a str {
-        self.value["name"].as_str().unwrap_or_default()
+        self.field("name").as_str().unwrap_or_default()
     }
 
     /// The description that the model reads.
     pub fn description(&self) -> Option<&'a str> {
-        self.value.get(&self.description_pointer()[1..])?.as_str()
+        self.field(&self.description_pointer()[1..]).as_str()
     }
 
     /// Where the description sits, relative to the tool.
@@ -87,18 +87,18 @@ impl<'a> Tool<'a> {
     pub fn is_strict(&self) -> bool {
         // YAML 1.1 readers such as PyYAML take these words for `true`.
         let is_yes = |word: &str| ["yes", "on"].iter().any(|yes| word.eq_ignore_ascii_case(yes));
-        let strict = &self.value["strict"];
+        let strict = self.field("strict");
         *strict == true || strict.as_str().is_some_and(is_yes)
     }
 
     /// Whether the server may turn the tool strict by itself, as OpenAI Responses does unless told not to.
     pub fn may_become_strict(&self) -> bool {
-        self.envelope == Envelope::OpenAiResponses && self.value["strict"] != false
+        self.envelope == Envelope::OpenAiResponses && *self.field("strict") != false
     }
 
     /// Whether the tool stays out of the prompt until the model searches for it.
     pub fn is_deferred(&self) -> bool {
-        self.value["defer_loading"] == true
+        *self.field("defer_loading") == true
     }
 
     /// The provider that the envelope belongs to, where it tells.
@@ -112,5 +112,9 @@ impl<'a> Tool<'a> {
             Envelope::Bare if self.is_strict() => Some(Provider::OpenAi),
             Envelope::Bare | Envelope::VsCode => None,
         }
+    }
+
+    fn field(&self, key: &str) -> &'a Value {
+        self.value.as_object().and_then(|members| member(members, key)).unwrap_or(&Value::Null)
     }
 }

@@ -4,13 +4,13 @@ mod compare;
 mod form;
 mod normal_form;
 mod prose_check;
+mod read_back;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::FxHashMap;
-use serde_json::Value;
+pub(crate) use read_back::Intended;
 
-use crate::document::{pointer, same_in_order};
+use crate::document::pointer;
 use crate::rules::Level;
 use crate::tool::{Breach, Inspected};
 
@@ -34,33 +34,12 @@ pub(crate) fn tool(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Re
     no_new_breach(old, new)
 }
 
-/// Whether text that was written and parsed again holds `old` with exactly these values replaced, in the same order.
-pub(crate) fn document(old: &Value, replacements: &[(&Value, &Value)], new: &Value) -> bool {
-    let by_address: FxHashMap<_, _> = replacements.iter().map(|(old, new)| (std::ptr::from_ref(*old), *new)).collect();
-    same_but_for(old, &by_address, new)
-}
-
-fn same_but_for(old: &Value, replacements: &FxHashMap<*const Value, &Value>, new: &Value) -> bool {
-    match (replacements.get(&std::ptr::from_ref(old)), old, new) {
-        (Some(intended), ..) => same_in_order(intended, new),
-        (_, Value::Array(old), Value::Array(new)) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| same_but_for(old, replacements, new))
-        }
-        (_, Value::Object(old), Value::Object(new)) => {
-            old.keys().eq(new.keys())
-                && old.values().zip(new.values()).all(|(old, new)| same_but_for(old, replacements, new))
-        }
-        _ => old == new,
-    }
-}
-
 /// Only the description and the input schema may differ.
 fn same_envelope(old: &Inspected<'_>, new: &Inspected<'_>) -> Result<(), Fault> {
     let (before, after) = (old.tool.value(), new.tool.value());
     let editable = [old.tool.description_pointer(), old.tool.schema_pointer()];
-    let replacements: Vec<_> =
-        editable.iter().filter_map(|at| pointer::get(before, at).zip(pointer::get(after, at))).collect();
-    if document(before, &replacements, after) {
+    let replacements = editable.iter().filter_map(|at| pointer::get(before, at).zip(pointer::get(after, at)));
+    if Intended::new(before, replacements).is(after) {
         Ok(())
     } else {
         Err("the name or a field beside the schema would change".to_owned())

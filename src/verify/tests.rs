@@ -153,7 +153,7 @@ fn a_schema_that_is_no_longer_valid() {
 fn text_that_reads_back_otherwise() {
     let old = json!({"first": 1, "tool": {"a": 1, "b": 2, "c": 3}});
     let intended = json!({"a": 1, "b": 2});
-    let reads_back = |new| super::document(&old, &[(&old["tool"], &intended)], &new);
+    let reads_back = |new| super::Intended::new(&old, [(&old["tool"], &intended)]).is(&new);
     assert!(reads_back(json!({"first": 1, "tool": {"a": 1, "b": 2}})));
     assert!(!reads_back(json!({"first": 1, "tool": {"b": 2, "a": 1}})));
     assert!(!reads_back(json!({"first": 2, "tool": {"a": 1, "b": 2}})));

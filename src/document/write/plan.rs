@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::document::draft::{Place, Trace};
 use crate::document::tree::{Node, Role};
-use crate::document::{Document, Draft, pointer, same_in_order};
+use crate::document::{Document, Draft, child, pointer, same_in_order};
 
 /// How to write one value.
 pub(super) struct Content<'a> {
@@ -165,7 +165,7 @@ impl<'a> Planner<'a> {
             let source = source.filter(|_| trace.is_none_or(|trace| trace.place == Place::Same));
             let slot = source.and_then(|source| source.node.position(key));
             let former = slot.zip(source).and_then(|(slot, source)| {
-                Some(Original { node: &source.node.children[slot], value: source.value.get(key)? })
+                Some(Original { node: &source.node.children[slot], value: child(source.value, key)? })
             });
             Item { key: Some(key), slot, ..self.item(value, trace, former) }
         };

@@ -7,6 +7,9 @@ static TRANSITIONS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/transition
 /// The length in bytes of the first piece of `text`: never 0 for a text that is not empty, as every character matches.
 pub(super) fn piece_length(text: &str) -> usize {
     let length = longest_match(text.as_bytes());
+    if text.as_bytes()[length - 1].is_ascii_graphic() {
+        return length;
+    }
     // The pattern's `\s+(?!\S)`: a run of blanks leaves its last one to whatever follows.
     match text[..length].char_indices().next_back() {
         Some((last, blank)) if last > 0 && length < text.len() && is_blank(blank) => last,
