@@ -20,7 +20,7 @@ pub(crate) fn states_default(text: &str, shown: &str) -> bool {
     let reading = Reading::new(text, &subject, None);
     (0..reading.outline.sentences.len()).filter(|&index| reading.guard(index) == Some(Guard::Default)).any(|index| {
         let mut kept = String::new();
-        Extract::new(&reading, index, Loss::Phrase).write(&mut kept);
+        Extract::new(&reading, index, Loss::DEEPEST).write(&mut kept);
         kept.to_lowercase().contains("default") && has_value(&kept)
     })
 }

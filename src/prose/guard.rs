@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Subject;
 use super::cut::is_default_next;
 use super::index::{Key, WordIndex, keys};
 use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section, Shape};
 use super::purpose::purpose;
 use super::token::{Gap, Kind, Token};
+use super::{Subject, hint};
 
 /// How far past the start of a limit's phrase its numbers are looked for.
 const LIMIT_TOKENS: usize = 8;
@@ -34,6 +34,8 @@ pub(super) struct Reading<'a> {
     pub outline: Outline<'a>,
     pub subject: &'a Subject<'a>,
     pub guards: Vec<Option<Guard>>,
+    /// Whether a hint starts at each token.
+    pub hints: Vec<bool>,
     /// For each sentence, its weightiest guard.
     weightiest: Vec<Option<Guard>>,
     /// The sentence that says what the subject is for.
@@ -48,7 +50,8 @@ impl<'a> Reading<'a> {
         let outline = Outline::new(text);
         let guards = vec![None; outline.tokens.len()];
         let value_words = WordIndex::new(subject.values.iter().map(String::as_str));
-        let mut reading = Self { outline, subject, guards, weightiest: Vec::new(), purpose: 0, value_words };
+        let mut reading =
+            Self { outline, subject, guards, hints: Vec::new(), weightiest: Vec::new(), purpose: 0, value_words };
         for sentence in 0..reading.outline.sentences.len() {
             reading.mark_sentence(sentence);
         }
@@ -61,6 +64,7 @@ impl<'a> Reading<'a> {
         let bodies = reading.outline.sentences.iter().map(|sentence| &reading.guards[sentence.body.clone()]);
         reading.weightiest = bodies.map(|guards| guards.iter().flatten().min().copied()).collect();
         reading.purpose = purpose(&reading);
+        reading.hints = hint::find(&reading);
         reading
     }
 
@@ -143,7 +147,7 @@ impl<'a> Reading<'a> {
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
             Some(Guard::Form)
-        } else if (token.has(Cue::Values) || token.has(Cue::Alternatives) || self.starts_list(at))
+        } else if (token.has(Cue::Values) || self.starts_alternatives(at) || self.starts_list(at))
             && !self.schema_lists_values(at)
         {
             Some(Guard::Values)
@@ -227,6 +231,12 @@ impl<'a> Reading<'a> {
         let clause = clause.take_while(|(offset, token)| *offset < phrase || !token.parts_clauses());
         let mut numbers = clause.filter(|(_, token)| token.kind == Kind::Number).peekable();
         numbers.peek().is_some() && numbers.all(|(_, number)| is_bound(number, self.subject))
+    }
+
+    /// What follows "returned by" is where a value comes from, not what it may be.
+    fn starts_alternatives(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        tokens[at].has(Cue::Alternatives) && !tokens[at.saturating_sub(2)].has(Cue::Source)
     }
 
     fn starts_list(&self, at: usize) -> bool {

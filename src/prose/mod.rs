@@ -1,8 +1,8 @@
 //! Sentences, guards and shortening: strings in, strings out.
 //!
 //! A description is split into tokens (`token`), which get their cues from the word lists (`lexicon`) and are
-//! grouped into sentences and lists (`outline`). `guard` says what must stay and `cut` what may go; `plan` chooses,
-//! and `force` takes over when the cap outranks the guards.
+//! grouped into sentences and lists (`outline`). `guard` says what must stay, `hint` what should and `cut` what may
+//! go; `plan` chooses, and `force` takes over when the cap outranks the guards.
 
 mod cut;
 mod default;
@@ -10,6 +10,7 @@ mod echo;
 mod extract;
 mod force;
 mod guard;
+mod hint;
 mod identifier;
 mod index;
 mod lexicon;

@@ -13,6 +13,10 @@ const MAX_BYTES: usize = 120;
 /// `tray_id` in `wash_tray`.
 pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     let text = text.trim().trim_end_matches('.');
+    // "A unique ID" may ask the caller to make one up; "The unique ID" only names one.
+    let text = text.strip_prefix("The unique ").filter(|rest| rest.starts_with(['i', 'I'])).unwrap_or(text);
+    let of_request = [" for the request", " for the http request", " for the HTTP request"];
+    let text = of_request.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '_' | '-');
     if subject.is_tool || text.len() > MAX_BYTES || !text.chars().all(is_plain) {
         return false;
@@ -27,7 +31,7 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     }
     let tool = name_stems(subject.tool_name);
     let is_type = |word: &Key| {
-        subject.type_name.is_some_and(|name| stem(name) == *word || (name == "integer" && stem("number") == *word))
+        subject.type_name.is_some_and(|name| [name].iter().chain(words_for_type(name)).any(|own| stem(own) == *word))
     };
     // For `id` in `list_baker_orders`, "The ID of the baker" says whose it is.
     let settles_doubt = own.len() == 1
@@ -38,13 +42,24 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
         && !settles_doubt
 }
 
+/// An object's members are parameters of the request, whatever else they are.
+fn words_for_type(name: &str) -> &'static [&'static str] {
+    match name {
+        "integer" => &["number"],
+        "object" => &["parameter", "param", "request"],
+        _ => &[],
+    }
+}
+
 fn is_glue(word: &str) -> bool {
     ["the", "a", "an", "of", "to", "in"].iter().any(|glue| word.eq_ignore_ascii_case(glue))
 }
 
-/// A word's identity, singular or plural.
+/// A word's identity, singular or plural, in prose or as names have it.
 pub(super) fn stem(word: &str) -> Key {
-    key(word.strip_suffix(['s', 'S']).unwrap_or(word))
+    let word = word.strip_suffix(['s', 'S']).unwrap_or(word);
+    let in_names = [("identifier", "id"), ("retrieve", "get"), ("fetch", "get")];
+    key(in_names.iter().find(|(long, _)| word.eq_ignore_ascii_case(long)).map_or(word, |(_, short)| short))
 }
 
 pub(super) fn name_stems(name: &str) -> Vec<Key> {

@@ -1,11 +1,13 @@
 //! Which sentence says what a tool or a parameter is for.
 
-use super::guard::Reading;
+use super::guard::{Guard, Reading};
 use super::lexicon::Cue;
 use super::outline::{Section, Shape};
 
 /// How many sentences may come before the purpose.
 const MAX_PREAMBLE: usize = 5;
+/// A sentence this short that opens with "This" or "It" says nothing by itself: "This tool helps".
+const MAX_EMPTY_WORDS: usize = 3;
 
 /// The first sentence, unless that is a heading, a lone flag such as "Beta." or a tool's preamble.
 pub(super) fn purpose(reading: &Reading) -> usize {
@@ -25,10 +27,21 @@ pub(super) fn purpose(reading: &Reading) -> usize {
         outline.sentences[index].shape == Shape::Prose
             && !first_has(index, Cue::Preamble)
             && !first_has(index, Cue::LeansBack)
+            && !(first_has(index, Cue::PointsBack) && index > 0 && outline.body(index).len() <= MAX_EMPTY_WORDS)
             && !outline.body(index).iter().any(|token| token.has(Cue::PointsAhead) && index > 0)
     };
-    let of_tool =
-        || statements().find(|&index| first_has(index, Cue::PurposeLabel)).or_else(|| statements().find(is_direct));
+    // Under a lead-in, "description:" names a parameter.
+    let is_labelled =
+        |&index: &usize| first_has(index, Cue::PurposeLabel) && outline.sentences[index].shape == Shape::Prose;
+    let follows_rule = |&index: &usize| {
+        index == 1
+            && reading.guard(0) == Some(Guard::Rule)
+            && first_has(index, Cue::LeadToVerb)
+            && reading.guard(index).is_none()
+    };
+    let of_tool = || {
+        statements().find(|index| is_labelled(index) || follows_rule(index)).or_else(|| statements().find(is_direct))
+    };
     let opens_with_rule = |index: usize| first_has(index, Cue::Status);
     let of_parameter = || statements().take(2).find(|&index| !opens_with_rule(index));
     (if reading.subject.is_tool { of_tool() } else { of_parameter() }).or_else(|| statements().next()).unwrap_or(0)

@@ -28,7 +28,12 @@ impl Finder<'_> {
             (before.has(Cue::Incomplete) && !is_example) || (before.kind == Kind::Mark && before.text != "%");
         let is_condition =
             matches!(self.tokens[brackets.start + 1].text, "if" | "when") && brackets.end < self.tokens.len();
-        matches!(open.text, "(" | "（") && !is_condition && is_apart && !runs_on && !is_needed
+        // In "Values (by day): …" they tell one line from the next. After a bare name they only give its type.
+        let is_in_label = brackets.start > 1
+            && self.start == 0
+            && self.tokens.get(brackets.end).is_some_and(Token::is_colon)
+            && self.tokens[0].has(Cue::Values);
+        matches!(open.text, "(" | "（") && !is_in_label && !is_condition && is_apart && !runs_on && !is_needed
     }
 
     fn add_aside(&mut self, brackets: Range<usize>) {
@@ -46,7 +51,7 @@ impl Finder<'_> {
         }
         let restricts = self.tokens[inside].iter().any(|token| token.has(Cue::Restriction));
         let loss = match (spells_out, is_example, restricts) {
-            (true, ..) => Loss::Phrase,
+            (true, ..) => Loss::Hint,
             (_, true, _) => Loss::Example,
             (.., true) => Loss::Remark,
             _ => Loss::Aside,

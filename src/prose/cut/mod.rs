@@ -29,6 +29,12 @@ pub(super) enum Loss {
     /// A word such as "the", without which the sentence is terse but says the same.
     Grammar,
     Phrase,
+    /// Whatever holds a hint.
+    Hint,
+}
+
+impl Loss {
+    pub const DEEPEST: Self = Self::Hint;
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +59,7 @@ pub(super) fn cuts(reading: &Reading, sentence: usize) -> Vec<Cut> {
         reading,
         tokens: &outline.tokens[body.clone()],
         guards: &reading.guards[body.clone()],
+        hints: &reading.hints[body.clone()],
         is_purpose: sentence == reading.purpose,
         start: label.map_or(0, |end| end + 1 - body.start),
         cuts: Vec::new(),
@@ -74,6 +81,7 @@ struct Finder<'a> {
     reading: &'a Reading<'a>,
     tokens: &'a [Token<'a>],
     guards: &'a [Option<Guard>],
+    hints: &'a [bool],
     is_purpose: bool,
     /// Where the sentence proper starts, after a label or a lead-in.
     start: usize,
@@ -87,6 +95,7 @@ impl Finder<'_> {
 
     fn add_with_article(&mut self, tokens: Range<usize>, article: Option<usize>, loss: Loss) {
         if !tokens.is_empty() && self.guards[tokens.clone()].iter().all(Option::is_none) {
+            let loss = if self.hints[tokens.clone()].contains(&true) { Loss::Hint } else { loss };
             self.cuts.push(Cut { tokens, article, loss });
         }
     }

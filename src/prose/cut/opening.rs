@@ -2,6 +2,7 @@
 
 use super::{Finder, Loss};
 use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::name_echo::name_stems;
 use crate::prose::token::{Gap, Token};
 
 impl Finder<'_> {
@@ -29,6 +30,7 @@ impl Finder<'_> {
         if self.guards.get(length).is_some_and(Option::is_some) && self.is_spaced_word(length) {
             self.add(0..length, Loss::Aside);
         }
+        self.find_own_name();
         let Some(guard) = self.guards.iter().position(Option::is_some) else { return };
         let starts_clause = |&at: &usize| {
             let is_joint = self.tokens[at - 1].text == ";"
@@ -45,6 +47,20 @@ impl Finder<'_> {
             && self.tokens[start..].iter().take(5).any(|token| token.has(Cue::Verb))
         {
             self.add(0..start, Loss::Remark);
+        }
+    }
+
+    /// For `bake_time`, "The bake time must be even" says no more than "Must be even".
+    fn find_own_name(&mut self) {
+        let subject = self.reading.subject;
+        let Some(guard) = self.guards.iter().position(Option::is_some).filter(|_| !subject.is_tool) else { return };
+        if !matches!(self.tokens[guard].text, "must" | "cannot" | "can" | "should" | "defaults") {
+            return;
+        }
+        let said = self.tokens[..guard].iter().filter(|token| !token.has(Cue::Article));
+        let said: Vec<_> = said.flat_map(|token| name_stems(token.text)).collect();
+        if guard > 0 && self.is_spaced_word(guard) && said == name_stems(subject.name) {
+            self.add(0..guard, Loss::Grammar);
         }
     }
 

@@ -7,8 +7,14 @@ use crate::prose::token::{Gap, Kind, Token};
 
 impl Finder<'_> {
     pub(super) fn find_padding(&mut self) {
+        let follows_word = |at: usize| at == 0 || self.tokens[at - 1].kind != Kind::Open;
+        if let Some(at) =
+            (0..self.tokens.len().saturating_sub(5)).find(|&at| self.tokens[at].has(Cue::ListCount) && follows_word(at))
+        {
+            self.add(at..at + 3, Loss::Grammar);
+        }
         for at in self.start + 1..self.tokens.len() {
-            if self.names_kind(at) {
+            if self.names_kind(at) || self.tokens[at - 1].has(Cue::ThisParameter) {
                 self.add(at..at + 1, Loss::Grammar);
             } else if self.tokens[at - 1].has(Cue::Redundant) {
                 let end = at + phrase_length(self.tokens, at - 1, Cue::Redundant).saturating_sub(2);
@@ -59,10 +65,13 @@ impl Finder<'_> {
     /// The length of the padding that starts here, and what is lost with it.
     fn padding(&self, at: usize) -> Option<(usize, Loss)> {
         let (before, token) = (&self.tokens[at - 1], &self.tokens[at]);
-        if !self.is_between_words(at) || before.has(Cue::Restriction) {
+        let opens_clause = before.has(Cue::Subordinate) && token.has(Cue::Article) && before.text != "without";
+        if !self.is_between_words(at) || (before.has(Cue::Restriction) && !opens_clause) {
             None
         } else if token.has(Cue::Adverb) {
             (!self.is_restricted(at)).then_some((1, Loss::Filler))
+        } else if token.has(Cue::Manner) {
+            (!self.is_restricted(at) && !before.has(Cue::Article)).then_some((1, Loss::Grammar))
         } else if token.has(Cue::Praise) {
             self.can_lose_adjective(at).then_some((1, Loss::Filler))
         } else if token.has(Cue::Padding) {
@@ -103,7 +112,8 @@ impl Finder<'_> {
     /// An article stays in "the same" and "a few", and where it shows that a clause's subject comes next.
     fn can_lose_article(&self, at: usize) -> bool {
         let next = &self.tokens[at + 1];
-        let has_subject_role = self.tokens[at - 1].has(Cue::Relative) && self.tokens[at - 1].text != "whether";
+        let before = &self.tokens[at - 1];
+        let has_subject_role = before.has(Cue::Relative) && !before.has(Cue::Subordinate) && before.text != "whether";
         !next.has(Cue::Function) && !next.has(Cue::Sweeping) && !next.has(Cue::Padding) && !has_subject_role
     }
 }

@@ -18,11 +18,12 @@ impl Finder<'_> {
     pub(super) fn find_tails(&mut self) {
         let Some(main_start) = self.main_clause_start() else { return };
         let end = self.tail_end();
+        let last_hint = self.closing_hint().filter(|&start| start < end);
         let mut head_words = 0;
         for at in main_start..end {
             let token = &self.tokens[at];
             if !token.is_nested && head_words > 0 && self.can_end_before(at) {
-                self.add_tail(at..end, head_words);
+                self.add_tail(at..last_hint.filter(|&start| at < start).unwrap_or(end), head_words);
             }
             let is_word = token.is_content() && !token.is_nested && token.gap != Gap::Hyphen;
             head_words += usize::from(
@@ -60,6 +61,15 @@ impl Finder<'_> {
             }
         };
         (1..length.saturating_sub(1)).find(starts_guard).unwrap_or(length)
+    }
+
+    /// Where the brackets that end a parameter's purpose start, if they hold a hint. It outlasts the phrases before it.
+    fn closing_hint(&self) -> Option<usize> {
+        let closes_sentence =
+            |&at: &usize| self.tokens[at].reach > 0 && at + self.tokens[at].reach + 1 == self.tokens.len();
+        let start = (1..self.tokens.len()).find(closes_sentence)?;
+        let is_own_cut = self.cuts.iter().any(|cut| cut.tokens.start == start && cut.loss == Loss::Hint);
+        (is_own_cut && self.is_purpose && !self.reading.subject.is_tool).then_some(start)
     }
 
     /// Where the main clause starts: after the comma of "If it is set, …". `None` if that cannot be told.
@@ -111,7 +121,10 @@ impl Finder<'_> {
             let narrows_guard = head_guard.is_some()
                 && (first.text != ","
                     || (second.has(Cue::Phrase) && second.text != "to")
-                    || second.text == "including");
+                    || second.text == "including"
+                    || (second.text == "and"
+                        && self.tokens[..tail.start].iter().skip(2).any(|t| t.is_comma() && !t.is_nested)
+                        && !self.tokens[self.start].has(Cue::Subordinate)));
             let is_clause = second.has(Cue::Relative)
                 || matches!(second.text, "so" | "because" | "since" | "as" | "and" | "indicating" | "meaning");
             let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
@@ -175,7 +188,13 @@ impl Finder<'_> {
         };
         let restricts =
             phrase[1..].iter().any(|token| (token.has(Cue::Restriction) || token.text == "all") && !token.is_nested);
-        !narrows_guard && !restricts && self.is_specific(head, phrase, head_words)
+        // In "a loaf for the shop or a bun", the bun is no part of the phrase.
+        let has_alternative =
+            phrase.windows(2).any(|pair| pair[0].text == "or" && pair[1].has(Cue::Article) && !pair[0].is_nested);
+        !narrows_guard
+            && !restricts
+            && !(has_alternative && head[0].has(Cue::Article) && !self.reading.subject.is_tool)
+            && self.is_specific(head, phrase, head_words)
     }
 
     /// Whether a purpose still says enough without a phrase.
@@ -203,7 +222,8 @@ impl Finder<'_> {
         }
         let is_recognisable =
             named > 0 || repeats_own || head_words > MIN_PHRASE_WORDS || head.iter().any(|token| token.text == "of");
-        (is_long && is_recognisable) || (is_noun_phrase && (repeats_own || repeats_tool))
+        (is_long && is_recognisable)
+            || (is_noun_phrase && (repeats_own || repeats_tool || (own.len() > 1 && named == own.len())))
     }
 }
 
@@ -227,7 +247,11 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     // An "All" that opens the sentence is not narrowed by what follows a later noun.
     let skipped = usize::from(head[0].text == "All" && has(head, Cue::Article));
     let sweeps = has(&head[skipped..], Cue::Sweeping) && !next.is_comma();
-    // An adverb belongs to the phrase after it, and a quoted value is followed by its meaning.
-    let leads_on = last.text.ends_with("ly") || last.kind == Kind::Literal;
-    !(is_participle || leads_on || is_complement || is_in_clause || sweeps)
+    // An adverb belongs to the phrase after it, a quoted value is followed by its meaning, and "will try" by what.
+    let is_bare_verb =
+        next.text == "to" && head.len() > 1 && matches!(head[head.len() - 2].text, "will" | "can" | "may");
+    let leads_on = is_bare_verb || last.text.ends_with("ly") || last.kind == Kind::Literal;
+    // In "rye for buns or oats for cakes", the first phrase would seem to cover both.
+    let is_parallel = head.iter().skip_while(|token| token.text != next.text).any(|token| token.text == "or");
+    !(is_parallel || is_participle || leads_on || is_complement || is_in_clause || sweeps)
 }

@@ -9,7 +9,7 @@ use crate::prose::outline::{Section, Shape};
 use crate::prose::token::Token;
 
 /// The cuts that take away some of what a sentence says, and those that take only its examples.
-const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Grammar, Loss::Phrase];
+const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Grammar, Loss::Phrase, Loss::Hint];
 const EXAMPLES: &[Loss] = &[Loss::MoreExamples, Loss::Example];
 /// No sentence worth adding is shorter.
 const MIN_ROOM: usize = 10;
@@ -17,6 +17,7 @@ const MIN_ROOM: usize = 10;
 /// How much a sentence that is neither purpose nor guard helps, most first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Help {
+    Hint,
     /// When to choose the tool, what to do first, what a value does.
     Advice,
     Detail,
@@ -25,6 +26,7 @@ enum Help {
 
 impl Plan<'_> {
     pub fn fill(&mut self) {
+        self.add_hints();
         for loss in SUBSTANCE.iter().rev() {
             self.restore(self.reading.purpose, &[*loss]);
             self.restore_all(&[*loss]);
@@ -38,6 +40,18 @@ impl Plan<'_> {
         self.restore_all(EXAMPLES);
         self.add_all(Help::Example);
         self.restore_all(EXAMPLES);
+    }
+
+    /// Hints get their room before articles and trailing phrases do.
+    fn add_hints(&mut self) {
+        if !self.reading.hints.contains(&true) {
+            return;
+        }
+        self.cut_all(Loss::DEEPEST);
+        self.restore_all(&[Loss::Hint]);
+        self.depth = Loss::Grammar;
+        self.add_all(Help::Hint);
+        self.depth = Loss::Remark;
     }
 
     fn room(&self) -> usize {
@@ -70,9 +84,9 @@ impl Plan<'_> {
                 let items = outline.descendants(index).filter(|&item| outline.sentences[item].shape != Shape::Prose);
                 self.try_keep(lead.into_iter().chain(items))
             } else {
-                (help == Help::Advice || self.fits_whole(index)) && self.try_keep([index])
+                (matches!(help, Help::Hint | Help::Advice) || self.fits_whole(index)) && self.try_keep([index])
             };
-            if is_added {
+            if is_added && help != Help::Hint {
                 (index..outline.sentences[index].family_end).for_each(|added| self.restore(added, SUBSTANCE));
             }
         }
@@ -89,7 +103,9 @@ impl Plan<'_> {
         if !self.is_candidate(index) {
             return None;
         }
-        let is_advice = body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
+        let is_hint = self.reading.hints[self.reading.outline.sentences[index].body.clone()].contains(&true);
+        let is_advice =
+            is_hint || body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
         // Advice mostly stands by itself; a detail builds on what came before it.
         let builds_on_previous = !is_advice || body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack);
         if builds_on_previous
@@ -101,6 +117,7 @@ impl Plan<'_> {
         }
 
         match self.reading.outline.sentences[index].section {
+            _ if is_hint && !self.reading.outline.leads_in(index) => Some(Help::Hint),
             Section::Body => Some(if is_advice { Help::Advice } else { Help::Detail }),
             Section::Examples => Some(Help::Example),
             Section::Output => None,

@@ -20,13 +20,15 @@ pub(super) struct Plan<'a> {
     reading: &'a Reading<'a>,
     cap: usize,
     kept: Vec<Option<Extract<'a>>>,
+    /// How deep a sentence is cut when it is added.
+    depth: Loss,
     /// The characters of the kept sentences, with one more for each to part it from the next.
     used: usize,
 }
 
 impl<'a> Plan<'a> {
     pub fn empty(reading: &'a Reading<'a>, cap: usize) -> Self {
-        Self { reading, cap, kept: vec![None; reading.outline.sentences.len()], used: 0 }
+        Self { reading, cap, kept: vec![None; reading.outline.sentences.len()], depth: Loss::Remark, used: 0 }
     }
 
     /// The best text within the cap that has the purpose and every guard; failing that, only those.
@@ -61,7 +63,7 @@ impl<'a> Plan<'a> {
             return;
         }
         // Articles and trailing phrases go only if that brings the text within the cap.
-        self.cut_all(Loss::Phrase);
+        self.cut_all(Loss::DEEPEST);
         if self.fits_without_stop() {
             return;
         }
@@ -120,7 +122,7 @@ impl<'a> Plan<'a> {
             if self.kept[index].is_some() {
                 continue;
             }
-            self.put(index, Some(Extract::new(self.reading, index, Loss::Remark)));
+            self.put(index, Some(Extract::new(self.reading, index, self.depth)));
             added.push(index);
             todo.extend(self.needed_parent(index).map(|parent| (parent, false)));
             if outline.body(index)[0].has(Cue::LeansBack) {

@@ -50,6 +50,10 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Takes photos in PNG or GIF formats.",
         "Crust: 'soft' for buns, 'dark' for rye.",
         "用黑麦时无效。",
+        "Weigh them (0 means all).",
+        "The special value me is the baker.",
+        "Guess it, but confirm it with the user.",
+        "Name it in shop/oven format.",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
     }
@@ -65,6 +69,8 @@ fn other_prose_is_not() {
         "Any grain works (e.g. rye, oat, spelt).",
         "Any grain works (rye, oat, spelt, etc.).",
         "The recipe is read-only.",
+        "Loaves are ready and don't require a rest.",
+        "It is returned by 'list_doughs' or 'add_dough'.",
     ] {
         assert!(!is_guard(sentence, &parameter("dough")), "{sentence}");
     }

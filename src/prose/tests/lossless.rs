@@ -44,6 +44,18 @@ fn so_is_one_that_adds_only_words_of_its_tool() {
 }
 
 #[test]
+fn so_is_one_that_spells_out_an_id_or_calls_an_object_parameters() {
+    let is_echo = |text, name, type_name| {
+        without_echoes(text, &Subject { type_name: Some(type_name), ..parameter(name) }).is_some()
+    };
+    assert!(is_echo("The unique identifier of the tray", "tray_id", "string"));
+    assert!(!is_echo("A unique identifier of the tray", "tray_id", "string"));
+    assert!(!is_echo("The unique name of the tray", "tray_name", "string"));
+    assert!(is_echo("Path parameters for the request", "path", "object"));
+    assert!(!is_echo("Query parameters", "query", "string"));
+}
+
+#[test]
 fn a_page_is_for_pagination() {
     let text = "Trays on a page for pagination";
     assert_eq!(without_echoes(text, &parameter("perPage")).as_deref(), Some("Trays on a page"));

@@ -1,6 +1,7 @@
 //! Tests of the module as its callers see it.
 
 mod guards;
+mod hints;
 mod lossless;
 mod properties;
 mod shortening;

@@ -13,7 +13,7 @@ const PROSE: &str = "The|the|a|oven|tray|loaves|Bake|Weigh|proofing time|to|for|
     |must|Do not|never|Required when|only|Defaults to|default|If omitted,|in minutes|at most 12|max 40|1-40|YYYY-MM-DD\
     |one of|'rye'|'spelt'|`tray_id`|\"a. b\"|(optional)|(e.g. 'rye', 'oat')|(default: 3)|(rye or spelt)|(see [a] (b))\
     |such as|e.g.|etc.|v1.2|https://example.com/a_(b)|{\"a\": [1]}|**very hot**|Optional.|Optionally|An optional|(optional, default 3)|(min 1, max 40)|but|Optional:|This tool allows you to\
-    |Otherwise|It|specific|including|,|,|;|:|.|.|.|.|!|—|\n|\n\n|\n- |\n  - |\n1. |\nArgs:\n  heat:|\nReturns:\n|\nExample:\
+    |Should|0 means all|(e.g. 'a:b')|oven tray|this parameter|one or more comma-separated|Otherwise|It|specific|including|,|,|;|:|.|.|.|.|!|—|\n|\n\n|\n- |\n  - |\n1. |\nArgs:\n  heat:|\nReturns:\n|\nExample:\
     |\n## Notes\n|\nValid values:\n- |\n```\nbake(1)\n```\n|烤面包。|必须预热，|（可选）|默认";
 
 /// Pieces that break things.

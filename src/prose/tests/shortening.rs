@@ -4,7 +4,7 @@ use super::{parameter, strings, tool};
 use crate::prose::{Subject, shorten, shorten_apart};
 
 #[track_caller]
-fn assert_shortens(subject: &Subject, cases: &[(usize, &str, &str)]) {
+pub(super) fn assert_shortens(subject: &Subject, cases: &[(usize, &str, &str)]) {
     for &(cap, text, expected) in cases {
         assert_eq!(shorten(text, cap, subject, true).text, expected);
     }
@@ -63,6 +63,8 @@ fn the_purpose_need_not_come_first() {
         &[
             (30, "# Oven\n\nBake a loaf. Everyone loves the smell.", "Bake a loaf."),
             (30, "This tool belongs to the bakery kit. Tool description: Bake a loaf.", "Bake a loaf."),
+            (30, "Bake a loaf.\nFields:\n- description: Text on the bag", "Bake a loaf."),
+            (40, "YOU MUST PREHEAT. This tool bakes a loaf. It is loved.", "YOU MUST PREHEAT. Bakes a loaf."),
             (40, "Always preheat. Bake a loaf. Everyone loves the smell.", "Always preheat. Bake a loaf."),
         ],
     );
@@ -82,6 +84,8 @@ fn a_purpose_loses_trailing_phrases_only_where_it_stays_true() {
             (25, "Discard all stale loaves in one basket.", "Discard all stale loaves in one basket."),
             (25, "Move fresh loaves to another basket.", "Move fresh loaves to another basket."),
             (25, "Weigh fresh loaves in baskets but not trays.", "Weigh fresh loaves in baskets but not trays."),
+            (30, "Rye flour for buns or oats for cakes.", "Rye flour for buns or oats for cakes."),
+            (35, "If set, the old oven will try to stay hot.", "If set, the old oven will try to stay hot."),
             (25, "Dark loaves such as rye are weighed twice.", "Dark loaves such as rye are weighed twice."),
         ],
     );
@@ -106,6 +110,9 @@ fn words_that_the_rest_implies_go_before_the_purpose_is_cut() {
         &[
             (32, "A comma-separated list of trays to fill.", "Comma-separated trays to fill."),
             (32, "If set to true, steam is let in early.", "If true, steam is let in early."),
+            (32, "How to heat. The oven mode must be lit.", "How to heat. Must be lit."),
+            (32, "One or more comma-separated trays to fill.", "Comma-separated trays to fill."),
+            (42, "How to heat. If the oven is cold, omit this parameter.", "How to heat. If oven is cold, omit this."),
             (32, "How to heat. Default oven mode is deck.", "How to heat. Default is deck."),
             (40, "How to heat. If omitted, gas is used by default.", "How to heat. Gas is used by default."),
         ],
@@ -120,6 +127,9 @@ fn a_cut_leaves_no_part_that_needed_what_went() {
         "Loaf to weigh: any made today in the shop (NOT the stale ones).",
         "Trays to fill. Avoid hot trays; use the rack instead.",
         "READ THIS FIRST: Bake a loaf of rye.",
+        "A cold tray for the buns or a hot stone.",
+        "Trays. You must give the first, a dash, and then the last.",
+        "Step.\nValid values (day): 1, 2\nValid values (hour): 4, 6",
     ] {
         assert!(shorten(text, 25, &parameter("x"), true).text.ends_with(&text[text.len() - 30..]), "{text}");
     }

@@ -1,0 +1,44 @@
+//! Hints: what helps a caller almost as a guard does, but is too often harmless to hold a text over its cap.
+
+use super::guard::{Guard, Reading};
+use super::lexicon::Cue;
+use super::outline::Section;
+use super::token::{Kind, Token};
+
+/// How far after its "e.g." an example's value is looked for.
+const EXAMPLE_TOKENS: usize = 4;
+
+/// For each token, whether a hint starts there.
+pub(super) fn find(reading: &Reading) -> Vec<bool> {
+    let (outline, subject) = (&reading.outline, reading.subject);
+    let is_form_known = subject.format.is_some()
+        || subject.has_pattern
+        || !subject.values.is_empty()
+        || !matches!(subject.type_name, None | Some("string"))
+        || reading.guards.contains(&Some(Guard::Form));
+    let mut wants_example = !subject.is_tool && !is_form_known;
+    let mut hints = vec![false; outline.tokens.len()];
+    for (index, sentence) in outline.sentences.iter().enumerate() {
+        for at in sentence.body.clone() {
+            let token = &outline.tokens[at];
+            let is_of_subject = index == reading.purpose || at == sentence.body.start;
+            if wants_example
+                && is_of_subject
+                && token.has(Cue::Example)
+                && shows_form(&outline.tokens[at + 1..sentence.body.end])
+            {
+                (hints[at], wants_example) = (true, false);
+            } else if token.has(Cue::Hint) && !token.has(Cue::Harmless) && sentence.section == Section::Body {
+                hints[at] = reading.guards[at].is_none();
+            }
+        }
+    }
+    hints
+}
+
+/// Whether the first example has parts, as 'A1:C10' and 'BTC/USD' do, which no plain word could have told.
+fn shows_form(examples: &[Token]) -> bool {
+    let value = examples.iter().take(EXAMPLE_TOKENS).find(|token| token.kind == Kind::Literal);
+    let is_code = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && text.contains(['-', '_']);
+    value.is_some_and(|value| value.text.contains([':', '/', '@', '=', '|', '*', '.', ',']) || is_code(value.text))
+}

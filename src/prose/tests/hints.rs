@@ -1,0 +1,34 @@
+//! What stays if there is room, and never holds a text over its cap.
+
+use super::shortening::assert_shortens;
+use super::{parameter, tool};
+use crate::prose::Subject;
+
+const RANGE: &str = "Range of slots to read in the big oven (e.g. 'A1:C10').";
+
+#[test]
+fn an_example_that_shows_a_format_outlasts_a_trailing_phrase() {
+    assert_shortens(
+        &parameter("range"),
+        &[
+            (40, RANGE, "Range of slots to read (e.g. 'A1:C10')."),
+            (25, RANGE, "Range of slots to read."),
+            (40, &RANGE.replace("A1:C10", "topmost"), "Range of slots to read in the big oven."),
+        ],
+    );
+}
+
+#[test]
+fn it_is_only_an_example_where_the_schema_gives_the_format() {
+    let subject = Subject { has_pattern: true, ..parameter("range") };
+    assert_shortens(&subject, &[(40, RANGE, "Range of slots to read in the big oven.")]);
+}
+
+#[test]
+fn a_hint_comes_before_other_sentences_and_before_articles() {
+    let text = "Bake a loaf on the stone. Everyone loves it. Fails if the oven is cold.";
+    assert_shortens(
+        &tool("bake"),
+        &[(46, text, "Bake a loaf on stone. Fails if oven is cold."), (25, text, "Bake a loaf on the stone.")],
+    );
+}
