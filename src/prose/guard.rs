@@ -207,7 +207,11 @@ impl<'a> Reading<'a> {
         let is_remedy = token.text == "Instead"
             && tokens.get(at + 1).is_some_and(Token::is_comma)
             && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].contains(&Some(Guard::Rule));
+        // So does an exception to the guard before it.
+        let is_but =
+            token.text == "However" && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].iter().any(Option::is_some);
         is_remedy
+            || is_but
             || (token.has(Cue::Condition) && !heads_list)
             || is_shouted
             || is_exception
@@ -254,7 +258,7 @@ impl<'a> Reading<'a> {
             && entries.any(|entry| entry[0].is_comma() && starts_entry(entry))
     }
 
-    /// Whether a closed list of values follows this bracket or colon, and ends its sentence.
+    /// Whether a closed list of values follows this bracket or colon, and ends its sentence or is called values.
     fn starts_bare_list(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
         if !(tokens[at].is_colon() || (tokens[at].kind == Kind::Open && tokens[at].gap >= Gap::Space)) {
@@ -264,6 +268,7 @@ impl<'a> Reading<'a> {
             // As in "newest first ('desc')".
             return true;
         }
+        let follows_value = matches!(tokens[at.saturating_sub(1)].text, "value" | "values");
         let (mut values, mut words, mut has_or) = (1, 0, false);
         for (at, token) in tokens.iter().enumerate().skip(at + 1).take_while(|(_, token)| token.gap < Gap::Line) {
             if token.has(Cue::Example) || token.has(Cue::OpenEnded) || token.has(Cue::Optional) {
@@ -278,6 +283,7 @@ impl<'a> Reading<'a> {
                     return false;
                 }
             } else if token.kind == Kind::Close
+                && !follows_value
                 && tokens.get(at + 1).is_some_and(|t| t.is_content() && t.gap < Gap::Line)
             {
                 return false;

@@ -21,6 +21,8 @@ const MAX_TOKENS: usize = 250;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Loss {
     Filler,
+    /// Words that the rest implies, such as the last of "for 'close' method".
+    Wordiness,
     /// The examples after the first.
     MoreExamples,
     Example,

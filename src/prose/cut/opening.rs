@@ -60,7 +60,7 @@ impl Finder<'_> {
         let said = self.tokens[..guard].iter().filter(|token| !token.has(Cue::Article));
         let said: Vec<_> = said.flat_map(|token| name_stems(token.text)).collect();
         if guard > 0 && self.is_spaced_word(guard) && said == name_stems(subject.name) {
-            self.add(0..guard, Loss::Grammar);
+            self.add(0..guard, Loss::Wordiness);
         }
     }
 

@@ -11,14 +11,14 @@ impl Finder<'_> {
         if let Some(at) =
             (0..self.tokens.len().saturating_sub(5)).find(|&at| self.tokens[at].has(Cue::ListCount) && follows_word(at))
         {
-            self.add(at..at + 3, Loss::Grammar);
+            self.add(at..at + 3, Loss::Wordiness);
         }
         for at in self.start + 1..self.tokens.len() {
             if self.names_kind(at) || self.tokens[at - 1].has(Cue::ThisParameter) {
-                self.add(at..at + 1, Loss::Grammar);
+                self.add(at..at + 1, Loss::Wordiness);
             } else if self.tokens[at - 1].has(Cue::Redundant) {
                 let end = at + phrase_length(self.tokens, at - 1, Cue::Redundant).saturating_sub(2);
-                self.add(at..end, Loss::Grammar);
+                self.add(at..end, Loss::Wordiness);
             } else if self.tokens[at - 1].has(Cue::ListStyle) {
                 self.add_list_of(at - 1);
             } else if self.tokens[at - 1].has(Cue::DefaultIs) {
@@ -36,7 +36,7 @@ impl Finder<'_> {
         // The phrase's last word may be the first of the next sentence.
         let Some(first) = self.tokens.get(style + 4) else { return };
         if first.kind == Kind::Word && !first.has(Cue::Function) && !first.has(Cue::Limit) && before == article {
-            self.add_with_article(style + 2..style + 4, article, Loss::Grammar);
+            self.add_with_article(style + 2..style + 4, article, Loss::Wordiness);
         }
     }
 
@@ -47,7 +47,7 @@ impl Finder<'_> {
         let words = self.tokens[start..].iter().take_while(|token| name.contains(&stem(token.text))).count();
         let opens_sentence = self.tokens[..start - 1].iter().all(|token| token.has(Cue::Article));
         if !subject.is_tool && opens_sentence && self.tokens.get(start + words).is_some_and(|next| next.text == "is") {
-            self.add(start..start + words, Loss::Grammar);
+            self.add(start..start + words, Loss::Wordiness);
         }
     }
 

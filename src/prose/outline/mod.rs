@@ -161,7 +161,9 @@ impl<'a> Outline<'a> {
         let is_lower_case = first.kind == Kind::Word && first.text.starts_with(char::is_lowercase);
         let opens_sentence =
             first.is_capitalised() && (first.has(Cue::Preamble) || !first.text.chars().skip(1).any(char::is_uppercase));
-        is_unfinished || (is_long && !opens_sentence && !is_stop(last)) || (is_lower_case && first.has(Cue::Function))
+        is_unfinished
+            || (is_long && !opens_sentence && !is_stop(last))
+            || (is_lower_case && first.has(Cue::Function) && !first.has(Cue::Action))
     }
 
     fn indent(&self, at: usize) -> usize {

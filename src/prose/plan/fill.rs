@@ -40,6 +40,7 @@ impl Plan<'_> {
         self.restore_all(EXAMPLES);
         self.add_all(Help::Example);
         self.restore_all(EXAMPLES);
+        self.restore_all(&[Loss::Wordiness]);
     }
 
     /// Hints get their room before articles and trailing phrases do.

@@ -50,6 +50,9 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Takes photos in PNG or GIF formats.",
         "Crust: 'soft' for buns, 'dark' for rye.",
         "用黑麦时无效。",
+        "Pick a set value (rye, oat, spelt) or a code.",
+        "Give a relative path.",
+        "The log is truncated after a while.",
         "Weigh them (0 means all).",
         "The special value me is the baker.",
         "Guess it, but confirm it with the user.",
@@ -100,6 +103,16 @@ fn a_guard_cut_short_or_without_its_negation_is_lost() {
         assert_eq!(lost_guards(old, new, &parameter("recipe")), ["Do not base64-encode it"], "{new}");
     }
     assert!(lost_guards(old, "Do not base64-encode it.", &parameter("recipe")).is_empty());
+}
+
+#[test]
+fn an_exception_to_a_guard_is_one() {
+    let new = "Dough. Weigh it in grams.";
+    assert_eq!(
+        lost_guards(&format!("{new} However, rye goes by cups."), new, &parameter("x")),
+        ["However, rye goes by cups"]
+    );
+    assert!(!is_guard("However, bakers like it.", &parameter("x")));
 }
 
 #[test]

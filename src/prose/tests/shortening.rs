@@ -201,6 +201,12 @@ fn a_docstring_keeps_the_lines_with_guards() {
 }
 
 #[test]
+fn a_short_line_does_not_run_into_an_instruction() {
+    let text = "tray to weigh\nuse this to tare the scale\nDefault: 'top'";
+    assert_shortens(&parameter("x"), &[(30, text, "tray to weigh. Default: 'top'.")]);
+}
+
+#[test]
 fn a_list_stays_whole_or_goes() {
     let text = "Report on the oven, including:\n- its heat\n- its fuel\n- its last cleaning";
     assert_shortens(&tool("report"), &[(60, text, "Report on the oven.")]);
