@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use anstyle::Style;
-use imara_diff::{Algorithm, Hunk, InternedInput, Token};
+use gix_imara_diff::{Algorithm, Hunk, InternedInput, Token};
 
 use super::escape;
 use super::style::{ACCENT, BAD, BOLD, GOOD};
@@ -23,7 +23,7 @@ pub(crate) enum Audience {
 
 pub(crate) fn unified(name: &str, old: &str, new: &str, audience: Audience) -> String {
     let input = InternedInput::new(old, new);
-    let mut changes = imara_diff::Diff::compute(Algorithm::Myers, &input);
+    let mut changes = gix_imara_diff::Diff::compute(Algorithm::Myers, &input);
     changes.postprocess_lines(&input);
     let changes: Vec<Hunk> = changes.hunks().collect();
 
