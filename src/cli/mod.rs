@@ -4,7 +4,6 @@ mod args;
 mod commands;
 mod config;
 mod discover;
-mod huge_pages;
 mod inventory;
 mod lint_args;
 mod patterns;
@@ -25,7 +24,6 @@ use status::{Failure, Status};
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
     let cli = Cli::from_process();
-    huge_pages::forbid();
     terminal::choose_colour(cli.global.color);
     let status = dispatch(cli).unwrap_or_else(|failure| match failure {
         Failure::ClosedPipe => Status::Clean,

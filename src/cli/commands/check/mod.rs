@@ -13,8 +13,8 @@ use crate::cli::discover::FileArgs;
 use crate::cli::lint_args::LintArgs;
 use crate::cli::patterns::shown;
 use crate::cli::status::{Failure, Status};
+use crate::cli::terminal;
 use crate::cli::tool_files::{no_tools, report_errors};
-use crate::cli::{huge_pages, terminal};
 use crate::report::check::{Checked, Mode};
 use crate::report::escape;
 use crate::tokens::{Counter, Models};
@@ -78,7 +78,6 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     crate::compress::warm_up();
     let mut projects = project::find(args, global)?;
-    huge_pages::allow_for(projects.iter().flat_map(|project| &project.discovery.inputs));
     if args.add_ignores && projects.iter().flat_map(|project| &project.discovery.inputs).any(|input| input.is_stdin) {
         return Err(Failure::new("--add-ignores needs files, not stdin"));
     }
