@@ -43,8 +43,8 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
 fn sole_uses(outline: &Outline<'_>) -> FxHashMap<usize, usize> {
     let mut uses: FxHashMap<usize, Vec<&Link<'_>>> = FxHashMap::default();
     for link in &outline.references().links {
-        for node in link.path.iter().filter_map(|value| outline.node_of(value)).filter(|node| node.is_definition()) {
-            uses.entry(node.id).or_default().push(link);
+        for &id in &link.definitions {
+            uses.entry(id).or_default().push(link);
         }
     }
     let is_at_root = |id: usize| outline.nodes[id].parent == Some(0);

@@ -16,6 +16,8 @@ pub(crate) struct References<'a> {
     pub links: Vec<Link<'a>>,
     /// Whether every reference is a pointer from the root to a subschema, so that all of them can be accounted for.
     pub are_plain: bool,
+    /// For each node, and one more, how many links the nodes before it hold.
+    links_before: Vec<usize>,
     on_a_path: FxHashSet<*const Value>,
     /// The steps of the pointers that were not followed, any of which could be anywhere.
     unplaced_steps: FxHashSet<String>,
@@ -30,6 +32,8 @@ pub(crate) struct Link<'a> {
     pub target: Target,
     /// The values that the pointer passes, after the root and up to the target.
     pub path: Vec<&'a Value>,
+    /// The definitions among them.
+    pub definitions: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,6 +53,7 @@ impl<'a> References<'a> {
         let (mut has_identifier, mut has_inner_base, mut is_dynamic) = (false, false, false);
         let mut texts = Vec::new();
         for node in &outline.nodes {
+            references.links_before.push(texts.len());
             for (keyword, value) in node.members {
                 match (keyword.as_str(), value) {
                     ("$ref", Value::String(text)) => texts.push((node.id, text.as_str(), false)),
@@ -69,9 +74,12 @@ impl<'a> References<'a> {
                 }
             }
         }
+        references.links_before.push(texts.len());
         for (from, text, is_mention) in texts {
             let (target, path) = if has_inner_base { (Target::Unfollowed, Vec::new()) } else { follow(outline, text) };
-            references.add(Link { from, text, is_mention, target, path });
+            let passed = path.iter().filter_map(|value| outline.node_of(value));
+            let definitions = passed.filter(|node| node.is_definition()).map(|node| node.id).collect();
+            references.add(Link { from, text, is_mention, target, path, definitions });
         }
         let is_plain = |link: &Link<'_>| {
             matches!(link.target, Target::Node(_) | Target::Boolean)
@@ -114,8 +122,7 @@ impl<'a> References<'a> {
 
     /// The links that a node holds itself.
     pub fn from(&self, node: &Node<'_>) -> &[Link<'a>] {
-        let start = self.links.partition_point(|link| link.from < node.id);
-        &self.links[start..self.links.partition_point(|link| link.from <= node.id)]
+        &self.links[self.links_before[node.id]..self.links_before[node.id + 1]]
     }
 
     /// The subschema that the node's `$ref` leads to.
@@ -140,8 +147,7 @@ impl<'a> Outline<'a> {
             let node = &self.nodes[id];
             pending.extend(self.children(node).filter(|child| !child.is_definition()).map(|child| child.id));
             for link in self.references().from(node) {
-                let passed = link.path.iter().filter_map(|value| self.node_of(value));
-                pending.extend(passed.filter(|node| node.is_definition()).map(|node| node.id));
+                pending.extend(&link.definitions);
                 if let Target::Node(target) = link.target {
                     pending.push(target);
                 }
