@@ -102,16 +102,18 @@ impl Finder<'_> {
         } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
             let is_paired = first.is_dash() && self.tokens.iter().filter(|token| token.is_dash()).count() > 1;
             let is_remedy = head_guard.is_some() && self.tokens[tail].iter().any(|token| token.text == "instead");
-            (!is_paired && !is_remedy && !second.has(Cue::Restriction)).then_some(if is_example {
-                Loss::Example
-            } else {
-                Loss::Remark
-            })
+            (!is_paired
+                && !is_remedy
+                && !second.has(Cue::Restriction)
+                && !(second.has(Cue::LeansBack) && second.has(Cue::Article)))
+            .then_some(if is_example { Loss::Example } else { Loss::Remark })
         } else if is_example {
             let spells_out = self.tokens[tail.start - 1].has(Cue::FormatNoun) && first.is_content();
             // "Accepts options such as …" says nothing but its examples.
             let is_hollow = !self.is_purpose && head_guard.is_none() && head_words <= MIN_PHRASE_WORDS;
-            (!spells_out && !is_hollow && !self.holds_main_verb(tail)).then_some(Loss::Example)
+            // In "Use a date like '2031-05-06' without a time", the rule goes on after its example.
+            let goes_on = head_guard.is_some() && self.tokens[tail.clone()].iter().any(|token| token.text == "without");
+            (!spells_out && !is_hollow && !goes_on && !self.holds_main_verb(tail)).then_some(Loss::Example)
         } else if self.repeats_default(tail.clone()) {
             Some(Loss::Filler)
         } else if first.has(Cue::Reason) {

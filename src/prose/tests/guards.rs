@@ -51,6 +51,8 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Crust: 'soft' for buns, 'dark' for rye.",
         "用黑麦时无效。",
         "Pick a set value (rye, oat, spelt) or a code.",
+        "Setting this will light the oven.",
+        "编号从1开始。",
         "Give a relative path.",
         "The log is truncated after a while.",
         "Weigh them (0 means all).",

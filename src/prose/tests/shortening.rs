@@ -127,6 +127,8 @@ fn a_cut_leaves_no_part_that_needed_what_went() {
         "Loaf to weigh: any made today in the shop (NOT the stale ones).",
         "Trays to fill. Avoid hot trays; use the rack instead.",
         "READ THIS FIRST: Bake a loaf of rye.",
+        "Day. You must give a date like '2031-05-06' without a time.",
+        "Heat: one kind must be gas; the other is wood from the yard.",
         "A cold tray for the buns or a hot stone.",
         "Trays. You must give the first, a dash, and then the last.",
         "Step.\nValid values (day): 1, 2\nValid values (hour): 4, 6",
