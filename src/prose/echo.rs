@@ -9,6 +9,7 @@ use super::index::{WordIndex, keys, plain_words};
 use super::lexicon::{Cue, phrase_length};
 use super::name_echo::{name_stems, repeats_name, stem};
 use super::outline::{Outline, Shape};
+use super::recent::Recent;
 use super::token::{Gap, Kind, Token};
 use super::{MAX_ROUNDS, Subject};
 
@@ -37,8 +38,13 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
     if !may_echo(text, subject) {
         return None;
     }
-    let outline = Outline::new(text);
+    thread_local!(static RESTS: Recent<Option<String>> = Recent::new());
+    let subject = &Subject { tool_name: "", default: None, ..*subject };
+    RESTS.with(|rests| rests.get(text, subject, || remove_schema_echoes(text, subject)))
+}
 
+fn remove_schema_echoes(text: &str, subject: &Subject) -> Option<String> {
+    let outline = Outline::new(text);
     let value_words = WordIndex::new(subject.values.iter().map(String::as_str));
     let finder = Finder { outline: &outline, subject, value_words };
     let mut echoes: Vec<_> = (0..outline.sentences.len()).flat_map(|index| finder.echoes(index)).collect();

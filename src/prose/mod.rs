@@ -18,6 +18,7 @@ mod name_echo;
 mod outline;
 mod plan;
 mod purpose;
+mod recent;
 mod shorten;
 #[cfg(test)]
 mod tests;
@@ -32,7 +33,7 @@ pub(crate) use shorten::{Shortened, lost_guards, shorten, shorten_apart};
 pub(crate) use whitespace::tidy;
 
 /// What a description describes, and what the schema already says of it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub(crate) struct Subject<'a> {
     /// The tool's or the parameter's name; may be empty.
     pub name: &'a str,

@@ -1,6 +1,8 @@
 //! Shortening to a cap, and the check that no guard was lost on the way.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::rc::Rc;
 
 use super::cut::Loss;
 use super::echo::without_echoes;
@@ -10,6 +12,7 @@ use super::guard::Reading;
 use super::index::{Key, WordIndex, keys, plain_words};
 use super::lexicon::Cue;
 use super::plan::Plan;
+use super::recent::Recent;
 use super::token::Token;
 use super::whitespace::tidy;
 use super::{MAX_ROUNDS, Subject};
@@ -66,16 +69,39 @@ pub(crate) fn lost_guards(old: &str, new: &str, subject: &Subject) -> Vec<String
         return Vec::new();
     }
     let old = clean(old, subject);
-    if old == new { Vec::new() } else { missing_guards(&Reading::new(&old, subject, None), new) }
+    if old == new {
+        return Vec::new();
+    }
+    let reading = LazyCell::new(|| Reading::new(&old, subject, None));
+    let guards = recent_guard_words(&old, subject, || guard_words(&reading));
+    let missing = missing(&guards, new);
+    if missing.is_empty() {
+        return Vec::new();
+    }
+    let clauses: Vec<_> = guard_clauses(&reading).collect();
+    missing.into_iter().map(|index| quote(&clauses[index])).collect()
 }
 
-fn missing_guards(old: &Reading, new: &str) -> Vec<String> {
-    let mut guards = guard_clauses(old).peekable();
-    let new = if guards.peek().is_some() { WordIndex::new([new]) } else { WordIndex::default() };
-    let is_carried = |guard: &[&Token]| {
-        new.has_in_order(guard.iter().filter(|token| !token.has(Cue::Article)).flat_map(|token| keys(token.text)))
+/// For each guard, the words that carry it.
+type GuardWords = Rc<[Vec<Key>]>;
+
+fn guard_words(reading: &Reading) -> GuardWords {
+    let words = |guard: Vec<&Token>| {
+        guard.iter().filter(|token| !token.has(Cue::Article)).flat_map(|token| keys(token.text)).collect()
     };
-    guards.filter(|guard| !is_carried(guard)).map(|guard| quote(&guard)).collect()
+    guard_clauses(reading).map(words).collect()
+}
+
+fn recent_guard_words(text: &str, subject: &Subject, work_out: impl FnOnce() -> GuardWords) -> GuardWords {
+    thread_local!(static GUARDS: Recent<GuardWords> = Recent::new());
+    // Only forcing a text under its cap looks at the `default` keyword.
+    GUARDS.with(|guards| guards.get(text, &Subject { default: None, ..*subject }, work_out))
+}
+
+/// The indices of the guards that `text` does not carry.
+fn missing(guards: &[Vec<Key>], text: &str) -> Vec<usize> {
+    let words = LazyCell::new(|| WordIndex::new([text]));
+    (0..guards.len()).filter(|&index| !words.has_in_order(guards[index].iter().copied())).collect()
 }
 
 /// For each sentence with a guard, its tokens without all that it may lose; only its brackets if they hold every guard.
@@ -132,8 +158,12 @@ impl Job<'_> {
     /// Shortens until the text fits or stops shrinking. `None` if it cannot start, or settles only by losing a guard.
     fn settle(&self, original: &Reading) -> Option<Shortened> {
         let mut text = self.step(original)?;
+        let guards = match self.distinction {
+            None => recent_guard_words(original.outline.text, self.subject, || guard_words(original)),
+            Some(_) => guard_words(original),
+        };
         for _ in 0..MAX_ROUNDS {
-            if !missing_guards(original, &text).is_empty() {
+            if !missing(&guards, &text).is_empty() {
                 return None;
             }
             if self.fits(&text) {
