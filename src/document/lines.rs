@@ -59,7 +59,7 @@ impl<'t> LineIndex<'t> {
 }
 
 fn count_characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    if bytes.is_ascii() { bytes.len() } else { bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() }
 }
 
 pub(super) const BREAKS: [char; 2] = ['\n', '\r'];

@@ -15,7 +15,7 @@ pub(crate) fn child(pointer: &str, key: &str) -> String {
 /// Extends `pointer` to its member `key`.
 pub(crate) fn push(pointer: &mut String, key: &str) {
     pointer.push('/');
-    if key.contains(['~', '/']) {
+    if key.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
         pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
     } else {
         pointer.push_str(key);

@@ -58,8 +58,11 @@ fn is_glue(word: &str) -> bool {
 /// A word's identity, singular or plural, in prose or as names have it.
 pub(super) fn stem(word: &str) -> Key {
     let word = word.strip_suffix(['s', 'S']).unwrap_or(word);
-    let in_names = [("identifier", "id"), ("retrieve", "get"), ("fetch", "get")];
-    key(in_names.iter().find(|(long, _)| word.eq_ignore_ascii_case(long)).map_or(word, |(_, short)| short))
+    key(match word {
+        "identifier" | "Identifier" => "id",
+        "retrieve" | "Retrieve" | "fetch" | "Fetch" => "get",
+        _ => word,
+    })
 }
 
 pub(super) fn name_stems(name: &str) -> Vec<Key> {

@@ -13,7 +13,7 @@ use crate::document::read::scanner;
 pub(super) fn string(text: &str, model: &str, escapes_non_ascii: bool) -> String {
     let plain = serde_json::Value::from(text).to_string();
     let escapes = optional_escapes(model);
-    if escapes.is_empty() && !escapes_non_ascii {
+    if escapes.is_empty() && (!escapes_non_ascii || plain.is_ascii()) {
         return plain;
     }
     let mut spelled = String::with_capacity(plain.len());
