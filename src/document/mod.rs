@@ -55,10 +55,8 @@ impl<'t> Document<'t> {
         Ok(Self { text, syntax, value, root, landmarks, duplicate_keys, style: OnceLock::new() })
     }
 
-    /// Frees the value on an idle thread, since that takes a third as long as reading it.
-    pub(crate) fn discard(self) {
-        let value = self.value;
-        rayon::spawn(move || drop(value));
+    pub(crate) fn into_value(self) -> Value {
+        self.value
     }
 
     pub(crate) fn text(&self) -> &'t str {

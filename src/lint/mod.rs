@@ -47,6 +47,16 @@ pub(crate) fn drafts(
 
 /// Lints the files of one folder, since its single-tool files count as one list.
 pub(crate) fn lint(files: &[File<'_>], options: &Options, counter: &Counter, view: View) -> Vec<Outcome> {
+    lint_keeping_work(files, options, counter, view).0
+}
+
+/// As [`lint`], but leaves it to the caller when to free each tool's working copy.
+pub(crate) fn lint_keeping_work(
+    files: &[File<'_>],
+    options: &Options,
+    counter: &Counter,
+    view: View,
+) -> (Vec<Outcome>, Vec<Vec<Compressed>>) {
     let results = compress_all(files, options, Some(counter));
     let finish = |(file, mut results): (&File<'_>, Vec<Compressed>)| {
         report_duplicate_keys(file, &mut results, options);
@@ -59,11 +69,9 @@ pub(crate) fn lint(files: &[File<'_>], options: &Options, counter: &Counter, vie
                 Outcome { left: outcome::left(file, file.document, &results, view), ..Outcome::new(file, &results) }
             }
         };
-        // An idle thread frees them.
-        rayon::spawn(move || drop(results));
-        outcome
+        (outcome, results)
     };
-    files.par_iter().zip(results).map(finish).collect()
+    files.par_iter().zip(results).map(finish).unzip()
 }
 
 fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>) -> Vec<Vec<Compressed>> {
@@ -95,7 +103,9 @@ fn write_back(file: &File<'_>, results: &[Compressed], view: View) -> Option<(Op
     }
     let reread = Document::parse(&text, syntax).ok().filter(|reread| intended.is(reread.value()))?;
     let left = outcome::left(file, &reread, results, view);
-    reread.discard();
+    // Freeing takes a third as long as reading, so an idle thread does it.
+    let value = reread.into_value();
+    rayon::spawn(move || drop(value));
     Some((Some(text), left))
 }
 

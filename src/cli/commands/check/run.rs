@@ -19,12 +19,19 @@ use crate::lint::{self, Outcome, View};
 use crate::report::check::{Checked, CheckedFile, Mode};
 use crate::tokens::Counter;
 
+/// Above this, the memory of a folder's [`Scraps`] is worth more than the time to free them.
+const MOST_BYTES_LEFT_UNFREED: usize = 4 << 20;
+
+/// Values that are no longer needed. The exit frees them for nothing, which saves a short run 4% of its time.
+type Scraps = Option<Box<dyn Send + Sync>>;
+
 pub(super) struct Done {
     pub checked: Checked,
     /// For each checked file, what its diff needs besides.
     pub origins: Vec<(Input, Encoding)>,
     /// What a fix of stdin prints.
     pub stdin: Option<Vec<u8>>,
+    scraps: Scraps,
 }
 
 /// The files of one folder, linted.
@@ -35,6 +42,7 @@ pub(super) struct Batch {
     /// Stdin as it came, which a fix passes on if it holds no tools.
     stdin: Option<Vec<u8>>,
     errors: Vec<FileError>,
+    scraps: Scraps,
 }
 
 /// Each folder is parsed, linted and let go by itself, so memory holds few documents at a time.
@@ -43,7 +51,14 @@ pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Coun
     for input in inputs {
         folders.entry(absolute(&input.path.join(".."))).or_default().push(input.clone());
     }
-    folders.into_par_iter().map(|(_, inputs)| lint_folder(&inputs, options, counter, view)).collect()
+    let is_only_folder = folders.len() == 1;
+    let lint = |(_, inputs): (_, Vec<_>)| {
+        let mut batch = lint_folder(&inputs, options, counter, view);
+        let bytes: usize = batch.files.iter().map(|(source, _)| source.text.len()).sum();
+        batch.scraps.take_if(|_| !is_only_folder || bytes > MOST_BYTES_LEFT_UNFREED);
+        batch
+    };
+    folders.into_par_iter().map(lint).collect()
 }
 
 fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Batch {
@@ -54,14 +69,15 @@ fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: Vie
     let files: Vec<_> = files
         .map(|(file, tools)| lint::File { document: &file.document, tools, path: Some(&file.source.location) })
         .collect();
-    let outcomes = lint::lint(&files, options, counter, view);
+    let (outcomes, work) = lint::lint_keeping_work(&files, options, counter, view);
     let files = parsed.files.iter().map(|file| file.source.clone()).zip(outcomes).collect();
-    parsed.files.into_iter().for_each(|file| file.document.discard());
+    let values: Vec<_> = parsed.files.into_iter().map(|file| file.document.into_value()).collect();
     Batch {
         files,
         without_tools: parsed.without_tools,
         stdin: sources.stdin().map(|stdin| stdin.encoding.encode(&stdin.text)),
         errors: parsed.errors,
+        scraps: Some(Box::new((values, work))),
     }
 }
 
@@ -75,7 +91,7 @@ impl Done {
             errors: Vec::new(),
             notes: Vec::new(),
         };
-        Self { checked, origins: Vec::new(), stdin: None }
+        Self { checked, origins: Vec::new(), stdin: None, scraps: None }
     }
 
     pub fn add(&mut self, project: &Project, args: &Args) {
@@ -85,6 +101,7 @@ impl Done {
         self.checked.errors.extend(project.discovery.errors.iter().cloned());
         for batch in lint_by_folder(&project.discovery.inputs, &project.options, &self.checked.counter, view) {
             files.extend(batch.files);
+            self.scraps = batch.scraps;
             self.checked.errors.extend(batch.errors);
             self.checked.without_tools.extend(batch.without_tools);
             self.stdin = self.stdin.take().or(batch.stdin.filter(|_| prints_stdin));
