@@ -30,10 +30,22 @@ python3 -c 'import json; json.dump(json.load(open("tools.json"))["tools"], open(
 peers/bin/toolism slim tools.json -q -o slim.json
 peers/bin/agent-friend fix array.json &> /dev/null
 
-hyperfine --shell none --ignore-failure --warmup 3 \
-  --command-name 'schemacomp --diff' "'$binary' --isolated --diff tools.json" \
-  --command-name 'toolism slim' 'peers/bin/toolism slim tools.json -q -o slim.json' \
-  --command-name 'agent-friend fix' 'peers/bin/agent-friend fix array.json'
+# Short rounds in turn, because a shared host's speed drifts more between long blocks than the tools differ.
 # With no rule to run, what is left is starting, parsing and counting.
-hyperfine --shell none --warmup 3 \
-  --command-name 'parse and count' "'$binary' --isolated --diff --select duplicate-key tools.json"
+rounds=21
+for _ in $(seq $rounds); do
+  hyperfine --shell none --ignore-failure --warmup 1 --runs 7 --export-csv round.csv \
+    --command-name 'schemacomp --diff' "'$binary' --isolated --diff tools.json" \
+    --command-name 'parse and count' "'$binary' --isolated --diff --select duplicate-key tools.json" \
+    --command-name 'agent-friend fix' 'peers/bin/agent-friend fix array.json' \
+    --command-name 'toolism slim' 'peers/bin/toolism slim tools.json -q -o slim.json' &> /dev/null
+  # The fourth column is the median, in seconds.
+  awk -F , 'NR == 2 { own = $4 } NR > 1 { print $1 "," $4 * 1000 "," $4 / own }' round.csv >> rounds.csv
+done
+
+# The least, the median and the greatest of one column.
+spread() { grep -F "$1," rounds.csv | cut -d , -f "$2" | sort -g | sed -n "1p; $((rounds / 2 + 1))p; \$p" | xargs printf '%8.2f'; }
+printf '%-18s %24s %24s\n' '' 'ms: least, median, most' 'against --diff'
+for name in 'schemacomp --diff' 'parse and count' 'agent-friend fix' 'toolism slim'; do
+  printf '%-18s %s %s\n' "$name" "$(spread "$name" 2)" "$(spread "$name" 3)"
+done

@@ -24,10 +24,11 @@ pub(super) fn purpose(reading: &Reading) -> usize {
     };
     let statements = || opening.clone().filter(is_statement);
     let is_direct = |&index: &usize| {
+        let is_empty = first_has(index, Cue::PointsBack) && index > 0 && outline.body(index).len() <= MAX_EMPTY_WORDS;
         outline.sentences[index].shape == Shape::Prose
             && !first_has(index, Cue::Preamble)
             && !first_has(index, Cue::LeansBack)
-            && !(first_has(index, Cue::PointsBack) && index > 0 && outline.body(index).len() <= MAX_EMPTY_WORDS)
+            && !is_empty
             && !outline.body(index).iter().any(|token| token.has(Cue::PointsAhead) && index > 0)
     };
     // Under a lead-in, "description:" names a parameter.

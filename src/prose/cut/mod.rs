@@ -3,6 +3,7 @@
 mod aside;
 mod opening;
 mod padding;
+mod phrase;
 mod tail;
 
 use std::cmp::Reverse;

@@ -7,12 +7,7 @@ use crate::prose::token::{Gap, Kind, Token};
 
 impl Finder<'_> {
     pub(super) fn find_padding(&mut self) {
-        let follows_word = |at: usize| at == 0 || self.tokens[at - 1].kind != Kind::Open;
-        if let Some(at) =
-            (0..self.tokens.len().saturating_sub(5)).find(|&at| self.tokens[at].has(Cue::ListCount) && follows_word(at))
-        {
-            self.add(at..at + 3, Loss::Wordiness);
-        }
+        self.find_list_count();
         for at in self.start + 1..self.tokens.len() {
             if self.names_kind(at) || self.tokens[at - 1].has(Cue::ThisParameter) {
                 self.add(at..at + 1, Loss::Wordiness);
@@ -26,6 +21,15 @@ impl Finder<'_> {
             } else if let Some((length, loss)) = self.padding(at) {
                 self.add(at..at + length, loss);
             }
+        }
+    }
+
+    /// Turns "one or more comma-separated trays" into "comma-separated trays".
+    fn find_list_count(&mut self) {
+        let starts_count =
+            |&at: &usize| self.tokens[at].has(Cue::ListCount) && (at == 0 || self.tokens[at - 1].kind != Kind::Open);
+        if let Some(at) = (0..self.tokens.len().saturating_sub(5)).find(starts_count) {
+            self.add(at..at + 3, Loss::Wordiness);
         }
     }
 

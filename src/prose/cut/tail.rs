@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use super::{Finder, Loss};
 use crate::prose::guard::Guard;
-
-use crate::prose::index::Key;
 use crate::prose::lexicon::{Cue, phrase_length};
-use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Kind, Token};
 
 /// The fewest words, articles aside, that a sentence keeps when it loses a remark, and when it loses a phrase.
-const MIN_CLAUSE_WORDS: usize = 2;
-const MIN_PHRASE_WORDS: usize = 3;
+pub(super) const MIN_CLAUSE_WORDS: usize = 2;
+pub(super) const MIN_PHRASE_WORDS: usize = 3;
 
 impl Finder<'_> {
     pub(super) fn find_tails(&mut self) {
@@ -102,11 +99,13 @@ impl Finder<'_> {
         } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
             let is_paired = first.is_dash() && self.tokens.iter().filter(|token| token.is_dash()).count() > 1;
             let is_remedy = head_guard.is_some() && self.tokens[tail].iter().any(|token| token.text == "instead");
-            (!is_paired
-                && !is_remedy
-                && !second.has(Cue::Restriction)
-                && !(second.has(Cue::LeansBack) && second.has(Cue::Article)))
-            .then_some(if is_example { Loss::Example } else { Loss::Remark })
+            // As in "one is gas; the other is wood".
+            let is_second_half = second.has(Cue::LeansBack) && second.has(Cue::Article);
+            (!is_paired && !is_remedy && !is_second_half && !second.has(Cue::Restriction)).then_some(if is_example {
+                Loss::Example
+            } else {
+                Loss::Remark
+            })
         } else if is_example {
             let spells_out = self.tokens[tail.start - 1].has(Cue::FormatNoun) && first.is_content();
             // "Accepts options such as …" says nothing but its examples.
@@ -120,13 +119,14 @@ impl Finder<'_> {
             matches!(head_guard, Some(Guard::Rule | Guard::Condition) if head_words > MIN_PHRASE_WORDS)
                 .then_some(Loss::Remark)
         } else if first.has(Cue::Afterthought) || first.text == "，" {
+            let ends_list = second.text == "and"
+                && self.tokens[..tail.start].iter().skip(2).any(|token| token.is_comma() && !token.is_nested)
+                && !self.tokens[self.start].has(Cue::Subordinate);
             let narrows_guard = head_guard.is_some()
                 && (first.text != ","
                     || (second.has(Cue::Phrase) && second.text != "to")
                     || second.text == "including"
-                    || (second.text == "and"
-                        && self.tokens[..tail.start].iter().skip(2).any(|t| t.is_comma() && !t.is_nested)
-                        && !self.tokens[self.start].has(Cue::Subordinate)));
+                    || ends_list);
             let is_clause = second.has(Cue::Relative)
                 || matches!(second.text, "so" | "because" | "since" | "as" | "and" | "indicating" | "meaning");
             let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
@@ -151,7 +151,7 @@ impl Finder<'_> {
         }
     }
 
-    fn is_whole_word(&self, at: usize) -> bool {
+    pub(super) fn is_whole_word(&self, at: usize) -> bool {
         self.is_spaced_word(at) && self.tokens.get(at + 1).is_none_or(|next| next.gap != Gap::Hyphen)
     }
 
@@ -162,98 +162,13 @@ impl Finder<'_> {
     }
 
     /// The weightiest guard outside brackets before `end`.
-    fn head_guard(&self, end: usize) -> Option<Guard> {
+    pub(super) fn head_guard(&self, end: usize) -> Option<Guard> {
         (0..end).filter(|&at| !self.tokens[at].is_nested).filter_map(|at| self.guards[at]).min()
     }
 
     /// Whether the sentence's own verb comes in the tail, as in "Files such as logs are skipped".
-    fn holds_main_verb(&self, tail: Range<usize>) -> bool {
+    pub(super) fn holds_main_verb(&self, tail: Range<usize>) -> bool {
         let outer = self.tokens[tail].iter().filter(|token| !token.is_nested);
         outer.take_while(|token| !token.has(Cue::Relative) && token.text != ";").any(|token| token.has(Cue::Verb))
     }
-
-    /// Whether what comes before a purpose's trailing phrase is still whole, true and specific without it.
-    fn can_lose_phrase(&self, tail: Range<usize>, head_words: usize) -> bool {
-        let (head, phrase) = (&self.tokens[self.start..tail.start], &self.tokens[tail.clone()]);
-        let first = &phrase[0];
-        let is_start =
-            first.has(Cue::Phrase) && phrase.len() > 1 && (first.is_comma() || self.is_whole_word(tail.start));
-        if !self.is_purpose || !is_start || !is_whole(head, first) || self.holds_main_verb(tail.clone()) {
-            return false;
-        }
-        let narrows_guard = match self.head_guard(tail.start) {
-            None | Some(Guard::Distinction) => false,
-            Some(Guard::Form) => {
-                !matches!(first.text, "to" | "for" | "that") || phrase.iter().any(|t| t.kind == Kind::Number)
-            }
-            Some(_) => true,
-        };
-        let restricts =
-            phrase[1..].iter().any(|token| (token.has(Cue::Restriction) || token.text == "all") && !token.is_nested);
-        // In "a loaf for the shop or a bun", the bun is no part of the phrase.
-        let has_alternative =
-            phrase.windows(2).any(|pair| pair[0].text == "or" && pair[1].has(Cue::Article) && !pair[0].is_nested);
-        !narrows_guard
-            && !restricts
-            && !(has_alternative && head[0].has(Cue::Article) && !self.reading.subject.is_tool)
-            && self.is_specific(head, phrase, head_words)
-    }
-
-    /// Whether a purpose still says enough without a phrase.
-    fn is_specific(&self, head: &[Token], phrase: &[Token], head_words: usize) -> bool {
-        let subject = self.reading.subject;
-        let is_long = head_words >= MIN_PHRASE_WORDS && phrase[0].text != "of";
-        if subject.is_tool {
-            // A tool's name says what matters most about it.
-            return is_long && !adds_name_word(subject.name, phrase, head);
-        }
-        // The caller sees the names too, so a phrase that repeats them can go from a shorter sentence.
-        let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));
-        let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
-        let named = own.iter().filter(|&&word| mentions(head, word)).count();
-        let names_itself = named > 0 && (head_words >= MIN_CLAUSE_WORDS || named == own.len());
-        let said = || phrase.iter().filter(|token| token.is_content() && !token.is_nested && !token.has(Cue::Function));
-        let in_tool_name = said().filter(|token| tool.contains(&stem(token.text))).count();
-        let repeats_own = head_words >= MIN_CLAUSE_WORDS && adds_name_word(subject.name, phrase, head);
-        let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
-        if phrase[0].text == "of" && head[head.len() - 1].has(Cue::Quantity) {
-            return false;
-        }
-        if head[0].has(Cue::Action) && adds_name_word(subject.name, phrase, head) {
-            return false;
-        }
-        let is_recognisable =
-            named > 0 || repeats_own || head_words > MIN_PHRASE_WORDS || head.iter().any(|token| token.text == "of");
-        (is_long && is_recognisable)
-            || (is_noun_phrase && (repeats_own || repeats_tool || (own.len() > 1 && named == own.len())))
-    }
-}
-
-/// Whether `phrase` has a word of the name that `head` lacks.
-fn adds_name_word(name: &str, phrase: &[Token], head: &[Token]) -> bool {
-    name_stems(name).into_iter().any(|word| mentions(phrase, word) && !mentions(head, word))
-}
-
-fn mentions(tokens: &[Token], word: Key) -> bool {
-    tokens.iter().any(|token| !token.has(Cue::Function) && stem(token.text) == word)
-}
-
-/// Whether the start of a sentence is grammatical, and claims no more, without the phrase that `next` starts.
-fn is_whole(head: &[Token], next: &Token) -> bool {
-    let has = |tokens: &[Token], cue| tokens.iter().any(|token| token.has(cue) && !token.is_nested);
-    let last = &head[head.len() - 1];
-    let is_participle = (last.text.ends_with("ed") || last.text.ends_with("ing")) && !last.has(Cue::NounLikeVerb);
-    let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
-    // In "the branch that the job starts from", no word before the clause's end is a place to stop.
-    let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
-    // An "All" that opens the sentence is not narrowed by what follows a later noun.
-    let skipped = usize::from(head[0].text == "All" && has(head, Cue::Article));
-    let sweeps = has(&head[skipped..], Cue::Sweeping) && !next.is_comma();
-    // An adverb belongs to the phrase after it, a quoted value is followed by its meaning, and "will try" by what.
-    let is_bare_verb =
-        next.text == "to" && head.len() > 1 && matches!(head[head.len() - 2].text, "will" | "can" | "may");
-    let leads_on = is_bare_verb || last.text.ends_with("ly") || last.kind == Kind::Literal;
-    // In "rye for buns or oats for cakes", the first phrase would seem to cover both.
-    let is_parallel = head.iter().skip_while(|token| token.text != next.text).any(|token| token.text == "or");
-    !(is_parallel || is_participle || leads_on || is_complement || is_in_clause || sweeps)
 }

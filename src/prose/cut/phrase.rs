@@ -1,0 +1,96 @@
+//! Whether a purpose can do without a trailing phrase.
+
+use std::ops::Range;
+
+use super::Finder;
+use super::tail::{MIN_CLAUSE_WORDS, MIN_PHRASE_WORDS};
+use crate::prose::guard::Guard;
+use crate::prose::index::Key;
+use crate::prose::lexicon::Cue;
+use crate::prose::name_echo::{name_stems, stem};
+use crate::prose::token::{Kind, Token};
+
+impl Finder<'_> {
+    /// Whether what comes before a purpose's trailing phrase is still whole, true and specific without it.
+    pub(super) fn can_lose_phrase(&self, tail: Range<usize>, head_words: usize) -> bool {
+        let (head, phrase) = (&self.tokens[self.start..tail.start], &self.tokens[tail.clone()]);
+        let first = &phrase[0];
+        let is_start =
+            first.has(Cue::Phrase) && phrase.len() > 1 && (first.is_comma() || self.is_whole_word(tail.start));
+        if !self.is_purpose || !is_start || !is_whole(head, first) || self.holds_main_verb(tail.clone()) {
+            return false;
+        }
+        let narrows_guard = match self.head_guard(tail.start) {
+            None | Some(Guard::Distinction) => false,
+            Some(Guard::Form) => {
+                !matches!(first.text, "to" | "for" | "that") || phrase.iter().any(|t| t.kind == Kind::Number)
+            }
+            Some(_) => true,
+        };
+        let restricts =
+            phrase[1..].iter().any(|token| (token.has(Cue::Restriction) || token.text == "all") && !token.is_nested);
+        // In "a loaf for the shop or a bun", the bun is no part of the phrase.
+        let has_alternative = head[0].has(Cue::Article)
+            && !self.reading.subject.is_tool
+            && phrase.windows(2).any(|pair| pair[0].text == "or" && pair[1].has(Cue::Article) && !pair[0].is_nested);
+        !narrows_guard && !restricts && !has_alternative && self.is_specific(head, phrase, head_words)
+    }
+
+    /// Whether a purpose still says enough without a phrase.
+    fn is_specific(&self, head: &[Token], phrase: &[Token], head_words: usize) -> bool {
+        let subject = self.reading.subject;
+        let is_long = head_words >= MIN_PHRASE_WORDS && phrase[0].text != "of";
+        if subject.is_tool {
+            // A tool's name says what matters most about it.
+            return is_long && !adds_name_word(subject.name, phrase, head);
+        }
+        // The caller sees the names too, so a phrase that repeats them can go from a shorter sentence.
+        let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));
+        let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
+        let named = own.iter().filter(|&&word| mentions(head, word)).count();
+        let names_itself = named > 0 && (head_words >= MIN_CLAUSE_WORDS || named == own.len());
+        let said = || phrase.iter().filter(|token| token.is_content() && !token.is_nested && !token.has(Cue::Function));
+        let in_tool_name = said().filter(|token| tool.contains(&stem(token.text))).count();
+        let repeats_own = head_words >= MIN_CLAUSE_WORDS && adds_name_word(subject.name, phrase, head);
+        let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
+        if phrase[0].text == "of" && head[head.len() - 1].has(Cue::Quantity) {
+            return false;
+        }
+        if head[0].has(Cue::Action) && adds_name_word(subject.name, phrase, head) {
+            return false;
+        }
+        let is_recognisable =
+            named > 0 || repeats_own || head_words > MIN_PHRASE_WORDS || head.iter().any(|token| token.text == "of");
+        (is_long && is_recognisable)
+            || (is_noun_phrase && (repeats_own || repeats_tool || (own.len() > 1 && named == own.len())))
+    }
+}
+
+/// Whether `phrase` has a word of the name that `head` lacks.
+fn adds_name_word(name: &str, phrase: &[Token], head: &[Token]) -> bool {
+    name_stems(name).into_iter().any(|word| mentions(phrase, word) && !mentions(head, word))
+}
+
+fn mentions(tokens: &[Token], word: Key) -> bool {
+    tokens.iter().any(|token| !token.has(Cue::Function) && stem(token.text) == word)
+}
+
+/// Whether the start of a sentence is grammatical, and claims no more, without the phrase that `next` starts.
+fn is_whole(head: &[Token], next: &Token) -> bool {
+    let has = |tokens: &[Token], cue| tokens.iter().any(|token| token.has(cue) && !token.is_nested);
+    let last = &head[head.len() - 1];
+    let is_participle = (last.text.ends_with("ed") || last.text.ends_with("ing")) && !last.has(Cue::NounLikeVerb);
+    let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
+    // In "the branch that the job starts from", no word before the clause's end is a place to stop.
+    let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
+    // An "All" that opens the sentence is not narrowed by what follows a later noun.
+    let skipped = usize::from(head[0].text == "All" && has(head, Cue::Article));
+    let sweeps = has(&head[skipped..], Cue::Sweeping) && !next.is_comma();
+    // An adverb belongs to the phrase after it, a quoted value is followed by its meaning, and "will try" by what.
+    let is_bare_verb =
+        next.text == "to" && head.len() > 1 && matches!(head[head.len() - 2].text, "will" | "can" | "may");
+    let leads_on = is_bare_verb || last.text.ends_with("ly") || last.kind == Kind::Literal;
+    // In "rye for buns or oats for cakes", the first phrase would seem to cover both.
+    let is_parallel = head.iter().skip_while(|token| token.text != next.text).any(|token| token.text == "or");
+    !(is_parallel || is_participle || leads_on || is_complement || is_in_clause || sweeps)
+}
