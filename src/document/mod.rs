@@ -3,6 +3,7 @@
 //! [`Document::parse`] reads JSON or YAML. A [`Draft`] is a copy of one part of the value that takes [`Edit`]s and
 //! remembers where everything came from. [`Document::rewrite`] splices drafts into the text.
 
+mod changes;
 mod comments;
 mod draft;
 mod encoding;
@@ -21,6 +22,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 
+pub(crate) use self::changes::{Hunk, OldLines};
 pub(crate) use self::draft::{Draft, Edit, EditError};
 pub(crate) use self::encoding::{DecodeError, Encoding, decode};
 pub(crate) use self::lines::{LineIndex, Position};

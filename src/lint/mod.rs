@@ -14,7 +14,7 @@ pub use api::{Compression, compress_text, compress_tool};
 pub(crate) use outcome::{Located, Outcome, View};
 
 use crate::compress::{self, Compressed, Gate, Job, Options, Reported};
-use crate::document::{Document, Draft, Syntax, pointer};
+use crate::document::{Document, Draft, OldLines, Syntax, pointer};
 use crate::rules::{Rule, Severity};
 use crate::tokens::Counter;
 use crate::tool::Tool;
@@ -60,15 +60,10 @@ pub(crate) fn lint_keeping_work(
     let results = compress_all(files, options, Some(counter));
     let finish = |(file, mut results): (&File<'_>, Vec<Compressed>)| {
         report_duplicate_keys(file, &mut results, options);
-        // The new text all but always reads back, so the findings are located meanwhile.
-        let (written, outcome) = rayon::join(|| write_back(file, &results, view), || Outcome::new(file, &results));
-        let outcome = match written {
-            Some((fixed, left)) => Outcome { fixed, left, ..outcome },
-            None => {
-                revert(file, &mut results);
-                Outcome { left: outcome::left(file, file.document, &results, view), ..Outcome::new(file, &results) }
-            }
-        };
+        let outcome = with_new_text(file, &results, view).unwrap_or_else(|| {
+            revert(file, &mut results);
+            Outcome { left: outcome::left(file, file.document, &results, view), ..Outcome::new(file, &results) }
+        });
         (outcome, results)
     };
     files.par_iter().zip(results).map(finish).unzip()
@@ -88,25 +83,36 @@ fn compress_all(files: &[File<'_>], options: &Options, counter: Option<&Counter>
     results
 }
 
-/// The new text if anything changed, and the findings left in it. `None` unless it parses to exactly what was intended.
-fn write_back(file: &File<'_>, results: &[Compressed], view: View) -> Option<(Option<String>, Vec<Located>)> {
+/// `None` if there is no new text, or none that can be trusted.
+fn with_new_text(file: &File<'_>, results: &[Compressed], view: View) -> Option<Outcome> {
+    results.iter().find(|result| result.draft.is_changed())?;
+    // The new text all but always reads back, so the report is prepared meanwhile.
+    let (text, (outcome, old_lines)) = rayon::join(
+        || file.document.rewrite(results.iter().map(|result| &result.draft)),
+        || (Outcome::new(file, results), (view == View::Diff).then(|| OldLines::new(file.document.text()))),
+    );
+    let (changes, left) = rayon::join(
+        || old_lines.map(|lines| lines.changes(&text)).unwrap_or_default(),
+        || read_back(file, results, &text, view),
+    );
+    Some(Outcome { left: left?, fixed: Some(text), changes, ..outcome })
+}
+
+/// The findings left in the new text. `None` unless it parses to exactly what was intended.
+fn read_back(file: &File<'_>, results: &[Compressed], text: &str, view: View) -> Option<Vec<Located>> {
     let changed = file.tools.iter().zip(results).filter(|(_, result)| result.draft.is_changed());
     let replacements: Vec<_> = changed.map(|(tool, result)| (tool.value(), result.draft.value())).collect();
-    if replacements.is_empty() {
-        return Some((None, outcome::left(file, file.document, results, view)));
-    }
-    let text = file.document.rewrite(results.iter().map(|result| &result.draft));
     let (intended, syntax) = (Intended::new(file.document.value(), replacements), file.document.syntax());
     // Only the findings that are left need the new text's spans.
-    if view == View::Original && syntax == Syntax::Json && intended.is_json(&text) {
-        return Some((Some(text), Vec::new()));
+    if view != View::Fixed && syntax == Syntax::Json && intended.is_json(text) {
+        return Some(Vec::new());
     }
-    let reread = Document::parse(&text, syntax).ok().filter(|reread| intended.is(reread.value()))?;
+    let reread = Document::parse(text, syntax).ok().filter(|reread| intended.is(reread.value()))?;
     let left = outcome::left(file, &reread, results, view);
     // Freeing takes a third as long as reading, so an idle thread does it.
     let value = reread.into_value();
     rayon::spawn(move || drop(value));
-    Some((Some(text), left))
+    Some(left)
 }
 
 fn revert(file: &File<'_>, results: &mut [Compressed]) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::File;
 use crate::compress::{Compressed, Reported, Tokens};
-use crate::document::{Document, LineIndex, Position, pointer};
+use crate::document::{Document, Hunk, LineIndex, Position, pointer};
 use crate::rules::{Kept, Rule};
 use crate::tool::Tool;
 
@@ -12,12 +12,16 @@ use crate::tool::Tool;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum View {
     Original,
+    /// The original, with the lines that a fix would change.
+    Diff,
     Fixed,
 }
 
 pub(crate) struct Outcome {
     /// The new text, if it differs.
     pub fixed: Option<String>,
+    /// The lines in which it does. Only for [`View::Diff`].
+    pub changes: Vec<Hunk>,
     pub tools: usize,
     pub tokens: Tokens,
     /// The tokens of the tools that are in the prompt from the start.
@@ -64,13 +68,14 @@ impl Outcome {
         }
         kept.sort_by_key(|(_, position, _)| (position.line, position.column));
         let found = locator.locate_all(file.tools, results.iter().map(|result| &result.found));
-        Self { fixed: None, tools: file.tools.len(), tokens, undeferred, found, left: Vec::new(), kept, ignored }
+        let (fixed, changes, left) = Default::default();
+        Self { fixed, changes, tools: file.tools.len(), tokens, undeferred, found, left, kept, ignored }
     }
 
     /// The findings that remain in the text that the user is looking at.
     pub fn remaining(&self, view: View) -> &[Located] {
         match view {
-            View::Original => &self.found,
+            View::Original | View::Diff => &self.found,
             View::Fixed => &self.left,
         }
     }
@@ -79,7 +84,7 @@ impl Outcome {
 /// What the fix leaves, in the document that it makes.
 pub(super) fn left(file: &File<'_>, fixed: &Document<'_>, results: &[Compressed], view: View) -> Vec<Located> {
     match view {
-        View::Original => Vec::new(),
+        View::Original | View::Diff => Vec::new(),
         View::Fixed => Locator::new(fixed).locate_all(file.tools, results.iter().map(|result| &result.left)),
     }
 }

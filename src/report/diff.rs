@@ -4,10 +4,10 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use anstyle::Style;
-use gix_imara_diff::{Algorithm, Hunk, InternedInput, Token};
 
 use super::escape;
 use super::style::{ACCENT, BAD, BOLD, GOOD};
+use crate::document::{Hunk, OldLines};
 
 const CONTEXT_LINES: u32 = 3;
 /// Beyond this a line is taken for minified text.
@@ -22,12 +22,13 @@ pub(crate) enum Audience {
 }
 
 pub(crate) fn unified(name: &str, old: &str, new: &str, audience: Audience) -> String {
-    let input = InternedInput::new(old, new);
-    let mut changes = gix_imara_diff::Diff::compute(Algorithm::Myers, &input);
-    changes.postprocess_lines(&input);
-    let changes: Vec<Hunk> = changes.hunks().collect();
+    of_changes(name, old, new, &OldLines::new(old).changes(new), audience)
+}
 
-    let mut diff = Diff { text: String::new(), audience, input: &input };
+/// As [`unified`], where it is already known which lines differ.
+pub(crate) fn of_changes(name: &str, old: &str, new: &str, changes: &[Hunk], audience: Audience) -> String {
+    let (old, new) = (Lines::new(old), Lines::new(new));
+    let mut diff = Diff { text: String::new(), audience, old: &old, new: &new };
     diff.line(BOLD, "--- ", &header_path("a", name));
     diff.line(BOLD, "+++ ", &header_path("b", name));
     let share_context = |first: &Hunk, second: &Hunk| second.before.start - first.before.end <= 2 * CONTEXT_LINES;
@@ -50,18 +51,42 @@ pub(crate) fn readable(name: &str, old: &str, new: &str) -> String {
     }
 }
 
+struct Lines<'a> {
+    text: &'a str,
+    /// Where each line starts, and where the last one ends.
+    bounds: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut bounds = vec![0];
+        bounds.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1));
+        bounds.extend((bounds.last() != Some(&text.len())).then_some(text.len()));
+        Self { text, bounds }
+    }
+
+    fn count(&self) -> u32 {
+        self.bounds.len() as u32 - 1
+    }
+
+    fn within(&self, range: Range<u32>) -> impl Iterator<Item = &'a str> {
+        self.bounds[range.start as usize..=range.end as usize].windows(2).map(|line| &self.text[line[0]..line[1]])
+    }
+}
+
 struct Diff<'a> {
     text: String,
     audience: Audience,
-    input: &'a InternedInput<&'a str>,
+    old: &'a Lines<'a>,
+    new: &'a Lines<'a>,
 }
 
 impl Diff<'_> {
     fn hunk(&mut self, changes: &[Hunk]) {
-        let (old, new) = (&self.input.before, &self.input.after);
+        let (old, new) = (self.old, self.new);
         let (first, last) = (&changes[0], &changes[changes.len() - 1]);
         let lead = first.before.start.min(CONTEXT_LINES);
-        let trail = (old.len() as u32 - last.before.end).min(CONTEXT_LINES);
+        let trail = (old.count() - last.before.end).min(CONTEXT_LINES);
         let before = first.before.start - lead..last.before.end + trail;
         let after = first.after.start - lead..last.after.end + trail;
         self.line(ACCENT, "", &format!("@@ -{} +{} @@\n", header_range(&before), header_range(&after)));
@@ -76,10 +101,8 @@ impl Diff<'_> {
         self.lines(Style::new(), " ", old, shown..before.end);
     }
 
-    fn lines(&mut self, style: Style, sign: &str, lines: &[Token], range: Range<u32>) {
-        for &line in &lines[range.start as usize..range.end as usize] {
-            self.line(style, sign, self.input.interner[line]);
-        }
+    fn lines(&mut self, style: Style, sign: &str, lines: &Lines<'_>, range: Range<u32>) {
+        lines.within(range).for_each(|line| self.line(style, sign, line));
     }
 
     fn line(&mut self, style: Style, sign: &str, line: &str) {

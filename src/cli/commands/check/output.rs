@@ -85,18 +85,18 @@ fn diffs(done: &Done) -> String {
 }
 
 fn file_diff(file: &CheckedFile, input: &Input, encoding: Encoding, audience: Audience) -> Option<String> {
-    let fixed = file.outcome.fixed.as_deref()?;
+    let (fixed, changes) = (file.outcome.fixed.as_deref()?, &file.outcome.changes);
     // A patch cannot go through a symlink or `..`.
     let real_name = (!input.is_stdin).then(|| shown(&input.identity)).filter(|name| Path::new(name).is_relative());
     let name = real_name.unwrap_or_else(|| file.name.clone());
     Some(match String::from_utf8(encoding.encode("")) {
-        Ok(mark) if mark.is_empty() => diff::unified(&name, &file.text, fixed, audience),
+        Ok(mark) if mark.is_empty() => diff::of_changes(&name, &file.text, fixed, changes, audience),
         Ok(mark) => diff::unified(&name, &format!("{mark}{}", file.text), &format!("{mark}{fixed}"), audience),
         Err(_) => {
             terminal::note(format!(
                 "{name} is UTF-16: its diff is shown as UTF-8 and does not apply; --fix keeps the encoding"
             ));
-            diff::unified(&name, &file.text, fixed, audience)
+            diff::of_changes(&name, &file.text, fixed, changes, audience)
         }
     })
 }

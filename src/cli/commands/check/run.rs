@@ -95,7 +95,11 @@ impl Done {
     }
 
     pub fn add(&mut self, project: &Project, args: &Args) {
-        let view = if args.mode() == Mode::Fix { View::Fixed } else { View::Original };
+        let view = match args.mode() {
+            Mode::Check => View::Original,
+            Mode::Diff => View::Diff,
+            Mode::Fix => View::Fixed,
+        };
         let prints_stdin = view == View::Fixed && args.out.is_none();
         let mut files = Vec::new();
         self.checked.errors.extend(project.discovery.errors.iter().cloned());
@@ -122,7 +126,7 @@ impl Done {
                     self.checked.errors.push(error);
                     (source.name, View::Original)
                 }
-                None => (source.name, View::Original),
+                None => (source.name, view),
             };
             self.origins.push((source.input, source.encoding));
             self.checked.files.push(CheckedFile { name, text: source.text, outcome, view });
