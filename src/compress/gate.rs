@@ -35,6 +35,7 @@ impl<'a> Gate<'a> {
 
     /// What in the text keeps a fix for the finding at `origin` from being written back.
     pub(super) fn obstacle(&self, draft: &Draft, origin_of_finding: &str, fix: &Fix) -> Option<Obstacle> {
+        self.job.document.filter(|document| !document.is_free_of_obstacles())?;
         let existing = |at: &str, change| self.obstacle_at(&draft.origin(at)?, change);
         let put = |at: &str| match pointer::get(draft.value(), at) {
             Some(_) => existing(at, Change::Replace),

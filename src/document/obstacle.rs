@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::tree::{Form, Node, Role};
-use super::{Document, pointer};
+use super::tree::{Form, Landmarks, Node, Role};
+use super::{Document, Syntax, pointer};
 
 /// What is about to happen at a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,16 @@ impl fmt::Display for Obstacle {
 }
 
 impl Document<'_> {
+    /// Whether every change can be made, as in most JSON, so that there is no need to ask for each.
+    pub(crate) fn is_free_of_obstacles(&self) -> bool {
+        let Landmarks { comments, repeated_keys, inexact_numbers, .. } = &self.landmarks;
+        self.syntax == Syntax::Json
+            && self.root.form != Form::Stream
+            && comments.is_empty()
+            && repeated_keys.0.is_empty()
+            && inexact_numbers.0.is_empty()
+    }
+
     /// What stands in the way of making `change` at `pointer`, a position in the text as it was read.
     pub(crate) fn obstacle(&self, pointer: &str, change: Change) -> Option<Obstacle> {
         if change == Change::Restate {

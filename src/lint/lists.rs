@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, add_lasting};
@@ -86,7 +87,8 @@ impl List {
                     unlike_first.unwrap_or_default()
                 }
             };
-            let mut retried: Vec<_> = group.iter().map(|&member| again(member, Rival::Text(rival(member)))).collect();
+            let mut retried: Vec<_> =
+                group.par_iter().map(|&member| again(member, Rival::Text(rival(member)))).collect();
 
             let mut owners: FxHashMap<String, Member> = FxHashMap::default();
             let stands_apart = |(&member, result): (&Member, &Compressed)| {
@@ -100,7 +102,7 @@ impl List {
             if group.iter().zip(&retried).all(stands_apart) {
                 taken.extend(owners.into_keys());
             } else if options.level < Level::Unsafe {
-                retried = group.iter().map(|&member| again(member, Rival::TooClose)).collect();
+                retried = group.par_iter().map(|&member| again(member, Rival::TooClose)).collect();
             }
             for (&(file, index), result) in group.iter().zip(retried) {
                 results[file][index] = result;

@@ -1,7 +1,6 @@
 //! What happened to each part of a draft.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::document::pointer;
@@ -14,7 +13,7 @@ pub(in crate::document) struct Trace {
     pub(in crate::document) moved_from: Option<String>,
     /// Whether the value was set, so that nothing inside it has an origin of its own.
     pub(super) is_replaced: bool,
-    pub(super) members: HashMap<String, Trace>,
+    pub(super) members: FxHashMap<String, Trace>,
     /// Empty, or one for each element.
     pub(super) elements: Vec<Trace>,
 }
@@ -64,7 +63,8 @@ impl Trace {
 
     /// Where the value at `target` stood, given that this trace's place is `base`.
     pub(super) fn origin(&self, base: &str, target: &str) -> Option<String> {
-        let mut origin = Some(self.moved_from.as_deref().unwrap_or(base).to_owned());
+        let start = self.moved_from.as_deref().unwrap_or(base);
+        let mut origin = Some(String::with_capacity(start.len() + target.len()) + start);
         let mut trace = Some(self);
         for token in pointer::tokens(target) {
             if trace.is_some_and(|parent| parent.is_replaced) {

@@ -7,6 +7,7 @@ fn check(text: &str, syntax: Syntax, cases: &[(&str, Change, Option<Obstacle>)])
     let document = Document::parse(text, syntax).unwrap();
     for &(pointer, change, expected) in cases {
         assert_eq!(document.obstacle(pointer, change), expected, "{change:?} at {pointer}");
+        assert!(expected.is_none() || !document.is_free_of_obstacles(), "{change:?} at {pointer}");
     }
 }
 
