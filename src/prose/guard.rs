@@ -8,6 +8,7 @@ use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section, Shape};
 use super::purpose::purpose;
 use super::token::{Gap, Kind, Token};
+use super::value_list::starts_list;
 use super::{Subject, hint};
 
 /// How far past the start of a limit's phrase its numbers are looked for.
@@ -147,7 +148,7 @@ impl<'a> Reading<'a> {
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
             Some(Guard::Form)
-        } else if (token.has(Cue::Values) || self.starts_alternatives(at) || self.starts_list(at))
+        } else if (token.has(Cue::Values) || self.starts_alternatives(at) || starts_list(tokens, at))
             && !self.schema_lists_values(at)
         {
             Some(Guard::Values)
@@ -201,7 +202,7 @@ impl<'a> Reading<'a> {
         let token = &tokens[at];
         // "Important:" makes a guard of the sentence that it starts, but not of a whole list of notes.
         let heads_list = token.has(Cue::PlainHeading) && tokens.get(at + 2).is_none_or(|next| next.gap >= Gap::Line);
-        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS" | "OMIT");
+        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS" | "OMIT" | "EXCLUDES");
         let is_exception = token.is_nested && matches!(token.text, "unless" | "except");
         // What to do instead completes the prohibition before it.
         let is_remedy = token.text == "Instead"
@@ -241,57 +242,6 @@ impl<'a> Reading<'a> {
     fn starts_alternatives(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
         tokens[at].has(Cue::Alternatives) && !tokens[at.saturating_sub(2)].has(Cue::Source)
-    }
-
-    fn starts_list(&self, at: usize) -> bool {
-        self.starts_bare_list(at) || self.starts_glossed_list(at)
-    }
-
-    /// Whether quoted values, each with its meaning, follow this colon: "Crust: 'soft' for buns, 'dark' for rye".
-    fn starts_glossed_list(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens[at..];
-        let starts_entry =
-            |entry: &[Token]| entry[1].text.starts_with(['\'', '"', '`']) && matches!(entry[2].text, "for" | "to");
-        let mut entries = tokens.windows(3).take(2 * NEARBY_TOKENS).take_while(|entry| entry[1].gap < Gap::Line);
-        tokens[0].is_colon()
-            && entries.next().is_some_and(starts_entry)
-            && entries.any(|entry| entry[0].is_comma() && starts_entry(entry))
-    }
-
-    /// Whether a closed list of values follows this bracket or colon, and ends its sentence or is called values.
-    fn starts_bare_list(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        if !(tokens[at].is_colon() || (tokens[at].kind == Kind::Open && tokens[at].gap >= Gap::Space)) {
-            return false;
-        }
-        if tokens[at].reach == 2 && tokens[at + 1].text.starts_with(['\'', '"']) {
-            // As in "newest first ('desc')".
-            return true;
-        }
-        let follows_value = matches!(tokens[at.saturating_sub(1)].text, "value" | "values");
-        let (mut values, mut words, mut has_or) = (1, 0, false);
-        for (at, token) in tokens.iter().enumerate().skip(at + 1).take_while(|(_, token)| token.gap < Gap::Line) {
-            if token.has(Cue::Example) || token.has(Cue::OpenEnded) || token.has(Cue::Optional) {
-                return false;
-            } else if token.is_comma() || matches!(token.text, "or" | "|") {
-                has_or |= !token.is_comma();
-                (values, words) = (values + usize::from(words > 0), 0);
-            } else if token.is_content() {
-                words += usize::from(token.gap != Gap::Hyphen && token.text != "and");
-                // A value of two words passes only in a list that is already plain to see.
-                if words > 1 + usize::from(values > 3) {
-                    return false;
-                }
-            } else if token.kind == Kind::Close
-                && !follows_value
-                && tokens.get(at + 1).is_some_and(|t| t.is_content() && t.gap < Gap::Line)
-            {
-                return false;
-            } else if token.parts_clauses() {
-                break;
-            }
-        }
-        has_or || values > 2
     }
 }
 

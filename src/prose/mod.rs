@@ -23,6 +23,7 @@ mod shorten;
 #[cfg(test)]
 mod tests;
 mod token;
+mod value_list;
 mod whitespace;
 
 pub(crate) use default::{states_default, with_default};

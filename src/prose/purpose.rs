@@ -3,6 +3,7 @@
 use super::guard::{Guard, Reading};
 use super::lexicon::Cue;
 use super::outline::{Section, Shape};
+use super::token::Token;
 
 /// How many sentences may come before the purpose.
 const MAX_PREAMBLE: usize = 5;
@@ -37,7 +38,7 @@ pub(super) fn purpose(reading: &Reading) -> usize {
     let follows_rule = |&index: &usize| {
         index == 1
             && reading.guard(0) == Some(Guard::Rule)
-            && first_has(index, Cue::LeadToVerb)
+            && (first_has(index, Cue::LeadToVerb) || opens_with_verb(outline.body(index)))
             && reading.guard(index).is_none()
     };
     let of_tool = || {
@@ -46,4 +47,9 @@ pub(super) fn purpose(reading: &Reading) -> usize {
     let opens_with_rule = |index: usize| first_has(index, Cue::Status);
     let of_parameter = || statements().take(2).find(|&index| !opens_with_rule(index));
     (if reading.subject.is_tool { of_tool() } else { of_parameter() }).or_else(|| statements().next()).unwrap_or(0)
+}
+
+/// "Bakes a loaf", which is also what shortening leaves of "This tool bakes a loaf".
+fn opens_with_verb(sentence: &[Token]) -> bool {
+    matches!(sentence, [verb, next, ..] if verb.text.ends_with('s') && !verb.has(Cue::Function) && next.has(Cue::Article))
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Finder, Loss};
+use crate::prose::guard::Guard;
 use crate::prose::lexicon::Cue;
 use crate::prose::token::{Gap, Kind, Token, is_unspaced};
 
@@ -33,7 +34,15 @@ impl Finder<'_> {
             && self.start == 0
             && self.tokens.get(brackets.end).is_some_and(Token::is_colon)
             && self.tokens[0].has(Cue::Values);
-        matches!(open.text, "(" | "（") && !is_in_label && !is_condition && is_apart && !runs_on && !is_needed
+        // In "the NOT (-) operator" they hold the very thing to write.
+        let is_symbol = !self.tokens[brackets.clone()].iter().any(Token::is_content);
+        matches!(open.text, "(" | "（")
+            && !is_symbol
+            && !is_in_label
+            && !is_condition
+            && is_apart
+            && !runs_on
+            && !is_needed
     }
 
     fn add_aside(&mut self, brackets: Range<usize>) {
@@ -49,6 +58,9 @@ impl Finder<'_> {
         } else {
             self.add_inner_tails(inside.clone());
         }
+        if self.completes_guard(brackets.clone()) {
+            return;
+        }
         let restricts = self.tokens[inside].iter().any(|token| token.has(Cue::Restriction));
         let loss = match (spells_out, is_example, restricts) {
             (true, ..) => Loss::Hint,
@@ -57,6 +69,20 @@ impl Finder<'_> {
             _ => Loss::Aside,
         };
         self.add(brackets, loss);
+    }
+
+    /// Whether brackets say what to do instead of what is forbidden, or show the values that the guard only names:
+    /// "Valid sizes are named ones ('small', 'large') and weights (e.g. '500g')".
+    fn completes_guard(&self, brackets: Range<usize>) -> bool {
+        let inside = &self.tokens[brackets.clone()];
+        match self.head_guard(brackets.start) {
+            Some(Guard::Rule | Guard::Condition) => inside.iter().any(|token| token.text == "instead"),
+            Some(Guard::Values) => {
+                self.tokens[brackets.start - 1].kind == Kind::Word
+                    && inside.iter().filter(|token| token.kind == Kind::Literal).count() > 1
+            }
+            _ => false,
+        }
     }
 
     /// Lets brackets that hold a guard lose the "optional" before it, and the example or the remark after it.

@@ -5,6 +5,9 @@ use crate::prose::lexicon::{Cue, phrase_length};
 use crate::prose::name_echo::name_stems;
 use crate::prose::token::{Gap, Token};
 
+/// More words than this between two commas are taken for a clause.
+const MAX_ITEM_WORDS: usize = 3;
+
 impl Finder<'_> {
     pub(super) fn find_opening(&mut self) {
         loop {
@@ -33,8 +36,13 @@ impl Finder<'_> {
         self.find_own_name();
         let Some(guard) = self.guards.iter().position(Option::is_some) else { return };
         let starts_clause = |&at: &usize| {
-            let is_joint = self.tokens[at - 1].text == ";"
-                || (matches!(self.tokens[at - 1].text, "but" | "and") && self.tokens[at - 2].is_comma());
+            // The "and" of "rye, oat, and spelt" joins no clauses.
+            let ends_list = || self.tokens[..at - 2].iter().rev().take(MAX_ITEM_WORDS + 1).any(Token::is_comma);
+            let is_joint = match self.tokens[at - 1].text {
+                "but" => self.tokens[at - 2].is_comma(),
+                "and" => self.tokens[at - 2].is_comma() && !ends_list(),
+                other => other == ";",
+            };
             is_joint && !self.tokens[at].is_nested && self.is_spaced_word(at)
         };
         let leans_back =

@@ -20,6 +20,10 @@ impl Finder<'_> {
                 self.add_name_of_default(at);
             } else if let Some((length, loss)) = self.padding(at) {
                 self.add(at..at + length, loss);
+                // "Name of the given tray" can end as "Name of tray".
+                if self.tokens[at].has(Cue::Padding) && at > self.start + 1 && self.tokens[at - 2].text == "of" {
+                    self.add(at - 1..at + 1, loss);
+                }
             }
         }
     }

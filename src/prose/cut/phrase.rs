@@ -41,8 +41,12 @@ impl Finder<'_> {
         let subject = self.reading.subject;
         let is_long = head_words >= MIN_PHRASE_WORDS && phrase[0].text != "of";
         if subject.is_tool {
+            // In "Gives detailed advice for rye, oat, spelt, corn", the list is all that is said.
+            let is_list = phrase[1..].iter().filter(|token| token.is_comma() && !token.is_nested).count() > 2;
             // A tool's name says what matters most about it.
-            return is_long && !adds_name_word(subject.name, phrase, head);
+            return is_long
+                && !(is_list && head_words == MIN_PHRASE_WORDS)
+                && !adds_name_word(subject.name, phrase, head);
         }
         // The caller sees the names too, so a phrase that repeats them can go from a shorter sentence.
         let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));

@@ -42,6 +42,7 @@ impl<'a> Plan<'a> {
                 plan.keep_in_context(index, &mut Vec::new());
             }
         }
+        plan.complete_procedures();
         plan.keep_purpose();
         if plan.fits() {
             plan.fill();
@@ -54,6 +55,22 @@ impl<'a> Plan<'a> {
         plan.put(reading.purpose, None);
         plan.fill();
         plan.write()
+    }
+
+    /// Some steps of a procedure would pass for all of it.
+    fn complete_procedures(&mut self) {
+        let outline = &self.reading.outline;
+        let names_steps = |lead| outline.body(lead).iter().any(|token| token.has(Cue::Procedure));
+        for lead in (0..self.kept.len()).filter(|&lead| outline.leads_in(lead) && names_steps(lead)) {
+            let is_step = |&index: &usize| {
+                let sentence = &outline.sentences[index];
+                sentence.parent == Some(lead) && sentence.shape == Shape::Item && sentence.section == Section::Body
+            };
+            let steps = || outline.descendants(lead).filter(is_step);
+            if self.kept[lead].is_some() && steps().any(|step| self.kept[step].is_some()) {
+                steps().for_each(|step| self.keep_in_context(step, &mut Vec::new()));
+            }
+        }
     }
 
     fn keep_purpose(&mut self) {

@@ -59,6 +59,16 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "The special value me is the baker.",
         "Guess it, but confirm it with the user.",
         "Name it in shop/oven format.",
+        "No frozen dough allowed.",
+        "EXPENSIVE: it heats every oven.",
+        "It EXCLUDES buns.",
+        "Give the real name (not 'top').",
+        "The old recipe is completely replaced.",
+        "Deck ovens don't support it.",
+        "0 = cold, 1 = warm.",
+        "It can be rye, oat, spelt.",
+        "Can be omitted to bake them all.",
+        "如果为空则用上一炉。",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
     }
@@ -74,6 +84,9 @@ fn other_prose_is_not() {
         "Any grain works (e.g. rye, oat, spelt).",
         "Any grain works (rye, oat, spelt, etc.).",
         "The recipe is read-only.",
+        "Some have numbers (0=rye, 5=oat, etc.).",
+        "Try steam=true, fan=false.",
+        "Add salt if required by the shop.",
         "Loaves are ready and don't require a rest.",
         "It is returned by 'list_doughs' or 'add_dough'.",
     ] {

@@ -3,6 +3,7 @@
 mod guards;
 mod hints;
 mod lossless;
+mod meaning;
 mod properties;
 mod shortening;
 

@@ -1,0 +1,76 @@
+//! Lists of allowed values that no phrase brings in.
+
+use super::lexicon::Cue;
+use super::token::{Gap, Kind, Token};
+
+/// How far a list's second entry is looked for.
+const ENTRY_TOKENS: usize = 32;
+
+/// Whether a list of values starts at this token.
+pub(super) fn starts_list(tokens: &[Token], at: usize) -> bool {
+    starts_bare_list(tokens, at) || starts_glossed_list(tokens, at) || starts_legend(&tokens[at..])
+}
+
+/// Whether quoted values, each with its meaning, follow this colon: "Crust: 'soft' for buns, 'dark' for rye".
+fn starts_glossed_list(tokens: &[Token], at: usize) -> bool {
+    let tokens = &tokens[at..];
+    let starts_entry =
+        |entry: &[Token]| entry[1].text.starts_with(['\'', '"', '`']) && matches!(entry[2].text, "for" | "to");
+    let mut entries = tokens.windows(3).take(ENTRY_TOKENS).take_while(|entry| entry[1].gap < Gap::Line);
+    tokens[0].is_colon()
+        && entries.next().is_some_and(starts_entry)
+        && entries.any(|entry| entry[0].is_comma() && starts_entry(entry))
+}
+
+/// Whether a closed list of values follows this bracket or colon, and ends its sentence or is called values.
+fn starts_bare_list(tokens: &[Token], at: usize) -> bool {
+    if !(tokens[at].is_colon() || (tokens[at].kind == Kind::Open && tokens[at].gap >= Gap::Space)) {
+        return false;
+    }
+    if tokens[at].reach == 2 && tokens[at + 1].text.starts_with(['\'', '"']) {
+        // As in "newest first ('desc')".
+        return true;
+    }
+    let follows_value = matches!(tokens[at.saturating_sub(1)].text, "value" | "values");
+    let (mut values, mut words, mut has_or) = (1, 0, false);
+    for (at, token) in tokens.iter().enumerate().skip(at + 1).take_while(|(_, token)| token.gap < Gap::Line) {
+        if token.has(Cue::Example) || token.has(Cue::OpenEnded) || token.has(Cue::Optional) {
+            return false;
+        } else if token.is_comma() || matches!(token.text, "or" | "|") {
+            has_or |= !token.is_comma();
+            (values, words) = (values + usize::from(words > 0), 0);
+        } else if token.is_content() {
+            words += usize::from(token.gap != Gap::Hyphen && token.text != "and");
+            // A value of two words passes only in a list that is already plain to see.
+            if words > 1 + usize::from(values > 3) {
+                return false;
+            }
+        } else if token.kind == Kind::Close
+            && !follows_value
+            && tokens.get(at + 1).is_some_and(|t| t.is_content() && t.gap < Gap::Line)
+        {
+            return false;
+        } else if token.parts_clauses() {
+            break;
+        }
+    }
+    has_or || values > 2
+}
+
+/// Whether values that are equated with their meanings start here: "0 = cold, 1 = warm".
+fn starts_legend(tokens: &[Token]) -> bool {
+    let is_entry = |entry: &[Token]| {
+        matches!(entry, [value, equals, meaning, ..]
+            if equals.text == "=" && value.is_content() && meaning.kind == Kind::Word && !is_constant(meaning))
+    };
+    let next = || tokens.iter().take(ENTRY_TOKENS).skip(3).position(Token::parts_clauses).map(|at| at + 3);
+    let is_open_ended = || tokens.iter().take(ENTRY_TOKENS).any(|token| token.has(Cue::OpenEnded));
+    is_entry(tokens)
+        && next().is_some_and(|at| tokens[at].is_comma() && is_entry(&tokens[at + 1..]))
+        && !is_open_ended()
+}
+
+/// After an `=`, these make an assignment.
+fn is_constant(word: &Token) -> bool {
+    ["true", "false", "null", "none"].iter().any(|constant| word.text.eq_ignore_ascii_case(constant))
+}
