@@ -19,7 +19,8 @@ from typing import Any, NamedTuple
 
 SUFFIXES = (".json", ".jsonl", ".snap")
 SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters")
-STATED_KEYS = ("enum", "format", "pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+BOUND_KEYS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+STATED_KEYS = ("enum", "format", "pattern", "default", *BOUND_KEYS)
 TOOL_CAP, PARAMETER_CAP = 150, 80
 
 
@@ -49,7 +50,8 @@ def changes(old: Any, new: Any, name: str = "") -> Iterator[Change]:
             before, after = old.get(key), new.get(key, "")
             is_long = isinstance(before, str) and len(before) > (TOOL_CAP if is_tool else PARAMETER_CAP)
             if isinstance(before, str) and is_long and before.split() != after.split():
-                stated = [keyword for keyword in STATED_KEYS if keyword in old]
+                schemas = [schema for schema in (old, old.get("items")) if isinstance(schema, dict)]
+                stated = [keyword for keyword in STATED_KEYS if any(keyword in schema for schema in schemas)]
                 yield Change(old["name"] if is_tool else name, stated, before, after)
         for key in old:
             yield from changes(old[key], new.get(key), key)

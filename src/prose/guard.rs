@@ -202,7 +202,7 @@ impl<'a> Reading<'a> {
         let token = &tokens[at];
         // "Important:" makes a guard of the sentence that it starts, but not of a whole list of notes.
         let heads_list = token.has(Cue::PlainHeading) && tokens.get(at + 2).is_none_or(|next| next.gap >= Gap::Line);
-        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS" | "OMIT" | "EXCLUDES");
+        let is_shouted = matches!(token.text, "NOT" | "ONLY" | "ALWAYS" | "OMIT" | "EXCLUDES" | "EXCEPT");
         let is_exception = token.is_nested && matches!(token.text, "unless" | "except");
         // What to do instead completes the prohibition before it.
         let is_remedy = token.text == "Instead"

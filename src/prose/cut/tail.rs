@@ -37,6 +37,10 @@ impl Finder<'_> {
         if loss == Some(Loss::Example) {
             self.add_more_examples(tail.clone());
         }
+        // In "Never add fillers such as bran", the examples say what is forbidden.
+        let names_forbidden = self.tokens[tail.start].text == "such"
+            && matches!(self.head_guard(tail.start), Some(Guard::Rule | Guard::Condition));
+        let loss = loss.map(|loss| if names_forbidden { Loss::Hint } else { loss });
         if let Some(loss) = loss.or_else(|| self.can_lose_phrase(tail.clone(), head_words).then_some(Loss::Phrase)) {
             self.add(tail, loss);
         }

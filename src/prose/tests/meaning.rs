@@ -52,3 +52,9 @@ fn examples_stay_that_spell_out_formats() {
     let text = "Time. Takes short formats like '7d'.";
     assert_shortens(&parameter("x"), &[(30, text, text)]);
 }
+
+#[test]
+fn examples_stay_that_say_what_is_forbidden() {
+    let text = "Dough. Never add cheap fillers such as bran.";
+    assert_shortens(&parameter("x"), &[(25, text, text)]);
+}
