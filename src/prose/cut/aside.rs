@@ -74,12 +74,11 @@ impl Finder<'_> {
     /// Whether brackets say what to do instead of what is forbidden, or show the values that the guard only names:
     /// "Valid sizes are named ones ('small', 'large') and weights (e.g. '500g')".
     fn completes_guard(&self, brackets: Range<usize>) -> bool {
-        let inside = &self.tokens[brackets.clone()];
         match self.head_guard(brackets.start) {
-            Some(Guard::Rule | Guard::Condition) => inside.iter().any(|token| token.text == "instead"),
+            Some(Guard::Rule | Guard::Condition) => self.holds_remedy(brackets),
             Some(Guard::Values) => {
                 self.tokens[brackets.start - 1].kind == Kind::Word
-                    && inside.iter().filter(|token| token.kind == Kind::Literal).count() > 1
+                    && self.tokens[brackets].iter().filter(|token| token.kind == Kind::Literal).count() > 1
             }
             _ => false,
         }

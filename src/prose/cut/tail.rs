@@ -102,7 +102,7 @@ impl Finder<'_> {
             None
         } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
             let is_paired = first.is_dash() && self.tokens.iter().filter(|token| token.is_dash()).count() > 1;
-            let is_remedy = head_guard.is_some() && self.tokens[tail].iter().any(|token| token.text == "instead");
+            let is_remedy = head_guard.is_some() && self.holds_remedy(tail);
             // As in "one is gas; the other is wood".
             let is_second_half = second.has(Cue::LeansBack) && second.has(Cue::Article);
             (!is_paired && !is_remedy && !is_second_half && !second.has(Cue::Restriction)).then_some(if is_example {
@@ -168,6 +168,11 @@ impl Finder<'_> {
     /// The weightiest guard outside brackets before `end`.
     pub(super) fn head_guard(&self, end: usize) -> Option<Guard> {
         (0..end).filter(|&at| !self.tokens[at].is_nested).filter_map(|at| self.guards[at]).min()
+    }
+
+    /// Whether these tokens say what to do instead.
+    pub(super) fn holds_remedy(&self, tokens: Range<usize>) -> bool {
+        self.tokens[tokens].iter().any(|token| token.text == "instead")
     }
 
     /// Whether the sentence's own verb comes in the tail, as in "Files such as logs are skipped".

@@ -108,6 +108,11 @@ impl<'a> Outline<'a> {
         sentence + 1..self.sentences[sentence].family_end
     }
 
+    /// The sentences that stand directly under this one.
+    pub fn children(&self, sentence: usize) -> impl Iterator<Item = usize> {
+        self.descendants(sentence).filter(move |&child| self.sentences[child].parent == Some(sentence))
+    }
+
     /// The colon or dash after the name that starts a line such as `depth (int): How deep to go`.
     pub fn label_end(&self, start: usize) -> Option<usize> {
         let mut at = start;

@@ -61,13 +61,14 @@ impl<'a> Plan<'a> {
     fn complete_procedures(&mut self) {
         let outline = &self.reading.outline;
         let names_steps = |lead| outline.body(lead).iter().any(|token| token.has(Cue::Procedure));
-        for lead in (0..self.kept.len()).filter(|&lead| outline.leads_in(lead) && names_steps(lead)) {
-            let is_step = |&index: &usize| {
-                let sentence = &outline.sentences[index];
-                sentence.parent == Some(lead) && sentence.shape == Shape::Item && sentence.section == Section::Body
-            };
-            let steps = || outline.descendants(lead).filter(is_step);
-            if self.kept[lead].is_some() && steps().any(|step| self.kept[step].is_some()) {
+        let is_step = |&index: &usize| {
+            let sentence = &outline.sentences[index];
+            sentence.shape == Shape::Item && sentence.section == Section::Body
+        };
+        for lead in 0..self.kept.len() {
+            let steps = || outline.children(lead).filter(is_step);
+            let is_kept_procedure = self.kept[lead].is_some() && outline.leads_in(lead) && names_steps(lead);
+            if is_kept_procedure && steps().any(|step| self.kept[step].is_some()) {
                 steps().for_each(|step| self.keep_in_context(step, &mut Vec::new()));
             }
         }
@@ -146,10 +147,8 @@ impl<'a> Plan<'a> {
                 todo.extend(self.previous(index).map(|previous| (previous, false)));
             }
             if is_wanted && self.needs_its_list(index) {
-                let children = outline.descendants(index).filter(|&child| {
-                    let child = &outline.sentences[child];
-                    child.parent == Some(index) && child.section == outline.sentences[index].section
-                });
+                let section = outline.sentences[index].section;
+                let children = outline.children(index).filter(|&child| outline.sentences[child].section == section);
                 todo.extend(children.map(|child| (child, true)));
             }
         }
