@@ -39,7 +39,7 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
         return None;
     }
     thread_local!(static RESTS: Recent<Option<String>> = Recent::new());
-    let subject = &Subject { tool_name: "", default: None, ..*subject };
+    let subject = &Subject { owner: "", default: None, ..*subject };
     RESTS.with(|rests| rests.get(text, subject, || remove_schema_echoes(text, subject)))
 }
 
@@ -138,18 +138,21 @@ impl Finder<'_> {
         is_followed.then(|| Echo { tokens: body.start..body.start + length, kind: Repeats::Presence, is_opening: true })
     }
 
-    /// The first of several remarks: "(optional, default 3)", ", optional, default 3" or "(min 1, max 40)".
+    /// The first of several remarks: "(optional, default 3)", ", optional, default 3", "(min 1, max 40)" or
+    /// "(1-40, default 3)".
     fn inserted(&self, body: Range<usize>) -> Option<Echo> {
         let tokens = &self.outline.tokens[..body.end];
         (body.start + 1..body.end).find_map(|at| {
             let (length, kind) = match &tokens[at - 1..] {
-                [before, word, comma, next, ..] if self.is_presence(word) && comma.is_comma() => {
+                [before, word, comma, next, ..] if self.is_presence(word) && (comma.is_comma() || comma.is_dash()) => {
                     let is_remark = before.kind == Kind::Open || before.is_comma();
-                    (is_remark && next.has(Cue::Default)).then_some((2, Repeats::Presence))?
+                    (is_remark && (next.has(Cue::Default) || next.has(Cue::Fallback)))
+                        .then_some((2, Repeats::Presence))?
                 }
-                [open, word, number, comma, next, ..] if open.kind == Kind::Open && comma.is_comma() => {
-                    let is_minimum = word.has(Cue::BoundEcho) && is_bound(number, self.subject);
-                    (is_minimum && next.has(Cue::Limit)).then_some((3, Repeats::Bound))?
+                [open, first, number, comma, next, ..] if open.kind == Kind::Open && comma.is_comma() => {
+                    let is_minimum = first.has(Cue::BoundEcho) && next.has(Cue::Limit);
+                    let is_range = is_bound(first, self.subject) && number.gap == Gap::Hyphen && next.has(Cue::Default);
+                    ((is_minimum || is_range) && is_bound(number, self.subject)).then_some((3, Repeats::Bound))?
                 }
                 _ => return None,
             };

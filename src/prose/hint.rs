@@ -2,7 +2,7 @@
 
 use super::guard::{Guard, Reading};
 use super::lexicon::Cue;
-use super::outline::Section;
+use super::outline::{Section, Shape};
 use super::token::{Kind, Token};
 
 /// How far after its "e.g." an example's value is looked for.
@@ -19,21 +19,38 @@ pub(super) fn find(reading: &Reading) -> Vec<bool> {
     let mut wants_example = !subject.is_tool && !is_form_known;
     let mut hints = vec![false; outline.tokens.len()];
     for (index, sentence) in outline.sentences.iter().enumerate() {
+        // In a tool's text, each line such as "tray: Which tray (e.g. 'a.1')" describes a parameter.
+        let is_parameter = subject.is_tool
+            && sentence.shape == Shape::Item
+            && sentence.section == Section::Body
+            && outline.label_end(sentence.body.start).is_some()
+            && !outline.body(index)[0].is_capitalised();
+        if subject.is_tool {
+            wants_example = is_parameter && !reading.guards[sentence.body.clone()].contains(&Some(Guard::Form));
+        }
         for at in sentence.body.clone() {
             let token = &outline.tokens[at];
-            let is_of_subject = index == reading.purpose || at == sentence.body.start;
+            let is_of_subject = is_parameter || index == reading.purpose || at == sentence.body.start;
             if wants_example
                 && is_of_subject
                 && token.has(Cue::Example)
                 && shows_form(&outline.tokens[at + 1..sentence.body.end])
             {
                 (hints[at], wants_example) = (true, false);
-            } else if token.has(Cue::Hint) && !token.has(Cue::Harmless) && sentence.section == Section::Body {
+            } else if is_hint(reading, at) && sentence.section == Section::Body {
                 hints[at] = reading.guards[at].is_none();
             }
         }
     }
     hints
+}
+
+fn is_hint(reading: &Reading, at: usize) -> bool {
+    let token = &reading.outline.tokens[at];
+    let is_stated_format = token.has(Cue::Format) && reading.schema_states_format(at);
+    (token.has(Cue::Hint) && !token.has(Cue::Harmless))
+        || is_stated_format
+        || (token.has(Cue::Condition) && reading.asks_access(at))
 }
 
 /// Whether the first example has parts, as 'A1:C10' and 'BTC/USD' do, which no plain word could have told.

@@ -16,10 +16,10 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition Harmless Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives Source
-    Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel Preamble Status Boilerplate Hint Advice
-    LeadIn Courtesy LeadToNoun LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
-    ThisParameter ThatIs Redundant ListStyle ListCount ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
+    Rule Condition Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives SpecialValue Source
+    Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Advice
+    LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
+    ThisParameter ThatIs Redundant ListStyle ListCount IfSeveral ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
     NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article Idiom
     LeansBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }

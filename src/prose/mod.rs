@@ -39,8 +39,8 @@ pub(crate) struct Subject<'a> {
     /// The tool's or the parameter's name; may be empty.
     pub name: &'a str,
     pub is_tool: bool,
-    /// The name of the tool that a top-level parameter belongs to; otherwise empty.
-    pub tool_name: &'a str,
+    /// The name of the tool or the object that a parameter belongs to; may be empty.
+    pub owner: &'a str,
     /// The declared `type`, if it is a single one.
     pub type_name: Option<&'a str>,
     /// The `enum` and `const` values: strings unquoted, others as JSON.
@@ -53,6 +53,8 @@ pub(crate) struct Subject<'a> {
     pub required: Option<bool>,
     /// The value of a `default` keyword, as [`with_default`] would show it.
     pub default: Option<&'a str>,
+    /// Of a tool, the parameters that state their own default.
+    pub defaulted: &'a [&'a str],
 }
 
 /// Removing text can bring more to light, so a rewrite is repeated; one that has not settled by now is not made.

@@ -8,6 +8,16 @@ use super::index::{Key, key, plain_words};
 const MAX_BORROWED_WORDS: usize = 3;
 /// No echo is longer.
 const MAX_BYTES: usize = 120;
+/// Words of prose, and how names have them.
+const AS_IN_NAMES: [(&str, &str); 7] = [
+    ("identifier", "id"),
+    ("reference", "ref"),
+    ("repository", "repo"),
+    ("directory", "dir"),
+    ("latitude", "lat"),
+    ("retrieve", "get"),
+    ("fetch", "get"),
+];
 
 /// Whether a text only repeats the parameter's name, and perhaps its tool's: "The ID of the tray to wash" for
 /// `tray_id` in `wash_tray`.
@@ -29,7 +39,7 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     if borrowed.len() > MAX_BORROWED_WORDS || plain_words(text).last().is_none_or(is_glue) {
         return false;
     }
-    let tool = name_stems(subject.tool_name);
+    let tool = name_stems(subject.owner);
     let is_type = |word: &Key| {
         subject.type_name.is_some_and(|name| [name].iter().chain(words_for_type(name)).any(|own| stem(own) == *word))
     };
@@ -58,11 +68,7 @@ fn is_glue(word: &str) -> bool {
 /// A word's identity, singular or plural, in prose or as names have it.
 pub(super) fn stem(word: &str) -> Key {
     let word = word.strip_suffix(['s', 'S']).unwrap_or(word);
-    key(match word {
-        "identifier" | "Identifier" => "id",
-        "retrieve" | "Retrieve" | "fetch" | "Fetch" => "get",
-        _ => word,
-    })
+    key(AS_IN_NAMES.iter().find(|(long, _)| long.eq_ignore_ascii_case(word)).map_or(word, |(_, short)| short))
 }
 
 pub(super) fn name_stems(name: &str) -> Vec<Key> {

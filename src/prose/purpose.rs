@@ -2,7 +2,7 @@
 
 use super::guard::{Guard, Reading};
 use super::lexicon::Cue;
-use super::outline::{Section, Shape};
+use super::outline::{Outline, Section, Shape};
 use super::token::Token;
 
 /// How many sentences may come before the purpose.
@@ -13,6 +13,9 @@ const MAX_EMPTY_WORDS: usize = 3;
 /// The first sentence, unless that is a heading, a lone flag such as "Beta." or a tool's preamble.
 pub(super) fn purpose(reading: &Reading) -> usize {
     let outline = &reading.outline;
+    if let Some(labelled) = under_label(outline).filter(|_| reading.subject.is_tool) {
+        return labelled;
+    }
     let opening = 0..outline.sentences.len().min(MAX_PREAMBLE + 1);
     let first_has = |index: usize, cue| outline.body(index)[0].has(cue);
     let is_statement = |&index: &usize| {
@@ -47,6 +50,15 @@ pub(super) fn purpose(reading: &Reading) -> usize {
     let opens_with_rule = |index: usize| first_has(index, Cue::Status);
     let of_parameter = || statements().take(2).find(|&index| !opens_with_rule(index));
     (if reading.subject.is_tool { of_tool() } else { of_parameter() }).or_else(|| statements().next()).unwrap_or(0)
+}
+
+/// The sentence after a line that says only "Purpose", or after a first line that says "Description".
+fn under_label(outline: &Outline) -> Option<usize> {
+    let is_label = |index: usize| match outline.body(index) {
+        [word] => word.has(Cue::PurposeHeading) && (index == 0 || word.text.eq_ignore_ascii_case("purpose")),
+        _ => false,
+    };
+    (1..outline.sentences.len()).take(MAX_PREAMBLE + 1).find(|&index| is_label(index - 1))
 }
 
 /// "Bakes a loaf", which is also what shortening leaves of "This tool bakes a loaf".

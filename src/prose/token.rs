@@ -140,6 +140,8 @@ impl Lexer<'_> {
                 at += first.len_utf8();
             } else if first == '*' && self.is_bold_mark(at, gap) {
                 at += 2;
+            } else if let Some(length) = ornament_length(&self.text[at..]).filter(|_| gap >= Gap::Line) {
+                at += length;
             } else if first == '-' && gap == Gap::None && self.joins_words(at) {
                 (at, gap) = (at + 1, Gap::Hyphen);
             } else {
@@ -240,6 +242,13 @@ impl Lexer<'_> {
             self.tokens[close].kind = Kind::Close;
         }
     }
+}
+
+/// The length of a picture that only adorns the words after it, as in "🎯 Purpose". Some say yes, no or beware.
+fn ornament_length(line: &str) -> Option<usize> {
+    let is_ornament = |c: char| matches!(c, '\u{1f300}'..='\u{1faff}') && !"🚫🚨🛑👍👎🔴🟡🟢".contains(c);
+    let rest = line.strip_prefix(is_ornament)?.trim_start_matches('\u{fe0f}');
+    rest.strip_prefix(' ')?.starts_with(|c: char| c.is_uppercase() || c == '*').then_some(line.len() - rest.len())
 }
 
 fn is_word_letter(letter: char) -> bool {

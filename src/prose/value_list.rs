@@ -5,6 +5,7 @@ use super::token::{Gap, Kind, Token};
 
 /// How far a list's second entry is looked for.
 const ENTRY_TOKENS: usize = 32;
+const MAX_CODE_BYTES: usize = 2;
 
 /// Whether a list of values starts at this token.
 pub(super) fn starts_list(tokens: &[Token], at: usize) -> bool {
@@ -14,10 +15,13 @@ pub(super) fn starts_list(tokens: &[Token], at: usize) -> bool {
 /// Whether quoted values, each with its meaning, follow this colon: "Crust: 'soft' for buns, 'dark' for rye".
 fn starts_glossed_list(tokens: &[Token], at: usize) -> bool {
     let tokens = &tokens[at..];
-    let starts_entry =
-        |entry: &[Token]| entry[1].text.starts_with(['\'', '"', '`']) && matches!(entry[2].text, "for" | "to");
+    let starts_entry = |entry: &[Token]| {
+        entry[1].text.starts_with(['\'', '"', '`'])
+            && entry[2].kind == Kind::Word
+            && !matches!(entry[2].text, "or" | "and")
+    };
     let mut entries = tokens.windows(3).take(ENTRY_TOKENS).take_while(|entry| entry[1].gap < Gap::Line);
-    tokens[0].is_colon()
+    (tokens[0].is_colon() || tokens[0].is_dash())
         && entries.next().is_some_and(starts_entry)
         && entries.any(|entry| entry[0].is_comma() && starts_entry(entry))
 }
@@ -68,6 +72,12 @@ fn starts_legend(tokens: &[Token]) -> bool {
     is_entry(tokens)
         && next().is_some_and(|at| tokens[at].is_comma() && is_entry(&tokens[at + 1..]))
         && !is_open_ended()
+}
+
+/// Whether a value is a code that says nothing without its meaning: 2, '2' or 'pw'.
+pub(super) fn is_code(value: &Token) -> bool {
+    let bare = value.text.trim_matches(['\'', '"', '`']);
+    matches!(value.kind, Kind::Number | Kind::Literal) && bare.len() <= MAX_CODE_BYTES && !bare.is_empty()
 }
 
 /// After an `=`, these make an assignment.

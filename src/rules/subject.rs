@@ -13,13 +13,15 @@ use crate::tool::Inspected;
 /// These keep a large shared definition from being read anew for each of its uses.
 const MOST_NODES: usize = 32;
 const MOST_VALUES: usize = 256;
+/// What generators call the objects that they group a call's parameters in.
+const REQUEST_PARTS: [&str; 4] = ["path", "query", "body", "params"];
 
 /// Owns what a [`Subject`] borrows.
 #[derive(Default, Hash)]
 pub(crate) struct Facts<'a> {
     name: &'a str,
     is_tool: bool,
-    tool_name: &'a str,
+    owner: &'a str,
     type_name: Option<&'a str>,
     values: Vec<String>,
     bounds: Vec<String>,
@@ -27,13 +29,22 @@ pub(crate) struct Facts<'a> {
     has_pattern: bool,
     required: Option<bool>,
     default: Option<String>,
+    defaulted: Vec<&'a str>,
 }
 
 impl<'a> Facts<'a> {
     pub fn of_tool(inspected: &Inspected<'a>) -> Self {
         let mut everything = Self::default();
         inspected.outline.nodes.iter().for_each(|node| everything.learn(node));
-        Self { name: inspected.tool.name(), is_tool: true, values: everything.values, ..Self::default() }
+        let outline = &inspected.outline;
+        let states_default = |node: &&Node<'a>| {
+            node.get("default").is_some_and(|value| !value.is_null())
+                || node.text("description").is_some_and(|text| text.contains("Default: "))
+        };
+        let parameters = outline.root().into_iter().flat_map(|root| outline.children(root));
+        let parameters = parameters.filter(|node| node.keyword == "properties");
+        let defaulted = parameters.filter(states_default).map(|node| node.name).take(MOST_VALUES).collect();
+        Self { name: inspected.tool.name(), is_tool: true, values: everything.values, defaulted, ..Self::default() }
     }
 
     pub fn of(inspected: &Inspected<'a>, node: &Node<'_>) -> Self {
@@ -41,10 +52,9 @@ impl<'a> Facts<'a> {
         if node.is_root() {
             return Self::of_tool(inspected);
         }
-        let is_top_level = inspected.outline.parent(node).is_some_and(Node::is_root);
         let mut facts = Self {
             name: if node.keyword == "properties" { node.name } else { "" },
-            tool_name: if is_top_level { inspected.tool.name() } else { "" },
+            owner: owner(inspected, node),
             type_name: node.text("type"),
             // A server that turns the tool strict makes every property required, and then "optional" is news.
             required: node.required.filter(|required| *required || !inspected.tool.may_become_strict()),
@@ -70,7 +80,7 @@ impl<'a> Facts<'a> {
         Subject {
             name: self.name,
             is_tool: self.is_tool,
-            tool_name: self.tool_name,
+            owner: self.owner,
             type_name: self.type_name,
             values: &self.values,
             bounds: &self.bounds,
@@ -78,6 +88,7 @@ impl<'a> Facts<'a> {
             has_pattern: self.has_pattern,
             required: self.required,
             default: self.default.as_deref(),
+            defaulted: &self.defaulted,
         }
     }
 
@@ -101,5 +112,19 @@ impl<'a> Facts<'a> {
                 _ => {}
             }
         }
+    }
+}
+
+/// The name that the model reads above a property: its object's, or its tool's where that object is only a part of the
+/// request.
+fn owner<'a>(inspected: &Inspected<'a>, node: &Node<'a>) -> &'a str {
+    let outline = &inspected.outline;
+    let is_call = |object: &Node<'_>| {
+        object.is_root() || (REQUEST_PARTS.contains(&object.name) && outline.parent(object).is_some_and(Node::is_root))
+    };
+    match outline.parent(node) {
+        Some(object) if is_call(object) => inspected.tool.name(),
+        Some(object) if object.keyword == "properties" && node.keyword == "properties" => object.name,
+        _ => "",
     }
 }

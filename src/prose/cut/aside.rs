@@ -6,6 +6,7 @@ use super::{Finder, Loss};
 use crate::prose::guard::Guard;
 use crate::prose::lexicon::Cue;
 use crate::prose::token::{Gap, Kind, Token, is_unspaced};
+use crate::prose::value_list::is_code;
 
 impl Finder<'_> {
     pub(super) fn find_asides(&mut self) {
@@ -74,11 +75,14 @@ impl Finder<'_> {
     /// Whether brackets say what to do instead of what is forbidden, or show the values that the guard only names:
     /// "Valid sizes are named ones ('small', 'large') and weights (e.g. '500g')".
     fn completes_guard(&self, brackets: Range<usize>) -> bool {
+        let before = &self.tokens[brackets.start - 1];
         match self.head_guard(brackets.start) {
+            Some(Guard::Values | Guard::Default) if is_code(before) && self.guards.contains(&Some(Guard::Values)) => {
+                true
+            }
             Some(Guard::Rule | Guard::Condition) => self.holds_remedy(brackets),
             Some(Guard::Values) => {
-                self.tokens[brackets.start - 1].kind == Kind::Word
-                    && self.tokens[brackets].iter().filter(|token| token.kind == Kind::Literal).count() > 1
+                before.kind == Kind::Word && self.tokens[brackets].iter().any(|token| token.kind == Kind::Literal)
             }
             _ => false,
         }
@@ -88,7 +92,7 @@ impl Finder<'_> {
     fn add_inner_tails(&mut self, inside: Range<usize>) {
         if inside.len() > 2
             && self.tokens[inside.start].has(Cue::Optional)
-            && self.tokens[inside.start + 1].is_comma()
+            && (self.tokens[inside.start + 1].is_comma() || self.tokens[inside.start + 1].is_dash())
             && self.reading.subject.required == Some(false)
         {
             self.add(inside.start..inside.start + 2, Loss::Filler);

@@ -14,6 +14,7 @@ use super::guard::{Guard, Reading};
 use super::lexicon::Cue;
 use super::outline::Shape;
 use super::token::{Gap, Kind, Token};
+use super::value_list::is_code;
 
 /// A sentence of more tokens than this is data rather than prose, and is kept or dropped whole.
 const MAX_TOKENS: usize = 250;
@@ -69,6 +70,8 @@ pub(super) fn cuts(reading: &Reading, sentence: usize) -> Vec<Cut> {
     };
     if label.is_none() {
         finder.find_opening();
+    } else {
+        finder.find_optional_mark();
     }
     finder.find_padding();
     finder.find_asides();
@@ -118,7 +121,12 @@ impl Finder<'_> {
         let is_labelled =
             self.start > 0 && (self.tokens[self.start - 1].is_colon() || self.tokens[self.start - 1].is_dash());
         let lists_values = self.tokens[self.start].kind == Kind::Literal;
-        if is_labelled && !lists_values && self.guards[0] == Some(Guard::Values) && !self.tokens[0].has(Cue::Values) {
+        if is_labelled
+            && !lists_values
+            && !is_code(&self.tokens[0])
+            && self.guards[0] == Some(Guard::Values)
+            && !self.tokens[0].has(Cue::Values)
+        {
             self.add(self.start - 1..self.tokens.len(), Loss::Remark);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Finder, Loss};
 use crate::prose::lexicon::{Cue, phrase_length};
-use crate::prose::name_echo::name_stems;
+use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Token};
 
 /// More words than this between two commas are taken for a clause.
@@ -24,6 +24,19 @@ impl Finder<'_> {
         self.find_list_of();
         if !self.is_purpose {
             self.find_way_to_guard();
+        }
+    }
+
+    /// A tool's schema says itself which parameters are optional: "trays: Optional. How many".
+    pub(super) fn find_optional_mark(&mut self) {
+        if let [word, mark, next, ..] = &self.tokens[self.start..]
+            && self.reading.subject.is_tool
+            && word.text == "Optional"
+            && matches!(mark.text, "." | ";")
+            && next.is_content()
+        {
+            self.add(self.start..self.start + 2, Loss::Filler);
+            self.start += 2;
         }
     }
 
@@ -67,7 +80,12 @@ impl Finder<'_> {
         }
         let said = self.tokens[..guard].iter().filter(|token| !token.has(Cue::Article));
         let said: Vec<_> = said.flat_map(|token| name_stems(token.text)).collect();
-        if guard > 0 && self.is_spaced_word(guard) && said == name_stems(subject.name) {
+        let purpose = self.reading.outline.body(self.reading.purpose);
+        // "Search query term" names its subject as well as `q` could have.
+        let is_purpose_noun = matches!(said[..], [noun] if purpose.iter().any(|token| stem(token.text) == noun))
+            && !purpose[1..].iter().any(|token| token.has(Cue::Function) || token.parts_clauses());
+        let is_own = !said.is_empty() && (name_stems(subject.name).ends_with(&said) || is_purpose_noun);
+        if is_own && self.is_spaced_word(guard) {
             self.add(0..guard, Loss::Wordiness);
         }
     }
@@ -92,11 +110,12 @@ impl Finder<'_> {
     fn find_list_of(&mut self) {
         let list = self.start + usize::from(self.tokens[self.start].has(Cue::Article));
         let is_array = self.is_purpose && self.reading.subject.type_name == Some("array");
-        if is_array
-            && self.tokens.get(list).is_some_and(|token| token.has(Cue::ListOf))
-            && self.is_spaced_word(list + 2)
-        {
-            self.add(self.start..list + 2, Loss::Grammar);
+        let length = phrase_length(self.tokens, list, Cue::ListOf);
+        if is_array && length > 0 && self.is_spaced_word(list + length - 1) {
+            // "Up to 5 trays" and "Strings naming trays" read worse without it.
+            let first = &self.tokens[list + length - 1];
+            let is_plain = !first.has(Cue::Function) && !matches!(first.text, "strings" | "objects");
+            self.add(self.start..list + length - 1, if is_plain { Loss::Wordiness } else { Loss::Grammar });
         }
     }
 
@@ -120,6 +139,7 @@ impl Finder<'_> {
             .or_else(|| {
                 length_if(Cue::LeadToNoun, &|rest| !subject.is_tool && self.is_purpose && opens_noun_phrase(&rest[0]))
             })
+            .or_else(|| length_if(Cue::LeadToPurpose, &|_| !subject.is_tool && self.is_purpose))
             .or_else(|| length_if(idle_subject, &|rest| is_finite_verb(&rest[0])))
             .or_else(|| length_if(Cue::Optional, &repeats_schema))
             .or_else(|| length_if(Cue::Fallback, &|rest| is_default_next(rest)).map(|length| length + 1))

@@ -36,6 +36,27 @@ impl Finder<'_> {
         !narrows_guard && !restricts && !has_alternative && self.is_specific(head, phrase, head_words)
     }
 
+    /// Whether the phrase after a default or a limit names no more than the subject again: "At most 5 words in the label".
+    pub(super) fn only_repeats(&self, tail: Range<usize>, head_words: usize) -> bool {
+        let (subject, phrase) = (self.reading.subject, &self.tokens[tail.clone()]);
+        let purpose = self.reading.outline.body(self.reading.purpose);
+        let is_known = |token: &Token| {
+            token.has(Cue::Article)
+                || token.is_nested
+                || (token.kind == Kind::Word
+                    && (name_stems(subject.name).contains(&stem(token.text)) || mentions(purpose, stem(token.text))))
+        };
+        matches!(phrase, [first, _, ..] if matches!(first.text, "of" | "in" | "for" | "by"))
+            && !subject.is_tool
+            && !self.is_purpose
+            && head_words >= MIN_PHRASE_WORDS
+            && matches!(self.head_guard(tail.start), Some(Guard::Default | Guard::Form | Guard::Fallback))
+            && self.is_whole_word(tail.start)
+            && is_whole(&self.tokens[self.start..tail.start], &phrase[0])
+            && !self.tokens[tail.start - 1].has(Cue::Quantity)
+            && phrase[1..].iter().all(is_known)
+    }
+
     /// Whether a purpose still says enough without a phrase.
     fn is_specific(&self, head: &[Token], phrase: &[Token], head_words: usize) -> bool {
         let subject = self.reading.subject;
@@ -50,7 +71,7 @@ impl Finder<'_> {
         }
         // The caller sees the names too, so a phrase that repeats them can go from a shorter sentence.
         let is_noun_phrase = !head[1..].iter().any(|token| token.has(Cue::Article));
-        let (own, tool) = (name_stems(subject.name), name_stems(subject.tool_name));
+        let (own, tool) = (name_stems(subject.name), name_stems(subject.owner));
         let named = own.iter().filter(|&&word| mentions(head, word)).count();
         let names_itself = named > 0 && (head_words >= MIN_CLAUSE_WORDS || named == own.len());
         let said = || phrase.iter().filter(|token| token.is_content() && !token.is_nested && !token.has(Cue::Function));
@@ -86,7 +107,8 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     let is_participle = (last.text.ends_with("ed") || last.text.ends_with("ing")) && !last.has(Cue::NounLikeVerb);
     let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
     // In "the branch that the job starts from", no word before the clause's end is a place to stop.
-    let is_in_clause = has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction);
+    let is_in_clause =
+        has(&head[1..], Cue::Relative) && !next.is_comma() && !next.has(Cue::Restriction) && next.text != "based";
     // An "All" that opens the sentence is not narrowed by what follows a later noun.
     let skipped = usize::from(head[0].text == "All" && has(head, Cue::Article));
     let sweeps = has(&head[skipped..], Cue::Sweeping) && !next.is_comma();

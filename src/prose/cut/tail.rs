@@ -41,6 +41,7 @@ impl Finder<'_> {
         let names_forbidden = self.tokens[tail.start].text == "such"
             && matches!(self.head_guard(tail.start), Some(Guard::Rule | Guard::Condition));
         let loss = loss.map(|loss| if names_forbidden { Loss::Hint } else { loss });
+        let loss = loss.or_else(|| self.only_repeats(tail.clone(), head_words).then_some(Loss::Remark));
         if let Some(loss) = loss.or_else(|| self.can_lose_phrase(tail.clone(), head_words).then_some(Loss::Phrase)) {
             self.add(tail, loss);
         }
@@ -58,7 +59,15 @@ impl Finder<'_> {
                     || self.guards[at..].contains(&Some(Guard::Default))
             } else {
                 let is_break = token.text == ";" || (token.is_comma() && self.guards[at + 1] == Some(Guard::Default));
-                is_break && !token.is_nested && self.guards[at + 1].is_some() && self.head_guard(at).is_none()
+                let names_format = self.is_purpose
+                    && token.text == "in"
+                    && self.guards[at] == Some(Guard::Form)
+                    && self
+                        .tokens
+                        .get(at + phrase_length(self.tokens, at, Cue::Format))
+                        .is_none_or(|next| next.kind == Kind::Open);
+                (names_format && !self.reading.subject.is_tool && !token.is_nested && self.head_guard(at).is_none())
+                    || is_break && !token.is_nested && self.guards[at + 1].is_some() && self.head_guard(at).is_none()
             }
         };
         (1..length.saturating_sub(1)).find(starts_guard).unwrap_or(length)
@@ -105,11 +114,13 @@ impl Finder<'_> {
             let is_remedy = head_guard.is_some() && self.holds_remedy(tail);
             // As in "one is gas; the other is wood".
             let is_second_half = second.has(Cue::LeansBack) && second.has(Cue::Article);
-            (!is_paired && !is_remedy && !is_second_half && !second.has(Cue::Restriction)).then_some(if is_example {
-                Loss::Example
-            } else {
-                Loss::Remark
-            })
+            // In "Baker's tool - Shapes a loaf", the purpose is what follows the dash.
+            let is_label = self.is_purpose
+                && self.reading.subject.is_tool
+                && head_words <= MIN_CLAUSE_WORDS
+                && second.is_capitalised();
+            (!is_paired && !is_label && !is_remedy && !is_second_half && !second.has(Cue::Restriction))
+                .then_some(if is_example { Loss::Example } else { Loss::Remark })
         } else if is_example {
             let spells_out = self.tokens[tail.start - 1].has(Cue::FormatNoun) && first.is_content();
             // "Accepts options such as …" says nothing but its examples.
@@ -120,8 +131,15 @@ impl Finder<'_> {
         } else if self.repeats_default(tail.clone()) {
             Some(Loss::Filler)
         } else if first.has(Cue::Reason) {
-            matches!(head_guard, Some(Guard::Rule | Guard::Condition) if head_words > MIN_PHRASE_WORDS)
-                .then_some(Loss::Remark)
+            let has_reason = match head_guard {
+                Some(Guard::Rule | Guard::Condition) => head_words > MIN_PHRASE_WORDS,
+                // In "Defaults to keep the crust", the "to" brings in the value.
+                Some(Guard::Default) => !self.tokens[tail.start - 1].has(Cue::Default),
+                _ => false,
+            };
+            has_reason.then_some(Loss::Remark)
+        } else if first.has(Cue::IfSeveral) {
+            matches!(self.tokens[tail.start - 1].text, "separated" | "delimited").then_some(Loss::Wordiness)
         } else if first.has(Cue::Afterthought) || first.text == "，" {
             let ends_list = second.text == "and"
                 && self.tokens[..tail.start].iter().skip(2).any(|token| token.is_comma() && !token.is_nested)
@@ -131,6 +149,10 @@ impl Finder<'_> {
                     || (second.has(Cue::Phrase) && second.text != "to")
                     || second.text == "including"
                     || ends_list);
+            // "It bakes, cools, and returns a loaf" would lose its only "and".
+            if ends_list && !self.tokens[..tail.start].iter().any(|token| matches!(token.text, "and" | "or")) {
+                return None;
+            }
             let is_clause = second.has(Cue::Relative)
                 || matches!(second.text, "so" | "because" | "since" | "as" | "and" | "indicating" | "meaning");
             let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
@@ -148,6 +170,7 @@ impl Finder<'_> {
             (expands
                 && !is_label
                 && !is_one_of_many
+                && !self.tokens[tail.start - 1].has(Cue::FormatNoun)
                 && !points_ahead
                 && !self.tokens[tail.start - 1].has(Cue::Function)
                 && head_guard.is_none())
@@ -172,7 +195,11 @@ impl Finder<'_> {
 
     /// Whether these tokens say what to do instead.
     pub(super) fn holds_remedy(&self, tokens: Range<usize>) -> bool {
-        self.tokens[tokens].iter().any(|token| token.text == "instead")
+        let tokens = &self.tokens[tokens];
+        let Some(instead) = tokens.iter().position(|token| token.text == "instead") else { return false };
+        // "It warns instead of baking" only tells what happens.
+        tokens.get(instead + 1).is_none_or(|next| next.text != "of")
+            || tokens[..instead].iter().any(|token| token.has(Cue::Action) && !token.text.ends_with('s'))
     }
 
     /// Whether the sentence's own verb comes in the tail, as in "Files such as logs are skipped".

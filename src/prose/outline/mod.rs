@@ -11,9 +11,11 @@ use super::token::{Gap, Kind, Token, tokenize};
 
 /// A line this long that stops without punctuation was probably wrapped by an editor.
 const WRAPPED_LINE_BYTES: usize = 60;
+/// So was a line this long, if it is part of a sentence and the next starts in lower case.
+const SHORT_WRAP_BYTES: usize = 40;
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
 const MAX_LABEL_TOKENS: usize = 4;
-/// Deeper indentation is not told apart, so that measuring it takes bounded time.
+/// Deeper indentation is not told apart.
 const MAX_INDENT: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,12 @@ pub(super) struct Sentence {
     pub parent: Option<usize>,
     /// The index after the last sentence that stands under it.
     pub family_end: usize,
+}
+
+impl Sentence {
+    pub fn is_numbered(&self) -> bool {
+        self.shape == Shape::Item && self.bullet.len() == 2
+    }
 }
 
 pub(super) struct Outline<'a> {
@@ -154,30 +162,36 @@ impl<'a> Outline<'a> {
         if self.bullet_length(at) > 0 || self.heading_length(at) > 0 || last.is_colon() || first.text == "|" {
             return false;
         }
+        let is_item = self.bullet_length(block_start) > 0 || self.label_end(block_start).is_some();
+        // A line that holds the end of one sentence and the start of another is running text, however short.
+        let is_running = || !is_item && (line_start + 1..at - 1).any(|stop| self.ends_sentence(stop));
+        if !is_stop(last) && !first.is_capitalised() && is_running() {
+            return true;
+        }
         if self.label_end(at).is_some_and(|end| self.tokens[end].is_colon() || end == at + 1) {
             return false;
         }
-        let is_item = self.bullet_length(block_start) > 0 || self.label_end(block_start).is_some();
         if is_item && self.indent(at) > self.indent(block_start) {
             return true;
         }
-        let is_long = last.end() - self.tokens[line_start].start >= WRAPPED_LINE_BYTES;
+        let length = last.end() - self.tokens[line_start].start;
+        let is_long = length >= WRAPPED_LINE_BYTES;
+        let is_sentence = !is_item && self.tokens[block_start].is_capitalised();
         let is_unfinished = last.is_comma() || (last.has(Cue::Function) && !last.is_capitalised());
         let is_lower_case = first.kind == Kind::Word && first.text.starts_with(char::is_lowercase);
         let opens_sentence =
             first.is_capitalised() && (first.has(Cue::Preamble) || !first.text.chars().skip(1).any(char::is_uppercase));
         is_unfinished
             || (is_long && !opens_sentence && !is_stop(last))
+            || (is_lower_case && is_sentence && length >= SHORT_WRAP_BYTES && !is_stop(last))
             || (is_lower_case && first.has(Cue::Function) && !first.has(Cue::Action))
     }
 
     fn indent(&self, at: usize) -> usize {
-        self.text[..self.tokens[at].start]
-            .bytes()
-            .rev()
-            .take(MAX_INDENT)
-            .take_while(|byte| matches!(byte, b' ' | b'\t'))
-            .count()
+        // Bold marks and ornaments are no tokens, and may stand between the indentation and the first token.
+        let before = &self.text[at.checked_sub(1).map_or(0, |before| self.tokens[before].end())..self.tokens[at].start];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        line.bytes().take(MAX_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }
 
     fn is_spaced(&self, at: usize) -> bool {
@@ -257,6 +271,14 @@ impl<'a> Outline<'a> {
             "。" | "！" | "？" => !is_stop(next),
             _ if next.gap < Gap::Space => false,
             "." if before.is_some_and(|word| word.has(Cue::Abbreviation)) => false,
+            // "trays: Optional. How many" says what the trays are only after the stop.
+            "." if next.gap == Gap::Space
+                && at >= 3
+                && self.tokens[at - 1].text == "Optional"
+                && self.tokens[at - 2].is_colon() =>
+            {
+                false
+            }
             "." if before.is_some_and(|word| word.has(Cue::OpenEnded) || word.text == ".") => next.is_capitalised(),
             "." | "!" | "?" => token.gap == Gap::None || (token.text == "." && next.is_capitalised()),
             ")" => {

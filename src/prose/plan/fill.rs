@@ -55,6 +55,16 @@ impl Plan<'_> {
         self.depth = Loss::Remark;
     }
 
+    /// A hint goes only to bring a text within its cap, so a text that stays over it keeps all but its examples.
+    pub(super) fn keep_hints(&mut self) {
+        for index in 0..self.kept.len() {
+            let is_example = self.reading.outline.sentences[index].section == Section::Examples;
+            if !is_example && self.help(index) == Some(Help::Hint) {
+                self.keep_in_context(index, &mut Vec::new());
+            }
+        }
+    }
+
     fn room(&self) -> usize {
         self.cap.saturating_add(1).saturating_sub(self.used)
     }
@@ -141,8 +151,12 @@ impl Plan<'_> {
                 && self.reading.guard(index).is_none()
                 && !has(Cue::PointsAhead)
         };
-        is_top_level
-            && sentence.shape == Shape::Prose
+        // One value's line would pass for the whole list of values.
+        let is_hinting_line = sentence.shape == Shape::Item
+            && !self.reading.is_listed_value(&body[0])
+            && self.reading.hints[sentence.body.clone()].contains(&true)
+            && self.needed_parent(index).is_none();
+        ((is_top_level && sentence.shape == Shape::Prose) || is_hinting_line)
             && adds
             && !has(Cue::Boilerplate)
             && body.iter().any(Token::is_content)

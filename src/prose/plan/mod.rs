@@ -46,6 +46,8 @@ impl<'a> Plan<'a> {
         plan.keep_purpose();
         if plan.fits() {
             plan.fill();
+        } else if !plan.fits_without_stop() {
+            plan.keep_hints();
         }
         let text = plan.write();
         if !repeats_name(&text, reading.subject) {
@@ -60,7 +62,12 @@ impl<'a> Plan<'a> {
     /// Some steps of a procedure would pass for all of it.
     fn complete_procedures(&mut self) {
         let outline = &self.reading.outline;
-        let names_steps = |lead| outline.body(lead).iter().any(|token| token.has(Cue::Procedure));
+        // What is numbered under "If it sticks:" is done in that order.
+        let names_steps = |lead: usize| {
+            outline.body(lead).iter().any(|token| token.has(Cue::Procedure))
+                || (outline.body(lead)[0].text == "If"
+                    && outline.children(lead).any(|step| outline.sentences[step].is_numbered()))
+        };
         let is_step = |&index: &usize| {
             let sentence = &outline.sentences[index];
             sentence.shape == Shape::Item && sentence.section == Section::Body
@@ -144,7 +151,7 @@ impl<'a> Plan<'a> {
             added.push(index);
             todo.extend(self.needed_parent(index).map(|parent| (parent, false)));
             if outline.body(index)[0].has(Cue::LeansBack) {
-                todo.extend(self.previous(index).map(|previous| (previous, false)));
+                todo.extend(index.checked_sub(1).map(|previous| (previous, false)));
             }
             if is_wanted && self.needs_its_list(index) {
                 let section = outline.sentences[index].section;
@@ -204,7 +211,9 @@ impl<'a> Plan<'a> {
         let body = outline.body(index);
         let is_plain = outline.sentences[index].shape == Shape::Heading
             || (outline.leads_in(index) && body.len() <= 3 && body[0].has(Cue::PlainHeading));
-        is_plain && self.reading.guard(index).is_none()
+        // Only its label shows that a purpose comes after other sentences.
+        let labels_late_purpose = index > 0 && index + 1 == self.reading.purpose && body[0].has(Cue::PurposeHeading);
+        is_plain && !labels_late_purpose && self.reading.guard(index).is_none()
     }
 
     fn previous(&self, index: usize) -> Option<usize> {

@@ -19,9 +19,30 @@ impl Plan<'_> {
         }
     }
 
+    /// A number would show that an item before it is gone, so the rest of such a list gets dashes.
+    fn written_bullet(&self, index: usize, has_gaps: &[bool]) -> String {
+        let sentence = &self.reading.outline.sentences[index];
+        let bullet = self.bullet(index);
+        if sentence.is_numbered() && sentence.parent.is_some_and(|parent| has_gaps[parent]) {
+            return format!("{}- ", &bullet[..bullet.len() - bullet.trim_start().len()]);
+        }
+        bullet
+    }
+
+    /// For each sentence, whether a numbered item under it is gone.
+    fn gaps(&self) -> Vec<bool> {
+        let mut has_gaps = vec![false; self.kept.len()];
+        for (sentence, kept) in self.reading.outline.sentences.iter().zip(&self.kept) {
+            if let Some(parent) = sentence.parent.filter(|_| sentence.is_numbered() && kept.is_none()) {
+                has_gaps[parent] = true;
+            }
+        }
+        has_gaps
+    }
+
     pub fn write(&self) -> String {
         let outline = &self.reading.outline;
-        let mut out = String::new();
+        let (mut out, has_gaps) = (String::new(), self.gaps());
         let mut last: Option<usize> = None;
         for (index, extract) in self.kept.iter().enumerate().filter_map(|(index, kept)| Some((index, kept.as_ref()?))) {
             if let Some(last) = last {
@@ -30,7 +51,7 @@ impl Plan<'_> {
             }
             // With a bullet, an item whose lead-in is gone would seem to belong to the list before it.
             if outline.sentences[index].parent.is_some_and(|parent| self.kept[parent].is_some()) {
-                out.push_str(&self.bullet(index));
+                out.push_str(&self.written_bullet(index, &has_gaps));
             }
             if outline.sentences[index].shape == Shape::Code {
                 out.push_str(outline.body(index)[0].text);

@@ -73,6 +73,18 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "It can be rye, oat, spelt.",
         "Can be omitted to bake them all.",
         "如果为空则用上一炉。",
+        "It works only for rye.",
+        "Deck ovens support it (rye or oat required).",
+        "The only allowed grain is rye.",
+        "Not available in winter.",
+        "Frozen loaves are rejected.",
+        "Changing it will break the old labels.",
+        "If missing, all are baked.",
+        "Use 'latest' for the last batch.",
+        "Pass null to stop the bake.",
+        "Setting to 1 means automatic.",
+        "It can either be a name or a number.",
+        "Crust - 'soft' suits buns, 'dark' suits rye.",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
     }
@@ -93,6 +105,11 @@ fn other_prose_is_not() {
         "Add salt if required by the shop.",
         "Loaves are ready and don't require a rest.",
         "It is returned by 'list_doughs' or 'add_dough'.",
+        "Use 'next_page' to go on.",
+        "Use a knife when only one slice is needed.",
+        "It suits days where dough needs to be rushed.",
+        "It requires the head baker's permission.",
+        "Authentication is required.",
     ] {
         assert!(!is_guard(sentence, &parameter("dough")), "{sentence}");
     }
@@ -113,6 +130,26 @@ fn what_the_schema_states_is_no_guard() {
         assert!(!is_guard(sentence, &stated), "{sentence}");
     }
     assert!(is_guard("We stock at most 20 loaves.", &stated));
+}
+
+#[test]
+fn a_format_that_a_pattern_states_is_no_guard() {
+    let sentence = "Format: shops/{shop}/ovens/{oven}.";
+    assert!(is_guard(sentence, &parameter("oven")));
+    assert!(!is_guard(sentence, &Subject { has_pattern: true, ..parameter("oven") }));
+}
+
+#[test]
+fn an_enum_of_numbers_does_not_state_their_meanings() {
+    let values = strings(&["0", "1"]);
+    assert!(is_guard("0 = cold, 1 = warm.", &Subject { values: &values, ..parameter("heat") }));
+}
+
+#[test]
+fn a_line_of_arguments_need_not_repeat_its_parameter() {
+    let line = "\nArgs:\n  trays (int, required): How many. Defaults to 2.";
+    assert!(is_guard(line, &tool("bake")));
+    assert!(!is_guard(line, &Subject { defaulted: &["trays"], ..tool("bake") }));
 }
 
 #[test]

@@ -32,3 +32,22 @@ fn a_hint_comes_before_other_sentences_and_before_articles() {
         &[(46, text, "Bake a loaf on stone. Fails if oven is cold."), (25, text, "Bake a loaf on the stone.")],
     );
 }
+
+#[test]
+fn a_text_that_stays_over_its_cap_keeps_its_hints() {
+    let text = "Bake a loaf. Everyone loves it. Never open the door. Requires the head baker's permission.";
+    assert_shortens(
+        &tool("bake"),
+        &[
+            (35, text, "Bake a loaf. Never open the door."),
+            (20, text, "Bake a loaf. Never open the door. Requires the head baker's permission."),
+        ],
+    );
+}
+
+#[test]
+fn a_line_of_arguments_keeps_the_example_that_shows_its_format() {
+    let text =
+        "Bake a loaf. Everyone loves it.\nArgs:\n  oven: The oven (e.g. 'deck.2').\n  baker: Who bakes (e.g. 'Ann').";
+    assert_shortens(&tool("bake"), &[(50, text, "Bake a loaf.\noven: The oven (e.g. 'deck.2').")]);
+}

@@ -35,9 +35,10 @@ fn a_description_that_repeats_the_name_is_an_echo() {
 
 #[test]
 fn so_is_one_that_adds_only_words_of_its_tool() {
-    let is_echo = |text, name, tool_name| without_echoes(text, &Subject { tool_name, ..parameter(name) }).is_some();
+    let is_echo = |text, name, owner| without_echoes(text, &Subject { owner, ..parameter(name) }).is_some();
     assert!(is_echo("The ID of the tray to wash.", "tray_id", "wash_trays"));
     assert!(is_echo("Tray name", "name", "add_tray"));
+    assert!(is_echo("Repository description", "description", "CREATE_REPO"));
     assert!(!is_echo("The tray to wash.", "target", "wash_tray"));
     assert!(!is_echo("The oven to move to", "oven", "move_oven"));
     assert!(!is_echo("The ID of the baker", "id", "list_baker_orders"));
@@ -79,6 +80,8 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         ("An optional note to print. Optional; defaults to none.", "Note to print. Defaults to none."),
         ("Optionally, name a flour", "Name a flour"),
         ("Loaves to bake (optional, default 3)", "Loaves to bake (default 3)"),
+        ("Loaves to bake (optional - default 3)", "Loaves to bake (default 3)"),
+        ("Loaves to bake (1-40, default 3)", "Loaves to bake (default 3)"),
         ("Flour to weigh: rye or whole-wheat.", "Flour to weigh."),
     ] {
         assert_eq!(without_echoes(text, &subject).as_deref(), Some(expected));

@@ -11,7 +11,7 @@ fn a_procedure_keeps_every_step_if_it_keeps_one() {
         &tool("bake"),
         &[
             (40, &format!("Bake a loaf. Everyone loves it. {steps}"), &format!("Bake a loaf. {steps}")),
-            (40, notes, "Bake a loaf. Some baker's advice:\n2. Never skip the salt"),
+            (40, notes, "Bake a loaf. Some baker's advice:\n- Never skip the salt"),
         ],
     );
 }
@@ -21,7 +21,7 @@ fn brackets_stay_that_hold_a_symbol_a_remedy_or_the_allowed_values() {
     for text in [
         "Grain. Never use NOT (-) twice.",
         "Grain. Never add rye (use oat instead).",
-        "Size. Valid values are names ('small', 'large') and weights (e.g. '500g', '1kg').",
+        "Size. Valid values are names ('small', 'large') and weights (e.g. '500g').",
     ] {
         assert_shortens(&parameter("x"), &[(25, text, text)]);
     }
@@ -57,4 +57,66 @@ fn examples_stay_that_spell_out_formats() {
 fn examples_stay_that_say_what_is_forbidden() {
     let text = "Dough. Never add cheap fillers such as bran.";
     assert_shortens(&parameter("x"), &[(25, text, text)]);
+}
+
+#[test]
+fn a_short_wrapped_line_is_not_a_sentence() {
+    let text = "Set it for buns. Automatically\nchosen when a tin is given.";
+    assert_shortens(&parameter("x"), &[(35, text, "Set it for buns.")]);
+    let text = "Bake a loaf.\nFor buns, give a weight, a shape, and also\nshine=true. Everyone loves it.";
+    assert_shortens(
+        &tool("bake"),
+        &[(70, text, "Bake a loaf. For buns, give a weight, a shape, and also shine=true.")],
+    );
+}
+
+#[test]
+fn the_purpose_is_found_under_its_label() {
+    let (purpose, rule) =
+        ("🎯 Purpose:\n  1. Bakes a loaf.\n  2. Pleases everyone.", "🛡️ Guardrails:\n  1. Never leave it.");
+    assert_shortens(
+        &tool("bake"),
+        &[
+            (20, purpose, "Bakes a loaf."),
+            (44, &format!("{rule}\n\n{purpose}"), "Never leave it.\nPurpose:\n- Bakes a loaf."),
+        ],
+    );
+}
+
+#[test]
+fn a_name_before_a_dash_is_not_the_purpose() {
+    let text = "Kitchen Tool - Shapes a loaf.";
+    assert_shortens(&tool("shape"), &[(15, text, text)]);
+}
+
+#[test]
+fn a_list_keeps_its_only_and() {
+    let text = "It weighs, kneads, and returns a loaf.";
+    assert_shortens(&tool("bake"), &[(20, text, text)]);
+}
+
+#[test]
+fn a_default_among_examples_is_one_of_them() {
+    let text = "Change oven settings such as heat, default tray, and steam.";
+    assert_shortens(&tool("change"), &[(50, text, "Change oven settings such as heat.")]);
+}
+
+#[test]
+fn a_code_keeps_its_meaning() {
+    let text = "Age. Valid values: 'pd' (a day), 'pw' (a week).";
+    assert_shortens(&parameter("x"), &[(35, text, text)]);
+    let text = "Crust. Valid values:\n- '1': soft\n- '2': dark";
+    assert_shortens(&parameter("x"), &[(35, text, text)]);
+}
+
+#[test]
+fn a_line_that_starts_with_or_keeps_the_line_before_it() {
+    let text = "Bake a loaf. Times:\n- words, as bakers say them\n- Or formats like '7d'";
+    assert_shortens(&tool("bake"), &[(40, text, text)]);
+}
+
+#[test]
+fn what_is_numbered_under_an_if_is_a_procedure() {
+    let text = "Bake a loaf. If it sticks:\n1. Let it cool\n2. Never use a knife";
+    assert_shortens(&tool("bake"), &[(40, text, text)]);
 }

@@ -47,7 +47,7 @@ fn anything() -> impl Strategy<Value = String> {
 /// Runs `check` on a tool, a plain parameter or a parameter whose schema says a lot.
 fn with_subject<T>(kind: u8, check: impl FnOnce(&Subject) -> T) -> T {
     let (values, bounds) = (strings(&["rye", "spelt"]), strings(&["1", "40"]));
-    let plain = Subject { name: "oven_tray", tool_name: "bake_loaves", required: Some(false), ..Subject::default() };
+    let plain = Subject { name: "oven_tray", owner: "bake_loaves", required: Some(false), ..Subject::default() };
     check(&match kind {
         0 => Subject { is_tool: true, required: None, ..plain },
         1 => plain,

@@ -140,12 +140,12 @@ fn a_cut_leaves_no_part_that_needed_what_went() {
         assert!(shorten(text, 25, &parameter("x"), true).text.ends_with(&text[text.len() - 30..]), "{text}");
     }
     let steps = "Bake. Everyone loves it. You must test it by running\n- the probe\n- the scale";
-    let values = "Bake. Everyone loves it.\n\nValid options (this year):\n  'a': rye\n  'b': oat";
+    let values = "Bake. Everyone loves it.\n\nValid options (this year):\n  'light': rye\n  'heavy': oat";
     assert_shortens(
         &tool("bake"),
         &[
             (20, steps, "Bake. You must test it by running:\n- the probe\n- the scale"),
-            (20, values, "Bake. Valid options:\n 'a'\n 'b'"),
+            (20, values, "Bake. Valid options:\n 'light'\n 'heavy'"),
         ],
     );
 }
@@ -182,7 +182,7 @@ fn a_guard_keeps_only_its_own_clause() {
 
 #[test]
 fn shortening_never_leaves_a_mere_echo() {
-    let subject = Subject { tool_name: "wash_tray", ..parameter("tray_id") };
+    let subject = Subject { owner: "wash_tray", ..parameter("tray_id") };
     assert_shortens(
         &subject,
         &[(40, "The ID of the tray to wash. It is stamped on the rim.", "It is stamped on the rim.")],
@@ -287,4 +287,24 @@ fn a_set_phrase_keeps_its_article() {
         let short = shorten(text, cap, &parameter("slot"), true).text;
         assert!(short.ends_with("at a time.") || short.ends_with("at a time"), "{short}");
     }
+}
+
+#[test]
+fn a_guard_loses_what_it_says_twice() {
+    assert_shortens(
+        &parameter("q"),
+        &[
+            (30, "Label text. Text must be short.", "Label text. Must be short."),
+            (30, "Label text. Maximum of 5 words in the label.", "Label text. Maximum 5 words."),
+            (30, "Trays, comma-separated if more than one.", "Trays, comma-separated."),
+            (45, "Tin. Mutually exclusive with 'x' — give one, not both.", "Tin. Mutually exclusive with 'x'."),
+            (25, "Steam. Default false to save water.", "Steam. Default false."),
+        ],
+    );
+}
+
+#[test]
+fn a_purpose_loses_a_phrase_before_its_format() {
+    let text = "The start time of the morning bake in ISO 8601 format.";
+    assert_shortens(&parameter("start_time"), &[(40, text, "The start time in ISO 8601 format.")]);
 }

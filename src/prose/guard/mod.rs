@@ -1,8 +1,9 @@
 //! Guards: what a caller would get wrong without.
 
-use std::ops::Range;
+mod lookalike;
+mod stated;
 
-use super::cut::is_default_next;
+pub(super) use self::stated::is_bound;
 use super::index::{Key, WordIndex, keys};
 use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section, Shape};
@@ -11,8 +12,6 @@ use super::token::{Gap, Kind, Token};
 use super::value_list::starts_list;
 use super::{Subject, hint};
 
-/// How far past the start of a limit's phrase its numbers are looked for.
-const LIMIT_TOKENS: usize = 8;
 /// How far a guard and what goes with it may stand apart.
 const NEARBY_TOKENS: usize = 16;
 
@@ -27,6 +26,7 @@ pub(super) enum Guard {
     /// A format, a unit or a limit.
     Form,
     Values,
+    /// What leaving it out does, or what a special value does.
     Fallback,
 }
 
@@ -99,6 +99,7 @@ impl<'a> Reading<'a> {
             }
             self.guards[at] = self.guard_at(at).filter(|&guard| match guard {
                 Guard::Rule => true,
+                _ if self.parameter_states(index, at) => false,
                 Guard::Default => !is_aside || at == sentence.body.start,
                 _ if token.has(Cue::SchemaFormat) && sentence.section != Section::Output => true,
                 _ if is_aside => false,
@@ -138,12 +139,17 @@ impl<'a> Reading<'a> {
             Some(Guard::Default)
         } else if token.has(Cue::Rule) && !is_harmless && !self.is_supposed(at) && !self.only_repeats_limit(at) {
             Some(Guard::Rule)
-        } else if self.is_condition(at) && !is_harmless {
+        } else if self.is_condition(at)
+            && !is_harmless
+            && !self.describes_case(at)
+            && !self.asks_access(at)
+            && !self.repeats_exclusion(at)
+        {
             Some(Guard::Condition)
-        } else if token.has(Cue::Fallback) {
+        } else if token.has(Cue::Fallback) || self.gives_special_value(at) {
             Some(Guard::Fallback)
         } else if token.has(Cue::Unit)
-            || token.has(Cue::Format)
+            || (token.has(Cue::Format) && !self.schema_states_format(at))
             || (token.has(Cue::SchemaFormat) && !schema_has_format)
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
@@ -155,46 +161,6 @@ impl<'a> Reading<'a> {
         } else {
             None
         }
-    }
-
-    /// Whether an "if omitted" only goes with a "defaults to" that says as much.
-    fn repeats_default(&self, at: usize, body: &Range<usize>) -> bool {
-        let tokens = &self.outline.tokens;
-        let end = (at + phrase_length(tokens, at, Cue::Fallback)).min(body.end);
-        let ends_clause = end == body.end || tokens[end].kind == Kind::Close;
-        is_default_next(&tokens[end..body.end])
-            || (ends_clause
-                && tokens[body.start..at].iter().rev().take(NEARBY_TOKENS).any(|token| token.has(Cue::DefaultIs)))
-    }
-
-    /// Whether "default" only names a thing, as in "opens your default browser".
-    fn is_default_adjective(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        let is_word = |token: &Token| token.kind == Kind::Word && token.text.is_ascii();
-        let follows_word = tokens[at].gap == Gap::Space
-            && is_word(&tokens[at - 1])
-            && !matches!(tokens[at - 1].text, "by" | "By" | "The");
-        let has_noun = tokens.get(at + 1).is_some_and(|next| {
-            is_word(next) && next.gap == Gap::Space && (next.text == "and" || !next.has(Cue::Function))
-        });
-        tokens[at].text == "default" && follows_word && has_noun && !tokens[at].has(Cue::DefaultIs)
-    }
-
-    /// Whether a "cannot" only supposes: "Reports an error if the file cannot be read".
-    fn is_supposed(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        let mut clause = tokens[..at].iter().rev().take(4).take_while(|token| !token.parts_clauses());
-        tokens[at].text == "cannot" && clause.any(|token| matches!(token.text, "if" | "when"))
-    }
-
-    /// Whether a "must be" has nothing after it but a limit that the schema states.
-    fn only_repeats_limit(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        let limit = phrase_length(tokens, at + 2, Cue::Limit);
-        limit > 0
-            && tokens[at + 1].text == "be"
-            && tokens.get(at + 2 + limit).is_none_or(|next| next.text == ".")
-            && self.schema_states_limit(at + 2)
     }
 
     fn is_condition(&self, at: usize) -> bool {
@@ -219,23 +185,15 @@ impl<'a> Reading<'a> {
             || (self.subject.is_tool && token.text == "Only")
     }
 
-    /// A parameter's `enum` settles what is allowed. A tool's text may speak of any parameter, so a plain
-    /// list of values must match.
-    fn schema_lists_values(&self, at: usize) -> bool {
-        let token = &self.outline.tokens[at];
-        let is_loose = !token.is_nested && !token.has(Cue::Values);
-        let mut listed = self.outline.tokens[at..].iter().take(NEARBY_TOKENS);
-        !self.subject.values.is_empty()
-            && (!self.subject.is_tool || is_loose || listed.any(|token| self.is_listed_value(token)))
-    }
-
-    fn schema_states_limit(&self, at: usize) -> bool {
+    /// "Use 'root' for the top" gives a value, "Use 'next_page' to go on" only names another parameter or a tool.
+    fn gives_special_value(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
-        let phrase = phrase_length(tokens, at, Cue::Limit);
-        let clause = tokens[at..].iter().take(LIMIT_TOKENS).enumerate();
-        let clause = clause.take_while(|(offset, token)| *offset < phrase || !token.parts_clauses());
-        let mut numbers = clause.filter(|(_, token)| token.kind == Kind::Number).peekable();
-        numbers.peek().is_some() && numbers.all(|(_, number)| is_bound(number, self.subject))
+        let phrase = &tokens[at..at + phrase_length(tokens, at, Cue::SpecialValue)];
+        let is_name = |token: &Token| {
+            token.kind == Kind::Literal
+                && (token.text.contains(['_', '(']) || !matches!(self.subject.type_name, None | Some("string")))
+        };
+        !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
     }
 
     /// What follows "returned by" is where a value comes from, not what it may be.
@@ -243,9 +201,4 @@ impl<'a> Reading<'a> {
         let tokens = &self.outline.tokens;
         tokens[at].has(Cue::Alternatives) && !tokens[at.saturating_sub(2)].has(Cue::Source)
     }
-}
-
-pub(super) fn is_bound(number: &Token, subject: &Subject) -> bool {
-    let value = number.text.replace(',', "").parse::<f64>().ok();
-    value.is_some() && subject.bounds.iter().any(|bound| bound.parse().ok() == value)
 }
