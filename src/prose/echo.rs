@@ -114,7 +114,8 @@ impl Finder<'_> {
                 .ending(from..body.end, index == 0)
                 .or_else(|| self.value_tail(from..body.end))
                 .or_else(|| self.paging(from..body.end));
-            echoes.extend(ending.or_else(|| self.inserted(from..body.end).filter(|_| index == 0)));
+            let remark = || self.inserted(from..body.end).or_else(|| self.later_minimum(from..body.end));
+            echoes.extend(ending.or_else(|| remark().filter(|_| index == 0)));
         }
         echoes.retain(|echo| !self.touches_bold(&echo.tokens));
         echoes
@@ -158,6 +159,16 @@ impl Finder<'_> {
             };
             Some(Echo { tokens: at..at + length, kind, is_opening: true })
         })
+    }
+
+    /// A minimum after another remark: "(default 3, min 1)".
+    fn later_minimum(&self, body: Range<usize>) -> Option<Echo> {
+        let is_minimum = |tokens: &[Token]| {
+            matches!(tokens, [comma, word, number, next] if comma.is_comma() && comma.is_nested
+                && word.has(Cue::BoundEcho) && is_bound(number, self.subject) && (next.is_comma() || next.kind == Kind::Close))
+        };
+        let at = body.start + self.outline.tokens[body].windows(4).position(is_minimum)?;
+        Some(Echo { tokens: at..at + 3, kind: Repeats::Bound, is_opening: false })
     }
 
     /// The last words of "Page number for pagination".

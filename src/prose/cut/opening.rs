@@ -1,6 +1,7 @@
 //! Words that only clear the throat before a sentence.
 
 use super::{Finder, Loss};
+use crate::prose::index::key;
 use crate::prose::lexicon::{Cue, phrase_length};
 use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Token};
@@ -134,13 +135,18 @@ impl Finder<'_> {
             subject.required == Some(false)
                 && (is_label || tokens[0].text.ends_with("ly") || !(rest[0].has(Cue::Subordinate) || is_plural))
         };
+        // "The `count` parameter" may be another one.
+        let names_other = matches!(tokens, [article, name, noun, ..]
+            if article.has(Cue::Article) && noun.text == "parameter" && name.is_content() && key(name.text.trim_matches(['`', '\'', '"'])) != key(subject.name));
         length_if(Cue::Courtesy, &|_| true)
             .or_else(|| length_if(Cue::LeadIn, &|_| self.is_purpose))
             .or_else(|| {
-                length_if(Cue::LeadToNoun, &|rest| !subject.is_tool && self.is_purpose && opens_noun_phrase(&rest[0]))
+                length_if(Cue::LeadToNoun, &|rest| {
+                    !subject.is_tool && self.is_purpose && !names_other && opens_noun_phrase(&rest[0])
+                })
             })
             .or_else(|| length_if(Cue::LeadToPurpose, &|_| !subject.is_tool && self.is_purpose))
-            .or_else(|| length_if(idle_subject, &|rest| is_finite_verb(&rest[0])))
+            .or_else(|| length_if(idle_subject, &|rest| !names_other && is_finite_verb(&rest[0])))
             .or_else(|| length_if(Cue::Optional, &repeats_schema))
             .or_else(|| length_if(Cue::Fallback, &|rest| is_default_next(rest)).map(|length| length + 1))
             .unwrap_or(0)

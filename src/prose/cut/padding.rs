@@ -14,6 +14,8 @@ impl Finder<'_> {
             } else if self.tokens[at - 1].has(Cue::Redundant) {
                 let end = at + phrase_length(self.tokens, at - 1, Cue::Redundant).saturating_sub(2);
                 self.add(at..end, Loss::Wordiness);
+            } else if self.tokens[at - 1].has(Cue::InResponse) {
+                self.add_in_response(at);
             } else if self.tokens[at - 1].has(Cue::ListStyle) {
                 self.add_list_of(at - 1);
             } else if self.tokens[at - 1].has(Cue::DefaultIs) {
@@ -25,6 +27,14 @@ impl Finder<'_> {
                     self.add(at - 1..at + 1, loss);
                 }
             }
+        }
+    }
+
+    /// Turns "fields to include in the response" into "fields to include", unless "response" starts a longer noun.
+    fn add_in_response(&mut self, start: usize) {
+        let end = start - 1 + phrase_length(self.tokens, start - 1, Cue::InResponse);
+        if self.tokens.get(end).is_none_or(|next| next.parts_clauses() || next.has(Cue::Subordinate)) {
+            self.add(start..end, Loss::Wordiness);
         }
     }
 

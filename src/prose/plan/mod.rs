@@ -209,7 +209,8 @@ impl<'a> Plan<'a> {
     fn is_plain_heading(&self, index: usize) -> bool {
         let outline = &self.reading.outline;
         let body = outline.body(index);
-        let is_plain = outline.sentences[index].shape == Shape::Heading
+        // With a colon, a heading speaks of the lines under it: "### For rye:".
+        let is_plain = (outline.sentences[index].shape == Shape::Heading && !outline.leads_in(index))
             || (outline.leads_in(index) && body.len() <= 3 && body[0].has(Cue::PlainHeading));
         // Only its label shows that a purpose comes after other sentences.
         let labels_late_purpose = index > 0 && index + 1 == self.reading.purpose && body[0].has(Cue::PurposeHeading);

@@ -82,6 +82,7 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         ("Loaves to bake (optional, default 3)", "Loaves to bake (default 3)"),
         ("Loaves to bake (optional - default 3)", "Loaves to bake (default 3)"),
         ("Loaves to bake (1-40, default 3)", "Loaves to bake (default 3)"),
+        ("Loaves to bake (default 3, min 1, max 40)", "Loaves to bake (default 3, max 40)"),
         ("Flour to weigh: rye or whole-wheat.", "Flour to weigh."),
     ] {
         assert_eq!(without_echoes(text, &subject).as_deref(), Some(expected));

@@ -120,3 +120,16 @@ fn what_is_numbered_under_an_if_is_a_procedure() {
     let text = "Bake a loaf. If it sticks:\n1. Let it cool\n2. Never use a knife";
     assert_shortens(&tool("bake"), &[(40, text, text)]);
 }
+
+#[test]
+fn another_parameter_stays_the_subject_of_its_sentence() {
+    let text = "Options. The 'heat' parameter takes at most 5 levels.";
+    assert_shortens(&parameter("options"), &[(30, text, text)]);
+    assert_shortens(&parameter("heat"), &[(35, text, "Options. Takes at most 5 levels.")]);
+}
+
+#[test]
+fn a_guard_keeps_the_heading_that_scopes_it() {
+    let text = "Bake a loaf.\n### For rye:\n- Everyone loves it\n- Steam is ignored";
+    assert_shortens(&tool("bake"), &[(45, text, "Bake a loaf.\nFor rye:\n- Steam is ignored")]);
+}

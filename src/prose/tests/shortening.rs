@@ -298,6 +298,7 @@ fn a_guard_loses_what_it_says_twice() {
             (30, "Label text. Maximum of 5 words in the label.", "Label text. Maximum 5 words."),
             (30, "Trays, comma-separated if more than one.", "Trays, comma-separated."),
             (45, "Tin. Mutually exclusive with 'x' — give one, not both.", "Tin. Mutually exclusive with 'x'."),
+            (30, "Trays to include in the response when baking.", "Trays to include when baking."),
             (25, "Steam. Default false to save water.", "Steam. Default false."),
         ],
     );
