@@ -39,6 +39,18 @@ def load(path: Path) -> Any:
         return [json.loads(line) for line in text.splitlines() if line.strip()]
 
 
+def parameter_keywords(tool: dict[str, Any]) -> list[str]:
+    """What a tool's parameters state themselves, as `name:keyword`."""
+    schema = next(tool[key] for key in SCHEMA_KEYS if key in tool)
+    properties = schema.get("properties") if isinstance(schema, dict) else None
+    return [
+        f"{name}:{keyword}"
+        for name, parameter in (properties.items() if isinstance(properties, dict) else [])
+        for keyword in ("enum", "default")
+        if isinstance(parameter, dict) and parameter.get(keyword) is not None
+    ]
+
+
 def changes(old: Any, new: Any, name: str = "") -> Iterator[Change]:
     """The long descriptions that differ between two versions of a document."""
     if isinstance(old, list) and isinstance(new, list):
@@ -52,6 +64,7 @@ def changes(old: Any, new: Any, name: str = "") -> Iterator[Change]:
             if isinstance(before, str) and is_long and before.split() != after.split():
                 schemas = [schema for schema in (old, old.get("items")) if isinstance(schema, dict)]
                 stated = [keyword for keyword in STATED_KEYS if any(keyword in schema for schema in schemas)]
+                stated += parameter_keywords(old) if is_tool else []
                 yield Change(old["name"] if is_tool else name, stated, before, after)
         for key in old:
             yield from changes(old[key], new.get(key), key)

@@ -7,6 +7,8 @@ use super::token::{Kind, Token};
 
 /// How far after its "e.g." an example's value is looked for.
 const EXAMPLE_TOKENS: usize = 4;
+/// How far after its verb an instruction's assignment is looked for.
+const INSTRUCTION_TOKENS: usize = 6;
 
 /// For each token, whether a hint starts there.
 pub(super) fn find(reading: &Reading) -> Vec<bool> {
@@ -50,7 +52,15 @@ fn is_hint(reading: &Reading, at: usize) -> bool {
     let is_stated_format = token.has(Cue::Format) && reading.schema_states_format(at);
     (token.has(Cue::Hint) && !token.has(Cue::Harmless))
         || is_stated_format
+        || (token.has(Cue::Imperative) && at > 0 && names_code(&reading.outline.tokens[at..]))
         || (token.has(Cue::Condition) && reading.asks_access(at))
+}
+
+/// Whether an instruction holds an assignment or an acronym, or follows from a reason: "Set steam=true", "Use ARN".
+fn names_code(instruction: &[Token]) -> bool {
+    let mut clause = instruction.iter().take(INSTRUCTION_TOKENS).take_while(|token| !token.parts_clauses());
+    let is_acronym = |word: &Token| word.text.len() > 2 && word.text.bytes().all(|byte| byte.is_ascii_uppercase());
+    instruction[0].text == "so" || clause.any(|token| token.text == "=") || instruction.get(1).is_some_and(is_acronym)
 }
 
 /// Whether the first example has parts, as 'A1:C10' and 'BTC/USD' do, which no plain word could have told.

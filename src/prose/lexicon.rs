@@ -17,7 +17,7 @@ macro_rules! cues {
 
 cues! {
     Rule Condition Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives SpecialValue Source
-    Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Advice
+    Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
     NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article Idiom
@@ -142,9 +142,11 @@ impl Lexicon {
 
 fn match_length(steps: &[Step], tokens: &[Token]) -> Option<usize> {
     let Some((step, later)) = steps.split_first() else { return Some(0) };
-    // A phrase may be wrapped, but does not run into the next sentence.
-    let next =
-        tokens.first().filter(|token| token.gap < Gap::Line || (token.gap == Gap::Line && !token.is_capitalised()));
+    // A phrase may be wrapped, but does not run into the next sentence or item.
+    let starts_item = || tokens[0].kind == Kind::Number && tokens.get(1).is_some_and(|mark| mark.text == ".");
+    let next = tokens
+        .first()
+        .filter(|token| token.gap < Gap::Line || (token.gap == Gap::Line && !token.is_capitalised() && !starts_item()));
     let take = |fits: bool| if fits { match_length(later, &tokens[1..]).map(|length| length + 1) } else { None };
     let is_among = |keys: &[Key]| {
         next.is_some_and(|token| if keys.is_empty() { token.is_content() } else { keys.contains(&token.key) })

@@ -8,6 +8,8 @@ use super::index::{Key, key, plain_words};
 const MAX_BORROWED_WORDS: usize = 3;
 /// No echo is longer.
 const MAX_BYTES: usize = 120;
+/// Endings that are true of any parameter.
+const IDLE_ENDINGS: [&str; 4] = [" for the request", " for the http request", " for the HTTP request", " to execute"];
 /// Words of prose, and how names have them.
 const AS_IN_NAMES: [(&str, &str); 7] = [
     ("identifier", "id"),
@@ -25,8 +27,7 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     let text = text.trim().trim_end_matches('.');
     // "A unique ID" may ask the caller to make one up; "The unique ID" only names one.
     let text = text.strip_prefix("The unique ").filter(|rest| rest.starts_with(['i', 'I'])).unwrap_or(text);
-    let of_request = [" for the request", " for the http request", " for the HTTP request"];
-    let text = of_request.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
+    let text = IDLE_ENDINGS.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '_' | '-');
     if subject.is_tool || text.len() > MAX_BYTES || !text.chars().all(is_plain) {
         return false;

@@ -28,8 +28,9 @@ impl Finder<'_> {
         let is_example = self.tokens[brackets.start + 1].has(Cue::Example);
         let is_needed =
             (before.has(Cue::Incomplete) && !is_example) || (before.kind == Kind::Mark && before.text != "%");
-        let is_condition =
-            matches!(self.tokens[brackets.start + 1].text, "if" | "when") && brackets.end < self.tokens.len();
+        let first = &self.tokens[brackets.start + 1];
+        let is_condition = (matches!(first.text, "if" | "when") && brackets.end < self.tokens.len())
+            || (first.text == "and" && matches!(self.tokens[0].text, "If" | "When"));
         // In "Values (by day): …" they tell one line from the next. After a bare name they only give its type.
         let is_in_label = brackets.start > 1
             && self.start == 0
@@ -76,6 +77,10 @@ impl Finder<'_> {
     /// "Valid sizes are named ones ('small', 'large') and weights (e.g. '500g')".
     fn completes_guard(&self, brackets: Range<usize>) -> bool {
         let before = &self.tokens[brackets.start - 1];
+        if before.has(Cue::Default) && self.tokens[brackets.start + 1].kind == Kind::Number {
+            // As in "Omit it for the default (20 minutes)".
+            return true;
+        }
         match self.head_guard(brackets.start) {
             Some(Guard::Values | Guard::Default) if is_code(before) && self.guards.contains(&Some(Guard::Values)) => {
                 true

@@ -106,6 +106,12 @@ impl Finder<'_> {
         }
     }
 
+    /// The purpose, as far as every other sentence can be compared with it in linear time.
+    fn purpose_opening(&self) -> &[Token<'_>] {
+        let purpose = self.reading.outline.body(self.reading.purpose);
+        &purpose[..purpose.len().min(MAX_TOKENS)]
+    }
+
     fn is_spaced_word(&self, at: usize) -> bool {
         self.tokens.get(at).is_some_and(|token| token.kind == Kind::Word && token.gap >= Gap::Space)
     }

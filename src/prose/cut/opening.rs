@@ -81,7 +81,7 @@ impl Finder<'_> {
         }
         let said = self.tokens[..guard].iter().filter(|token| !token.has(Cue::Article));
         let said: Vec<_> = said.flat_map(|token| name_stems(token.text)).collect();
-        let purpose = self.reading.outline.body(self.reading.purpose);
+        let purpose = self.purpose_opening();
         // "Search query term" names its subject as well as `q` could have.
         let is_purpose_noun = matches!(said[..], [noun] if purpose.iter().any(|token| stem(token.text) == noun))
             && !purpose[1..].iter().any(|token| token.has(Cue::Function) || token.parts_clauses());

@@ -24,7 +24,7 @@ impl Finder<'_> {
                 self.add(at..at + length, loss);
                 // "Name of the given tray" can end as "Name of tray".
                 if self.tokens[at].has(Cue::Padding) && at > self.start + 1 && self.tokens[at - 2].text == "of" {
-                    self.add(at - 1..at + 1, loss);
+                    self.add(at - 1..at + 1, Loss::Grammar);
                 }
             }
         }
@@ -94,7 +94,7 @@ impl Finder<'_> {
             self.can_lose_adjective(at).then_some((1, Loss::Filler))
         } else if token.has(Cue::Padding) {
             let is_plural = self.tokens[at + 1].text.ends_with('s');
-            (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, Loss::Grammar))
+            (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, Loss::Aside))
         } else if token.has(Cue::Article) && !token.has(Cue::Idiom) && !token.is_capitalised() {
             ((before.kind == Kind::Word || before.is_comma()) && self.can_lose_article(at))
                 .then_some((1, Loss::Grammar))

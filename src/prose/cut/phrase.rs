@@ -20,6 +20,15 @@ impl Finder<'_> {
         if !self.is_purpose || !is_start || !is_whole(head, first) || self.holds_main_verb(tail.clone()) {
             return false;
         }
+        // In "the tray to sort by in rush hours", the "by" belongs to the verb before it.
+        let is_stranded =
+            first.is_content() && phrase[1].has(Cue::Phrase) && phrase[1].has(Cue::Subordinate) && first.text == "by";
+        // "Bake buns, a kind that keeps" cannot end on "a kind".
+        let ends_on_apposition =
+            matches!(head, [.., comma, article, _] if comma.is_comma() && article.has(Cue::Article));
+        if is_stranded || ends_on_apposition {
+            return false;
+        }
         let narrows_guard = match self.head_guard(tail.start) {
             None | Some(Guard::Distinction) => false,
             Some(Guard::Form) => {
@@ -39,7 +48,7 @@ impl Finder<'_> {
     /// Whether the phrase after a default or a limit names no more than the subject again: "At most 5 words in the label".
     pub(super) fn only_repeats(&self, tail: Range<usize>, head_words: usize) -> bool {
         let (subject, phrase) = (self.reading.subject, &self.tokens[tail.clone()]);
-        let purpose = self.reading.outline.body(self.reading.purpose);
+        let purpose = self.purpose_opening();
         let is_known = |token: &Token| {
             token.has(Cue::Article)
                 || token.is_nested

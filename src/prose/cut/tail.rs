@@ -111,7 +111,8 @@ impl Finder<'_> {
             None
         } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
             let is_paired = first.is_dash() && self.tokens.iter().filter(|token| token.is_dash()).count() > 1;
-            let is_remedy = head_guard.is_some() && self.holds_remedy(tail);
+            let is_warned = self.tokens[0].has(Cue::Rule) && self.tokens[1].is_colon() && second.has(Cue::Imperative);
+            let is_remedy = head_guard.is_some() && (is_warned || self.holds_remedy(tail));
             // As in "one is gas; the other is wood".
             let is_second_half = second.has(Cue::LeansBack) && second.has(Cue::Article);
             // In "Baker's tool - Shapes a loaf", the purpose is what follows the dash.
@@ -167,7 +168,14 @@ impl Finder<'_> {
             // In "READ THIS FIRST: Bake a loaf", the purpose is what follows the colon.
             let is_label = self.tokens[0].text.is_ascii()
                 && !self.tokens[..tail.start].iter().any(|token| token.text.contains(char::is_lowercase));
+            // "Where it is: a path, a URL, or a name" lists what a string may be.
+            let lists_forms = !self.reading.subject.is_tool
+                && self.reading.subject.values.is_empty()
+                && self.tokens[tail.clone()]
+                    .windows(2)
+                    .any(|pair| pair[0].is_comma() && pair[1].text == "or" && !pair[0].is_nested);
             (expands
+                && !lists_forms
                 && !is_label
                 && !is_one_of_many
                 && !self.tokens[tail.start - 1].has(Cue::FormatNoun)

@@ -83,8 +83,7 @@ impl<'a> Reading<'a> {
         let sentence = self.outline.sentences[index].clone();
         let first = &self.outline.tokens[sentence.body.start];
         let tells_output = (self.subject.is_tool || sentence.parent.is_some()) && first.has(Cue::Output);
-        let is_tool_prose =
-            self.subject.is_tool && (index == 0 || self.outline.label_end(sentence.body.start).is_none());
+        let is_tool_prose = self.subject.is_tool && (index == 0 || self.labelled_line(index).is_none());
         let is_aside = sentence.section != Section::Body;
         let (mut example_end, mut bracket_end) = (0, 0);
         for at in sentence.body.clone() {
@@ -115,6 +114,16 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// Where the line such as "trays: How many. At most 5" starts that a sentence is, or is a later part of.
+    fn labelled_line(&self, index: usize) -> Option<usize> {
+        let sentences = &self.outline.sentences;
+        let item = sentences[index]
+            .parent
+            .filter(|&parent| sentences[index].shape == Shape::Prose && sentences[parent].shape == Shape::Item);
+        let starts = [Some(index), item].into_iter().flatten().map(|line| sentences[line].body.start);
+        starts.into_iter().find(|&start| self.outline.label_end(start).is_some())
+    }
+
     /// The lines under "Never use it for:" or "Valid values:" are guards, whatever they say themselves.
     fn inherited_guard(&self, index: usize) -> Option<Guard> {
         let sentence = &self.outline.sentences[index];
@@ -122,6 +131,13 @@ impl<'a> Reading<'a> {
         let is_heading = self.outline.sentences[parent].shape == Shape::Heading;
         if !self.outline.leads_in(parent) && !is_heading {
             return None;
+        }
+        // Under a string's purpose, "- Sum: the total" can only be one of its values.
+        let is_free_string = self.subject.type_name == Some("string") && self.subject.values.is_empty();
+        let names_value =
+            || sentence.body.len() == 1 || self.outline.label_end(sentence.body.start) == Some(sentence.body.start + 1);
+        if parent == 0 && is_free_string && names_value() {
+            return Some(Guard::Values);
         }
         let lead = self.outline.sentences[parent].body.clone();
         // Only the lead-in's last words speak of the list; looking no further also keeps this linear.

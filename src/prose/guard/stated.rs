@@ -3,7 +3,6 @@
 use super::{NEARBY_TOKENS, Reading};
 use crate::prose::Subject;
 use crate::prose::lexicon::{Cue, phrase_length};
-use crate::prose::outline::Shape;
 use crate::prose::token::{Kind, Token};
 
 /// How far past the start of a limit's phrase its numbers are looked for.
@@ -57,11 +56,7 @@ impl Reading<'_> {
     /// Whether a line such as "trays (int, required): How many. Defaults to 2" says here what its parameter does.
     pub(super) fn parameter_states(&self, sentence: usize, at: usize) -> bool {
         let outline = &self.outline;
-        let item = std::iter::successors(Some(sentence), |&index| outline.sentences[index].parent)
-            .find(|&index| outline.sentences[index].shape == Shape::Item);
-        let Some(start) = item.map(|item| outline.sentences[item].body.start).filter(|_| self.subject.is_tool) else {
-            return false;
-        };
+        let Some(start) = self.labelled_line(sentence).filter(|_| self.subject.is_tool) else { return false };
         let name = outline.tokens[start].text.trim_matches(['`', '\'', '"']);
         let token = &outline.tokens[at];
         outline.label_end(start).is_some_and(|end| {

@@ -84,6 +84,14 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Pass null to stop the bake.",
         "Setting to 1 means automatic.",
         "It can either be a name or a number.",
+        "Required before the bake.",
+        "Optional if a tin is given.",
+        "The old label is invalidated.",
+        "The code is shown only once.",
+        "Big loads may cause a fire.",
+        "Set to 0 for no limit.",
+        "Keep it to 5 words or fewer.",
+        "Use the shop's label syntax.",
         "Crust - 'soft' suits buns, 'dark' suits rye.",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");

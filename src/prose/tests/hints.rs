@@ -51,3 +51,9 @@ fn a_line_of_arguments_keeps_the_example_that_shows_its_format() {
         "Bake a loaf. Everyone loves it.\nArgs:\n  oven: The oven (e.g. 'deck.2').\n  baker: Who bakes (e.g. 'Ann').";
     assert_shortens(&tool("bake"), &[(50, text, "Bake a loaf.\noven: The oven (e.g. 'deck.2').")]);
 }
+
+#[test]
+fn an_instruction_with_an_assignment_is_a_hint() {
+    let text = "Bake. Everyone loves it. Set steam=true for crust.";
+    assert_shortens(&tool("bake"), &[(35, text, "Bake. Set steam=true for crust.")]);
+}

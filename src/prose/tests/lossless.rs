@@ -39,6 +39,7 @@ fn so_is_one_that_adds_only_words_of_its_tool() {
     assert!(is_echo("The ID of the tray to wash.", "tray_id", "wash_trays"));
     assert!(is_echo("Tray name", "name", "add_tray"));
     assert!(is_echo("Repository description", "description", "CREATE_REPO"));
+    assert!(is_echo("The step to execute", "step", "bake"));
     assert!(!is_echo("The tray to wash.", "target", "wash_tray"));
     assert!(!is_echo("The oven to move to", "oven", "move_oven"));
     assert!(!is_echo("The ID of the baker", "id", "list_baker_orders"));

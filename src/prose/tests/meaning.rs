@@ -2,6 +2,7 @@
 
 use super::shortening::assert_shortens;
 use super::{parameter, tool};
+use crate::prose::Subject;
 
 #[test]
 fn a_procedure_keeps_every_step_if_it_keeps_one() {
@@ -132,4 +133,37 @@ fn another_parameter_stays_the_subject_of_its_sentence() {
 fn a_guard_keeps_the_heading_that_scopes_it() {
     let text = "Bake a loaf.\n### For rye:\n- Everyone loves it\n- Steam is ignored";
     assert_shortens(&tool("bake"), &[(45, text, "Bake a loaf.\nFor rye:\n- Steam is ignored")]);
+}
+
+#[test]
+fn the_list_under_a_free_string_gives_its_values() {
+    let subject = Subject { type_name: Some("string"), ..parameter("x") };
+    let text = "Figure to show:\n- Sum: all of the loaves\n- Mean: the usual loaf";
+    assert_shortens(&subject, &[(20, text, "Figure to show:\n- Sum\n- Mean")]);
+}
+
+#[test]
+fn what_completes_a_condition_a_default_or_a_warning_stays() {
+    for text in [
+        "When true (and no tin is given), bakes it.",
+        "Time; omit for the usual default (20 minutes)",
+        "Bake. WARNING: it may run twice — make it safe.",
+        "Place of the recipe: a path, a link, or a name.",
+    ] {
+        assert_shortens(&parameter("x"), &[(25, text, text)]);
+    }
+}
+
+#[test]
+fn a_purpose_does_not_end_before_a_word_that_it_needs() {
+    let text = "Search for baked loaves, a loaf that has left the oven.";
+    assert_shortens(&tool("search"), &[(40, text, text)]);
+    let text = "Tray label text to sort by in rush hours.";
+    assert_shortens(&parameter("tray"), &[(26, text, "Tray label text.")]);
+}
+
+#[test]
+fn a_later_sentence_of_an_argument_gives_its_values() {
+    let text = "Bake.\nArgs:\n  heat: How hot. `high` or `low`.";
+    assert_shortens(&tool("bake"), &[(30, text, "Bake.\nheat: How hot. `high` or `low`.")]);
 }
