@@ -16,7 +16,7 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Alternatives SpecialValue Source
+    Rule Condition Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Choices Alternatives SpecialValue Source
     Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping

@@ -26,13 +26,15 @@ fn starts_glossed_list(tokens: &[Token], at: usize) -> bool {
         && entries.any(|entry| entry[0].is_comma() && starts_entry(entry))
 }
 
-/// Whether a closed list of values follows this bracket or colon, and ends its sentence or is called values.
+/// Whether a closed list of values follows this bracket, colon or dash, and ends its sentence or is called values.
 fn starts_bare_list(tokens: &[Token], at: usize) -> bool {
-    if !(tokens[at].is_colon() || (tokens[at].kind == Kind::Open && tokens[at].gap >= Gap::Space)) {
+    let starts_quotes = tokens[at].is_dash() && tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Literal);
+    if !(tokens[at].is_colon() || starts_quotes || (tokens[at].kind == Kind::Open && tokens[at].gap >= Gap::Space)) {
         return false;
     }
-    if tokens[at].reach == 2 && tokens[at + 1].text.starts_with(['\'', '"']) {
-        // As in "newest first ('desc')".
+    if tokens[at].reach == 2 && (tokens[at + 1].text.starts_with(['\'', '"']) || tokens[at + 1].text.starts_with("`<"))
+    {
+        // As in "newest first ('desc')" and "place (`<shop>,<oven>`)".
         return true;
     }
     let follows_value = matches!(tokens[at.saturating_sub(1)].text, "value" | "values");

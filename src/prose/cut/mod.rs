@@ -76,7 +76,10 @@ pub(super) fn cuts(reading: &Reading, sentence: usize) -> Vec<Cut> {
     finder.find_padding();
     finder.find_asides();
     if !outline.leads_in(sentence) {
-        finder.find_gloss();
+        // A bare value reads as one only in a list, and with no sentence of its own after it.
+        if outline.sentences[sentence].parent.is_some() && outline.descendants(sentence).is_empty() {
+            finder.find_gloss();
+        }
         finder.find_tails();
     }
     finder.cuts.sort_by_key(|cut| (cut.loss, Reverse(cut.tokens.start)));
@@ -126,7 +129,10 @@ impl Finder<'_> {
     fn find_gloss(&mut self) {
         let is_labelled =
             self.start > 0 && (self.tokens[self.start - 1].is_colon() || self.tokens[self.start - 1].is_dash());
-        let lists_values = self.tokens[self.start].kind == Kind::Literal;
+        // After "All ovens:" come the values themselves.
+        let names_group = matches!(self.tokens, [first, second, ..] if first.kind == Kind::Word && second.kind == Kind::Word && second.gap == Gap::Space);
+        let lists_values = self.tokens[self.start].kind == Kind::Literal
+            || (names_group && self.tokens[self.start..].iter().any(Token::is_comma));
         if is_labelled
             && !lists_values
             && !is_code(&self.tokens[0])

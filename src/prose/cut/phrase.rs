@@ -23,10 +23,15 @@ impl Finder<'_> {
         // In "the tray to sort by in rush hours", the "by" belongs to the verb before it.
         let is_stranded =
             first.is_content() && phrase[1].has(Cue::Phrase) && phrase[1].has(Cue::Subordinate) && first.text == "by";
-        // "Bake buns, a kind that keeps" cannot end on "a kind".
-        let ends_on_apposition =
-            matches!(head, [.., comma, article, _] if comma.is_comma() && article.has(Cue::Article));
-        if is_stranded || ends_on_apposition {
+        // "Bake buns, a kind that keeps" cannot end on "a kind", nor "a tin or a tray that fits" on "a tray".
+        let ends_on_apposition = matches!(head, [.., joint, article, _] if (joint.is_comma() || joint.text == "or") && article.has(Cue::Article))
+            && first.has(Cue::Relative);
+        // In "whether to sort by `age` or `size`", the values say what the choice is.
+        let gives_choice = !self.reading.subject.is_tool
+            && phrase
+                .iter()
+                .any(|token| token.kind == Kind::Literal && !token.is_nested && self.reading.is_listed_value(token));
+        if is_stranded || ends_on_apposition || gives_choice {
             return false;
         }
         let narrows_guard = match self.head_guard(tail.start) {

@@ -156,6 +156,12 @@ impl Finder<'_> {
             }
             let is_clause = second.has(Cue::Relative)
                 || matches!(second.text, "so" | "because" | "since" | "as" | "and" | "indicating" | "meaning");
+            // "Never bake it because it is late" forbids only that reason.
+            if first.text == "because"
+                && self.tokens[..tail.start].iter().any(|token| token.text.eq_ignore_ascii_case("never"))
+            {
+                return None;
+            }
             let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
             let is_cut_short = first.is_content() && head_words <= MIN_PHRASE_WORDS;
             (is_reason || (!narrows_guard && !is_cut_short && (is_clause || !self.holds_main_verb(tail))))

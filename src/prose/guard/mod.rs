@@ -109,7 +109,9 @@ impl<'a> Reading<'a> {
                 _ => at >= example_end && (!tells_output || (token.is_nested && token.has(Cue::Limit))),
             });
         }
-        if let Some(inherited) = self.inherited_guard(index) {
+        if let Some(inherited) =
+            self.inherited_guard(index).or_else(|| self.gives_value(index).then_some(Guard::Values))
+        {
             self.guards[sentence.body.start].get_or_insert(inherited);
         }
     }
@@ -124,6 +126,25 @@ impl<'a> Reading<'a> {
         starts.into_iter().find(|&start| self.outline.label_end(start).is_some())
     }
 
+    /// Whether a line such as "- 'sum': the total" gives a value that no `enum` does.
+    fn gives_value(&self, index: usize) -> bool {
+        let (sentence, first) = (&self.outline.sentences[index], &self.outline.body(index)[0]);
+        let is_entry = sentence.shape == Shape::Item
+            && sentence.section == Section::Body
+            && (sentence.body.len() == 1
+                || self.outline.label_end(sentence.body.start) == Some(sentence.body.start + 1));
+        let is_quoted = first.text.starts_with(['\'', '"']);
+        if !is_entry {
+            false
+        } else if self.subject.is_tool {
+            let names_choice = |lead| self.outline.body(lead).last().is_some_and(|last| last.has(Cue::Choices));
+            is_quoted && !self.is_listed_value(first) && sentence.parent.is_some_and(names_choice)
+        } else {
+            let is_string = matches!(self.subject.type_name, None | Some("string"));
+            is_string && self.subject.values.is_empty() && (is_quoted || sentence.parent == Some(0))
+        }
+    }
+
     /// The lines under "Never use it for:" or "Valid values:" are guards, whatever they say themselves.
     fn inherited_guard(&self, index: usize) -> Option<Guard> {
         let sentence = &self.outline.sentences[index];
@@ -131,13 +152,6 @@ impl<'a> Reading<'a> {
         let is_heading = self.outline.sentences[parent].shape == Shape::Heading;
         if !self.outline.leads_in(parent) && !is_heading {
             return None;
-        }
-        // Under a string's purpose, "- Sum: the total" can only be one of its values.
-        let is_free_string = self.subject.type_name == Some("string") && self.subject.values.is_empty();
-        let names_value =
-            || sentence.body.len() == 1 || self.outline.label_end(sentence.body.start) == Some(sentence.body.start + 1);
-        if parent == 0 && is_free_string && names_value() {
-            return Some(Guard::Values);
         }
         let lead = self.outline.sentences[parent].body.clone();
         // Only the lead-in's last words speak of the list; looking no further also keeps this linear.

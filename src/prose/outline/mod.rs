@@ -11,8 +11,6 @@ use super::token::{Gap, Kind, Token, tokenize};
 
 /// A line this long that stops without punctuation was probably wrapped by an editor.
 const WRAPPED_LINE_BYTES: usize = 60;
-/// So was a line this long, if it is part of a sentence and the next starts in lower case.
-const SHORT_WRAP_BYTES: usize = 40;
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
 const MAX_LABEL_TOKENS: usize = 4;
 /// Deeper indentation is not told apart.
@@ -165,7 +163,7 @@ impl<'a> Outline<'a> {
         let is_item = self.bullet_length(block_start) > 0 || self.label_end(block_start).is_some();
         // A line that holds the end of one sentence and the start of another is running text, however short.
         let is_running = || !is_item && (line_start + 1..at - 1).any(|stop| self.ends_sentence(stop));
-        if !is_stop(last) && !first.is_capitalised() && is_running() {
+        if !is_stop(last) && !first.is_capitalised() && (last.has(Cue::Article) || is_running()) {
             return true;
         }
         if self.label_end(at).is_some_and(|end| self.tokens[end].is_colon() || end == at + 1) {
@@ -174,16 +172,14 @@ impl<'a> Outline<'a> {
         if is_item && self.indent(at) > self.indent(block_start) {
             return true;
         }
-        let length = last.end() - self.tokens[line_start].start;
-        let is_long = length >= WRAPPED_LINE_BYTES;
+        let is_long = last.end() - self.tokens[line_start].start >= WRAPPED_LINE_BYTES;
         let is_sentence = !is_item && self.tokens[block_start].is_capitalised();
         let is_unfinished = last.is_comma() || (last.has(Cue::Function) && !last.is_capitalised());
         let is_lower_case = first.kind == Kind::Word && first.text.starts_with(char::is_lowercase);
         let opens_sentence =
             first.is_capitalised() && (first.has(Cue::Preamble) || !first.text.chars().skip(1).any(char::is_uppercase));
         is_unfinished
-            || (is_long && !opens_sentence && !is_stop(last))
-            || (is_lower_case && is_sentence && length >= SHORT_WRAP_BYTES && !is_stop(last))
+            || (!is_stop(last) && ((is_long && !opens_sentence) || (is_lower_case && is_sentence)))
             || (is_lower_case && first.has(Cue::Function) && !first.has(Cue::Action))
     }
 

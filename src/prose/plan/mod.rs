@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::cut::Loss;
 use super::extract::Extract;
-use super::guard::Reading;
+use super::guard::{Guard, Reading};
 use super::index::key;
 use super::lexicon::Cue;
 use super::name_echo::repeats_name;
@@ -201,7 +201,8 @@ impl<'a> Plan<'a> {
         let is_labelled = sentence.shape == Shape::Item
             && outline.label_end(sentence.body.start).is_some_and(|end| end < sentence.body.end);
         let is_top_list = outline.sentences[parent].shape == Shape::Prose && outline.sentences[parent].parent.is_none();
-        let stands_alone = is_labelled && is_top_list && self.reading.guard(parent).is_none();
+        let is_value = self.reading.guards[sentence.body.start] == Some(Guard::Values);
+        let stands_alone = is_labelled && !is_value && is_top_list && self.reading.guard(parent).is_none();
         let is_example = outline.sentences[parent].section == Section::Examples;
         (!stands_alone && !is_example && !self.is_plain_heading(parent)).then_some(parent)
     }

@@ -92,6 +92,13 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Set to 0 for no limit.",
         "Keep it to 5 words or fewer.",
         "Use the shop's label syntax.",
+        "Under no circumstance guess it.",
+        "Only takes effect when the fan is on.",
+        "Not needed when the tin is small.",
+        "On update, omitting it keeps the old one.",
+        "Heat between -5 and 5.",
+        "Shape - 'boule', 'batard', 'ring'.",
+        "Give the place (`<shop>,<oven>`).",
         "Crust - 'soft' suits buns, 'dark' suits rye.",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");

@@ -1,7 +1,7 @@
 //! Cuts that would leave a good sentence with the wrong meaning.
 
 use super::shortening::assert_shortens;
-use super::{parameter, tool};
+use super::{parameter, strings, tool};
 use crate::prose::Subject;
 
 #[test]
@@ -64,6 +64,8 @@ fn examples_stay_that_say_what_is_forbidden() {
 fn a_short_wrapped_line_is_not_a_sentence() {
     let text = "Set it for buns. Automatically\nchosen when a tin is given.";
     assert_shortens(&parameter("x"), &[(35, text, "Set it for buns.")]);
+    let text = "Dict of tray\nnumbers and their\nweights. Everyone loves it.";
+    assert_shortens(&parameter("x"), &[(40, text, "Dict of tray numbers and their weights.")]);
     let text = "Bake a loaf.\nFor buns, give a weight, a shape, and also\nshine=true. Everyone loves it.";
     assert_shortens(
         &tool("bake"),
@@ -166,4 +168,37 @@ fn a_purpose_does_not_end_before_a_word_that_it_needs() {
 fn a_later_sentence_of_an_argument_gives_its_values() {
     let text = "Bake.\nArgs:\n  heat: How hot. `high` or `low`.";
     assert_shortens(&tool("bake"), &[(30, text, "Bake.\nheat: How hot. `high` or `low`.")]);
+}
+
+#[test]
+fn a_tail_stays_that_the_last_word_or_a_prohibition_depends_on() {
+    for text in [
+        "Recipe file path relative to the shop",
+        "Name of the tin or a tray that holds the dough",
+        "Dict mapping tray numbers to their weights",
+        "Bake. Never bake it because it seems late.",
+    ] {
+        assert_shortens(&parameter("x"), &[(28, text, text)]);
+    }
+}
+
+#[test]
+fn a_phrase_stays_that_says_what_the_values_choose() {
+    let values = strings(&["age", "size"]);
+    let text = "Whether to sort trays based on `age` or their `size`.";
+    assert_shortens(&Subject { values: &values, ..parameter("sort_trays") }, &[(30, text, text)]);
+}
+
+#[test]
+fn quoted_actions_that_no_enum_lists_all_stay() {
+    let text =
+        "Tend trays. Everyone loves it.\nActions:\n- \"list\": Shows them\n- \"get\": Shows one. Never guess it.";
+    let expected = "Tend trays. Actions:\n- \"list\"\n- \"get\": Shows one. Never guess it.";
+    assert_shortens(&tool("tend"), &[(20, text, expected)]);
+}
+
+#[test]
+fn the_values_of_a_group_are_no_gloss() {
+    let text = "Grain. Valid options:\n- All ovens: rye, oat";
+    assert_shortens(&parameter("x"), &[(30, text, text)]);
 }
