@@ -51,23 +51,33 @@ def parameter_keywords(tool: dict[str, Any]) -> list[str]:
     ]
 
 
-def changes(old: Any, new: Any, name: str = "") -> Iterator[Change]:
+def own_keywords(schema: Any) -> list[str]:
+    """What a schema, its items and its union's branches state, with the value of a default."""
+    if isinstance(schema, list):
+        return [keyword for branch in schema for keyword in own_keywords(branch)]
+    if not isinstance(schema, dict):
+        return []
+    stated = [f"{key}={json.dumps(schema[key])}" if key == "default" else key for key in STATED_KEYS if key in schema]
+    return stated + own_keywords([schema.get(key) for key in ("items", "anyOf", "oneOf")])
+
+
+def changes(old: Any, new: Any, name: str = "", tool: str = "") -> Iterator[Change]:
     """The long descriptions that differ between two versions of a document."""
     if isinstance(old, list) and isinstance(new, list):
         for before, after in zip(old, new, strict=False):
-            yield from changes(before, after, name)
+            yield from changes(before, after, name, tool)
     elif isinstance(old, dict) and isinstance(new, dict):
         is_tool = isinstance(old.get("name"), str) and any(key in old for key in SCHEMA_KEYS)
         for key in ("description", "modelDescription"):
             before, after = old.get(key), new.get(key, "")
             is_long = isinstance(before, str) and len(before) > (TOOL_CAP if is_tool else PARAMETER_CAP)
             if isinstance(before, str) and is_long and before.split() != after.split():
-                schemas = [schema for schema in (old, old.get("items")) if isinstance(schema, dict)]
-                stated = [keyword for keyword in STATED_KEYS if any(keyword in schema for schema in schemas)]
-                stated += parameter_keywords(old) if is_tool else []
-                yield Change(old["name"] if is_tool else name, stated, before, after)
+                if is_tool:
+                    yield Change(old["name"], parameter_keywords(old), before, after)
+                else:
+                    yield Change(f"{tool}.{name}", own_keywords(old), before, after)
         for key in old:
-            yield from changes(old[key], new.get(key), key)
+            yield from changes(old[key], new.get(key), key, old["name"] if is_tool else tool)
 
 
 def shortened(source: Path, binary: str) -> list[Change]:

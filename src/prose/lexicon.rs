@@ -19,7 +19,7 @@ cues! {
     Rule Condition Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Choices Alternatives SpecialValue Source
     Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
-    ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
+    ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
     NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article Idiom
     LeansBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }

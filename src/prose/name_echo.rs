@@ -6,17 +6,21 @@ use super::index::{Key, key, plain_words};
 
 /// The most words that an echo takes from the tool's name or from the type.
 const MAX_BORROWED_WORDS: usize = 3;
+const MAX_LABEL_WORDS: usize = 2;
+const SORT_WORDS: [&str; 8] = ["sort", "sorting", "order", "ordering", "direction", "results", "for", "by"];
 /// No echo is longer.
 const MAX_BYTES: usize = 120;
 /// Endings that are true of any parameter.
 const IDLE_ENDINGS: [&str; 4] = [" for the request", " for the http request", " for the HTTP request", " to execute"];
 /// Words of prose, and how names have them.
-const AS_IN_NAMES: [(&str, &str); 7] = [
+const AS_IN_NAMES: [(&str, &str); 9] = [
     ("identifier", "id"),
     ("reference", "ref"),
     ("repository", "repo"),
     ("directory", "dir"),
     ("latitude", "lat"),
+    ("starting", "start"),
+    ("ending", "end"),
     ("retrieve", "get"),
     ("fetch", "get"),
 ];
@@ -32,6 +36,10 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     if subject.is_tool || text.len() > MAX_BYTES || !text.chars().all(is_plain) {
         return false;
     }
+    if only_names_sort_order(text, subject) {
+        return true;
+    }
+    let text = text.strip_prefix("Filter by ").filter(|_| is_plainly_filter(subject)).unwrap_or(text);
     let said = || plain_words(text).filter(|word| !is_glue(word)).map(stem);
     let (own, whole_name) = (name_stems(subject.name), stem(subject.name));
     let is_borrowed = |word: &Key| !own.contains(word) && *word != whole_name;
@@ -51,6 +59,36 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     borrowed.len() < said().count()
         && borrowed.iter().all(|word| tool.contains(word) || is_type(word))
         && !settles_doubt
+}
+
+/// "Sort order" tells nothing more of a `direction` whose values are `asc` and `desc`.
+fn only_names_sort_order(text: &str, subject: &Subject) -> bool {
+    let is_among = |word: &str, words: &[&str]| words.iter().any(|own| word.eq_ignore_ascii_case(own));
+    let is_direction = |value: &String| is_among(value, &["asc", "desc", "ascending", "descending"]);
+    subject.values.len() == 2
+        && subject.values.iter().all(is_direction)
+        && plain_words(text).next().is_some()
+        && plain_words(text).all(|word| is_glue(word) || is_among(word, &SORT_WORDS))
+}
+
+/// An `enum` of a tool that lists or searches, as `state` is of `list_orders`.
+fn is_plainly_filter(subject: &Subject) -> bool {
+    let tool = name_stems(subject.owner);
+    !subject.values.is_empty() && ["list", "search"].iter().any(|verb| tool.contains(&stem(verb)))
+}
+
+/// Whether a purpose only labels the parameter, in words that its name or `rest` has too: "Tray name" for `tray`, or
+/// "Tray owner" for `owner` before "Only this tray is washed".
+pub(super) fn only_labels(purpose: &str, rest: &str, subject: &Subject) -> bool {
+    let own = name_stems(subject.name);
+    let said: Vec<_> = plain_words(purpose).filter(|word| !is_glue(word)).map(stem).take(MAX_LABEL_WORDS + 1).collect();
+    let is_known =
+        |word: &Key| own.contains(word) || *word == stem("name") || plain_words(rest).any(|other| stem(other) == *word);
+    !subject.is_tool
+        && !own.is_empty()
+        && said.len() <= MAX_LABEL_WORDS
+        && own.iter().all(|word| said.contains(word))
+        && said.iter().all(is_known)
 }
 
 /// An object's members are parameters of the request, whatever else they are.

@@ -55,18 +55,29 @@ impl Finder<'_> {
             return self.add_inner_tails(inside);
         }
         let is_example = self.tokens[inside.start].has(Cue::Example);
-        if is_example {
-            self.add_more_examples(inside.clone());
-        } else {
+        let head_guard = self.head_guard(brackets.start);
+        if !is_example {
             self.add_inner_tails(inside.clone());
+        } else if head_guard != Some(Guard::Values) {
+            self.add_more_examples(inside.clone());
         }
         if self.completes_guard(brackets.clone()) {
             return;
         }
+        // In "Must have a 'tray' (its number on the rack)" they say what the rule asks for.
+        let explains_demand = match head_guard {
+            Some(Guard::Rule | Guard::Condition) => self.tokens[brackets.start - 1].kind == Kind::Literal,
+            Some(Guard::Values) => {
+                self.tokens[brackets.start - 1].kind == Kind::Word
+                    && !self.tokens[brackets.start.saturating_sub(2)].has(Cue::Values)
+            }
+            _ => false,
+        };
         let restricts = self.tokens[inside].iter().any(|token| token.has(Cue::Restriction));
         let loss = match (spells_out, is_example, restricts) {
             (true, ..) => Loss::Hint,
             (_, true, _) => Loss::Example,
+            _ if explains_demand => Loss::Phrase,
             (.., true) => Loss::Remark,
             _ => Loss::Aside,
         };
@@ -110,6 +121,8 @@ impl Finder<'_> {
                 self.add(at..inside.end, Loss::Example);
             } else if self.repeats_default(at..inside.end) {
                 self.add(at..inside.end, Loss::Filler);
+            } else if self.tokens[inside.start].text == "either" && token.has(Cue::BeGiven) {
+                self.add(at..inside.end, Loss::Wordiness);
             } else if token.is_comma() && token.has(Cue::Afterthought) {
                 self.add(at..inside.end, Loss::Aside);
             }

@@ -101,8 +101,14 @@ impl Finder<'_> {
         } else {
             let length = phrase_length(self.tokens, at, Cue::ThatIs);
             let is_participle = |next: &Token| next.text.ends_with("ed") && next.gap >= Gap::Space;
-            (length > 0 && !before.has(Cue::Function) && self.tokens.get(at + length).is_some_and(is_participle))
-                .then_some((length, Loss::Grammar))
+            // "The bread that will be baked, without baking it" is not yet baked.
+            let is_contrasted =
+                || self.tokens[at + 1].text == "will" && self.tokens[at..].iter().any(|later| later.text == "without");
+            (length > 0
+                && !is_contrasted()
+                && !before.has(Cue::Function)
+                && self.tokens.get(at + length).is_some_and(is_participle))
+            .then_some((length, Loss::Grammar))
         }
     }
 

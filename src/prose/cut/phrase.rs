@@ -90,7 +90,9 @@ impl Finder<'_> {
         let names_itself = named > 0 && (head_words >= MIN_CLAUSE_WORDS || named == own.len());
         let said = || phrase.iter().filter(|token| token.is_content() && !token.is_nested && !token.has(Cue::Function));
         let in_tool_name = said().filter(|token| tool.contains(&stem(token.text))).count();
-        let repeats_own = head_words >= MIN_CLAUSE_WORDS && adds_name_word(subject.name, phrase, head);
+        // For `file_paths`, "to files or folders" says more than the name.
+        let widens_name = phrase.windows(2).any(|pair| own.contains(&stem(pair[0].text)) && pair[1].text == "or");
+        let repeats_own = head_words >= MIN_CLAUSE_WORDS && !widens_name && adds_name_word(subject.name, phrase, head);
         let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
         if phrase[0].text == "of" && head[head.len() - 1].has(Cue::Quantity) {
             return false;
@@ -98,8 +100,9 @@ impl Finder<'_> {
         if head[0].has(Cue::Action) && adds_name_word(subject.name, phrase, head) {
             return false;
         }
-        let is_recognisable =
-            named > 0 || repeats_own || head_words > MIN_PHRASE_WORDS || head.iter().any(|token| token.text == "of");
+        // "Up to 40 words" gives a limit, and not yet a purpose.
+        let is_telling = head_words > MIN_PHRASE_WORDS && !head[0].has(Cue::Limit);
+        let is_recognisable = named > 0 || repeats_own || is_telling || head.iter().any(|token| token.text == "of");
         (is_long && is_recognisable)
             || (is_noun_phrase && (repeats_own || repeats_tool || (own.len() > 1 && named == own.len())))
     }

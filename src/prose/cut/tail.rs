@@ -125,7 +125,8 @@ impl Finder<'_> {
         } else if is_example {
             let spells_out = self.tokens[tail.start - 1].has(Cue::FormatNoun) && first.is_content();
             // "Accepts options such as …" says nothing but its examples.
-            let is_hollow = !self.is_purpose && head_guard.is_none() && head_words <= MIN_PHRASE_WORDS;
+            let is_hollow = !self.is_purpose
+                && head_words <= if head_guard.is_none() { MIN_PHRASE_WORDS } else { MIN_CLAUSE_WORDS };
             // In "Use a date like '2031-05-06' without a time", the rule goes on after its example.
             let goes_on = head_guard.is_some() && self.tokens[tail.clone()].iter().any(|token| token.text == "without");
             (!spells_out && !is_hollow && !goes_on && !self.holds_main_verb(tail)).then_some(Loss::Example)

@@ -82,7 +82,8 @@ impl<'a> Reading<'a> {
     fn mark_sentence(&mut self, index: usize) {
         let sentence = self.outline.sentences[index].clone();
         let first = &self.outline.tokens[sentence.body.start];
-        let tells_output = (self.subject.is_tool || sentence.parent.is_some()) && first.has(Cue::Output);
+        let tells_output = ((self.subject.is_tool || sentence.parent.is_some()) && first.has(Cue::Output))
+            || self.is_listed_result(index);
         let is_tool_prose = self.subject.is_tool && (index == 0 || self.labelled_line(index).is_none());
         let is_aside = sentence.section != Section::Body;
         let (mut example_end, mut bracket_end) = (0, 0);
@@ -114,6 +115,14 @@ impl<'a> Reading<'a> {
         {
             self.guards[sentence.body.start].get_or_insert(inherited);
         }
+    }
+
+    /// Whether a line stands under a tool's opening "Get a tray's details, including:".
+    fn is_listed_result(&self, index: usize) -> bool {
+        let outline = &self.outline;
+        self.subject.is_tool
+            && outline.sentences[index].parent == Some(0)
+            && outline.source(outline.sentences[0].stop.clone()).contains("including")
     }
 
     /// Where the line such as "trays: How many. At most 5" starts that a sentence is, or is a later part of.
@@ -207,7 +216,10 @@ impl<'a> Reading<'a> {
         // So does an exception to the guard before it.
         let is_but =
             token.text == "However" && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].iter().any(Option::is_some);
+        // The answer to "Have you preheated it?"
+        let is_answer = token.has(Cue::LeansBack) && token.text == "If" && tokens[at.saturating_sub(1)].text == "?";
         is_remedy
+            || is_answer
             || is_but
             || (token.has(Cue::Condition) && !heads_list)
             || is_shouted

@@ -44,7 +44,7 @@ impl Plan<'_> {
     }
 
     /// Hints get their room before articles and trailing phrases do.
-    fn add_hints(&mut self) {
+    pub(super) fn add_hints(&mut self) {
         if !self.reading.hints.contains(&true) {
             return;
         }

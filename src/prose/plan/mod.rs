@@ -10,7 +10,7 @@ use super::extract::Extract;
 use super::guard::{Guard, Reading};
 use super::index::key;
 use super::lexicon::Cue;
-use super::name_echo::repeats_name;
+use super::name_echo::{only_labels, repeats_name};
 use super::outline::{Section, Shape};
 
 /// Each attempt may walk a long chain of sentences that lean on each other, so their number is bounded.
@@ -51,12 +51,26 @@ impl<'a> Plan<'a> {
         }
         let text = plan.write();
         if !repeats_name(&text, reading.subject) {
-            return text;
+            return plan.hint_for_label().unwrap_or(text);
         }
         // What only repeats the names would be dropped next, so the room is better spent on anything else.
         plan.put(reading.purpose, None);
         plan.fill();
         plan.write()
+    }
+
+    /// The hint that follows a mere label, if there is room for either but not for both.
+    fn hint_for_label(&mut self) -> Option<String> {
+        let (purpose, next) = (self.reading.purpose, self.reading.purpose + 1);
+        let is_alone = self.kept.iter().flatten().count() == 1 && self.reading.guard(purpose).is_none();
+        if !is_alone || next == self.kept.len() || !self.is_purpose_label(next) {
+            return None;
+        }
+        self.put(purpose, None);
+        self.add_hints();
+        self.kept[next].as_ref()?;
+        self.fill();
+        Some(self.write())
     }
 
     /// Some steps of a procedure would pass for all of it.
@@ -93,7 +107,8 @@ impl<'a> Plan<'a> {
             return;
         }
         // So does a purpose that says no more than the names.
-        let is_only_name = self.is_purpose_echo();
+        let other = (0..self.kept.len()).find(|&index| index != self.reading.purpose && self.kept[index].is_some());
+        let is_only_name = self.is_purpose_echo() || other.is_some_and(|other| self.is_purpose_label(other));
         if is_only_name && added == [self.reading.purpose] && self.kept.iter().flatten().count() > 1 {
             self.put(self.reading.purpose, None);
             if self.fits() {
@@ -107,6 +122,12 @@ impl<'a> Plan<'a> {
     fn is_purpose_echo(&self) -> bool {
         let outline = &self.reading.outline;
         repeats_name(outline.source(outline.sentences[self.reading.purpose].body.clone()), self.reading.subject)
+    }
+
+    fn is_purpose_label(&self, beside: usize) -> bool {
+        let outline = &self.reading.outline;
+        let source = |index: usize| outline.source(outline.sentences[index].body.clone());
+        only_labels(source(self.reading.purpose), source(beside), self.reading.subject)
     }
 
     fn cut_all(&mut self, deepest: Loss) {

@@ -57,3 +57,13 @@ fn an_instruction_with_an_assignment_is_a_hint() {
     let text = "Bake. Everyone loves it. Set steam=true for crust.";
     assert_shortens(&tool("bake"), &[(35, text, "Bake. Set steam=true for crust.")]);
 }
+
+#[test]
+fn a_mere_label_gives_way_to_a_hint_or_a_guard_that_fits_only_without_it() {
+    let hint = "If given with oven, only this tray is listed.";
+    let text = format!("Tray owner. {hint}");
+    assert_shortens(&parameter("owner"), &[(45, &text, hint), (30, &text, "Tray owner.")]);
+    assert_shortens(&parameter("owner"), &[(45, &format!("Shop owner. {hint}"), "Shop owner.")]);
+    let text = "Tray name. If omitted, all are washed.";
+    assert_shortens(&parameter("tray"), &[(30, text, "If omitted, all are washed."), (20, text, text)]);
+}

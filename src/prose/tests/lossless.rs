@@ -134,3 +134,16 @@ fn a_default_becomes_the_last_sentence() {
         assert_eq!(with_default(text, "30"), expected);
     }
 }
+
+#[test]
+fn an_enum_can_show_that_it_sorts_or_filters() {
+    let is_echo = |text, name, owner, values: &[&str]| {
+        without_echoes(text, &Subject { owner, values: &strings(values), ..parameter(name) }).is_some()
+    };
+    assert!(is_echo("Sort order for results", "direction", "find", &["ASC", "DESC"]));
+    assert!(!is_echo("Sort order by age", "direction", "find", &["asc", "desc"]));
+    assert!(!is_echo("Sort order", "direction", "find", &["up", "down"]));
+    assert!(is_echo("Filter by crust.", "crust", "list_loaves", &["soft", "dark"]));
+    assert!(!is_echo("Filter by crust.", "crust", "discard_loaves", &["soft", "dark"]));
+    assert!(!is_echo("Filter by crust.", "crust", "list_loaves", &[]));
+}

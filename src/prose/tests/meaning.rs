@@ -202,3 +202,57 @@ fn the_values_of_a_group_are_no_gloss() {
     let text = "Grain. Valid options:\n- All ovens: rye, oat";
     assert_shortens(&parameter("x"), &[(30, text, text)]);
 }
+
+#[test]
+fn a_sentence_keeps_the_words_that_its_later_half_hangs_on() {
+    for text in [
+        "Bake. Note that it must rest and that it may crack.",
+        "Bake. Never weigh dough that will be frozen without wrapping it.",
+        "Bake.\nLabel format:\n- Use names like 'rye/dark'",
+    ] {
+        assert_shortens(&tool("bake"), &[(10, text, text)]);
+    }
+    let text = "Bake. Never weigh dough that will be frozen without wrapping it.";
+    assert_shortens(&tool("bake"), &[(55, text, text)]);
+}
+
+#[test]
+fn brackets_that_explain_a_guard_go_only_to_reach_the_cap() {
+    let text = "Order. Must have 'tray' (its rack number) set.";
+    assert_shortens(&parameter("x"), &[(30, text, "Order. Must have 'tray' set."), (20, text, text)]);
+    let text = "Key. Valid fields: size, crust (soft/dark), age.";
+    assert_shortens(&parameter("x"), &[(20, text, text)]);
+}
+
+#[test]
+fn examples_of_allowed_values_stay_whole() {
+    let text = "Rest. Valid values include spans (e.g. '1h', '2h', '1d').";
+    assert_shortens(&parameter("x"), &[(20, text, text)]);
+}
+
+#[test]
+fn a_purpose_is_more_than_a_limit_or_half_of_a_choice() {
+    let text = "Up to a 40-word sentence for the label of a loaf.";
+    assert_shortens(&parameter("query"), &[(30, text, text)]);
+    let text = "Absolute paths to files or folders.";
+    assert_shortens(&parameter("file_paths"), &[(20, text, text)]);
+}
+
+#[test]
+fn a_choice_in_brackets_loses_its_verb_before_the_purpose_loses_a_phrase() {
+    let text = "ID of the tray to put it after (either after_id or before_id should be given)";
+    let short = "ID of the tray to put it after (either after_id or before_id).";
+    assert_shortens(&parameter("after_id"), &[(65, text, short)]);
+}
+
+#[test]
+fn a_list_of_results_leaves_no_lone_line_behind() {
+    let text = "Get details of a tray, including:\n- size\n- last slot (zero-indexed)";
+    assert_shortens(&tool("get_tray"), &[(30, text, "Get details of a tray.")]);
+}
+
+#[test]
+fn a_question_keeps_its_answer() {
+    let text = "Bake. Important: is the oven hot? If not, stop.";
+    assert_shortens(&tool("bake"), &[(35, text, text)]);
+}
