@@ -36,17 +36,21 @@ impl<'a> Extract<'a> {
 
     /// Makes the cuts whose loss is at most `deepest`, and takes back the others.
     pub fn cut(&mut self, deepest: Loss) {
-        let bits = self.cuts.iter().enumerate().filter(|(_, cut)| cut.loss <= deepest);
-        self.made = bits.fold(0, |made, (bit, _)| made | 1 << bit);
+        self.made = self.set_of(|cut| cut.loss <= deepest);
+    }
+
+    fn set_of(&self, is_member: impl Fn(&Cut) -> bool) -> CutSet {
+        self.cuts.iter().enumerate().filter(|(_, cut)| is_member(cut)).fold(0, |set, (bit, _)| set | 1 << bit)
     }
 
     /// Takes back the cuts of the given losses, the most missed first, as far as `room` more characters allow.
     /// Returns how many it used.
     pub fn restore(&mut self, losses: &[Loss], room: usize) -> usize {
         let before = self.length();
+        let glosses = self.set_of(|cut| cut.is_gloss);
         for bit in (0..self.cuts.len()).rev().filter(|&bit| losses.contains(&self.cuts[bit].loss)) {
             let made = self.made;
-            self.made &= !(1 << bit);
+            self.made &= !if self.cuts[bit].is_gloss { glosses } else { 1 << bit };
             if self.made != made && self.length() > before.saturating_add(room) {
                 self.made = made;
             }

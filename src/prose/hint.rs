@@ -67,5 +67,11 @@ fn names_code(instruction: &[Token]) -> bool {
 fn shows_form(examples: &[Token]) -> bool {
     let value = examples.iter().take(EXAMPLE_TOKENS).find(|token| token.kind == Kind::Literal);
     let is_code = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && text.contains(['-', '_']);
-    value.is_some_and(|value| value.text.contains([':', '/', '@', '=', '|', '*', '.', ',']) || is_code(value.text))
+    // As in '5m'.
+    let has_unit = |text: &str| {
+        let bare = text.trim_matches(['\'', '"', '`']);
+        bare.starts_with(|c: char| c.is_ascii_digit()) && bare.ends_with(char::is_alphabetic)
+    };
+    let has_parts = |text: &str| text.contains([':', '/', '@', '=', '|', '*', '.', ',']);
+    value.is_some_and(|value| has_parts(value.text) || is_code(value.text) || has_unit(value.text))
 }

@@ -16,11 +16,11 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Choices Alternatives SpecialValue Source
+    Rule Condition NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Choices Alternatives SpecialValue Source
     Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
-    NeedsComplement NounLikeVerb Relative Action Quantity Verb Function Incomplete Article Idiom
+    NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity Verb Function Incomplete Article Idiom
     LeansBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 
@@ -108,6 +108,7 @@ impl Lexicon {
         let mut steps = Vec::new();
         for word in phrase.trim_start_matches('^').split(' ') {
             assert!(!word.is_empty(), "one space parts the words of a phrase: {phrase}");
+            assert!(!word.contains("<word>") || !word.contains('|'), "<word> stands by itself: {phrase}");
             let choices = |word: &str| word.split('|').filter(|&word| word != "<word>").map(key).collect();
             match word.strip_suffix('?') {
                 Some(word) => steps.push(Step::Maybe(choices(word))),
@@ -120,6 +121,7 @@ impl Lexicon {
             }
         }
         let [Step::OneOf(firsts), rest @ ..] = &steps[..] else { panic!("a phrase starts with a word: {phrase}") };
+        assert!(!firsts.is_empty(), "a phrase does not start with <word>: {phrase}");
         let (starts_clause, seconds, rest) = (phrase.starts_with('^'), first_bits(rest), Arc::<[Step]>::from(rest));
         for &first in firsts {
             let phrase = Phrase { cue, starts_clause, seconds, rest: rest.clone() };

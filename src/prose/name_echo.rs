@@ -39,8 +39,9 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     if only_names_sort_order(text, subject) {
         return true;
     }
-    let text = text.strip_prefix("Filter by ").filter(|_| is_plainly_filter(subject)).unwrap_or(text);
-    let said = || plain_words(text).filter(|word| !is_glue(word)).map(stem);
+    let filtered = text.strip_prefix("Filter ").filter(|rest| rest.contains("by ") && is_plainly_filter(subject));
+    let is_idle = |word: &str| is_glue(word) || (filtered.is_some() && word == "by");
+    let said = || plain_words(filtered.unwrap_or(text)).filter(|word| !is_idle(word)).map(stem);
     let (own, whole_name) = (name_stems(subject.name), stem(subject.name));
     let is_borrowed = |word: &Key| !own.contains(word) && *word != whole_name;
     let borrowed: Vec<_> = said().filter(is_borrowed).take(MAX_BORROWED_WORDS + 1).collect();
@@ -107,7 +108,10 @@ fn is_glue(word: &str) -> bool {
 /// A word's identity, singular or plural, in prose or as names have it.
 pub(super) fn stem(word: &str) -> Key {
     let word = word.strip_suffix(['s', 'S']).unwrap_or(word);
-    key(AS_IN_NAMES.iter().find(|(long, _)| long.eq_ignore_ascii_case(word)).map_or(word, |(_, short)| short))
+    let word = AS_IN_NAMES.iter().find(|(long, _)| long.eq_ignore_ascii_case(word)).map_or(word, |(_, short)| short);
+    // "Bakery" and "bakeries".
+    let root = ["ie", "IE", "y", "Y"].iter().find_map(|ending| word.strip_suffix(ending));
+    key(root.filter(|root| root.len() > 3).unwrap_or(word))
 }
 
 pub(super) fn name_stems(name: &str) -> Vec<Key> {

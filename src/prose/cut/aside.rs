@@ -96,7 +96,10 @@ impl Finder<'_> {
             Some(Guard::Values | Guard::Default) if is_code(before) && self.guards.contains(&Some(Guard::Values)) => {
                 true
             }
-            Some(Guard::Rule | Guard::Condition) => self.holds_remedy(brackets),
+            Some(Guard::Rule | Guard::Condition) => {
+                // As in "Give rye or oats (or both)".
+                self.tokens[brackets.start + 1].text == "or" || self.holds_remedy(brackets)
+            }
             Some(Guard::Values) => {
                 before.kind == Kind::Word && self.tokens[brackets].iter().any(|token| token.kind == Kind::Literal)
             }

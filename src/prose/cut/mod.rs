@@ -48,6 +48,8 @@ pub(super) struct Cut {
     /// An article further back that would be wrong without them.
     pub article: Option<usize>,
     pub loss: Loss,
+    /// Whether they are brackets that explain one of the schema's values. A sentence keeps all of those or none.
+    pub is_gloss: bool,
 }
 
 /// The cuts that a sentence allows, in the order in which to make them. None touches a guard.
@@ -103,9 +105,28 @@ impl Finder<'_> {
     }
 
     fn add_with_article(&mut self, tokens: Range<usize>, article: Option<usize>, loss: Loss) {
+        if self.breaks_article(tokens.clone()) {
+            return;
+        }
         if !tokens.is_empty() && self.guards[tokens.clone()].iter().all(Option::is_none) {
+            let follows_value =
+                || self.tokens[..tokens.start].last().is_some_and(|it| self.reading.is_listed_value(it));
+            let is_gloss = self.tokens[tokens.start].kind == Kind::Open && follows_value();
             let loss = if self.hints[tokens.clone()].contains(&true) { Loss::Hint } else { loss };
-            self.cuts.push(Cut { tokens, article, loss });
+            self.cuts.push(Cut { tokens, article, loss, is_gloss });
+        }
+    }
+
+    /// Whether "a unique identifier" would become "a identifier".
+    fn breaks_article(&self, tokens: Range<usize>) -> bool {
+        let (Some(before), Some(after)) = (self.tokens[..tokens.start].last(), self.tokens.get(tokens.end)) else {
+            return false;
+        };
+        let starts_with_vowel = after.text.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O', 'U']);
+        match before.text {
+            "a" | "A" => starts_with_vowel,
+            "an" | "An" => !starts_with_vowel,
+            _ => false,
         }
     }
 

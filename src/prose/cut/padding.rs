@@ -86,6 +86,9 @@ impl Finder<'_> {
         let opens_clause = before.has(Cue::Subordinate) && token.has(Cue::Article) && before.text != "without";
         if !self.is_between_words(at) || (before.has(Cue::Restriction) && !opens_clause) {
             None
+        } else if before.is_comma() && matches!(token.text, "this" | "it") && self.tokens[at + 1].text == "will" {
+            // As in "If omitted, it will use the last tray".
+            self.tokens[0].has(Cue::Fallback).then_some((1, Loss::Grammar))
         } else if token.has(Cue::Adverb) {
             (!self.is_restricted(at)).then_some((1, Loss::Filler))
         } else if token.has(Cue::Manner) {

@@ -93,11 +93,13 @@ impl Finder<'_> {
         // For `file_paths`, "to files or folders" says more than the name.
         let widens_name = phrase.windows(2).any(|pair| own.contains(&stem(pair[0].text)) && pair[1].text == "or");
         let repeats_own = head_words >= MIN_CLAUSE_WORDS && !widens_name && adds_name_word(subject.name, phrase, head);
-        let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count();
+        // One word is no purpose unless the tool's name gives its object: "Path" for "Path to the oven's log".
+        let gives_object = head_words > 1 || said().next_back().is_some_and(|last| tool.contains(&stem(last.text)));
+        let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count() && gives_object;
         if phrase[0].text == "of" && head[head.len() - 1].has(Cue::Quantity) {
             return false;
         }
-        if head[0].has(Cue::Action) && adds_name_word(subject.name, phrase, head) {
+        if head[0].has(Cue::Action) && (phrase[0].text == "by" || adds_name_word(subject.name, phrase, head)) {
             return false;
         }
         // "Up to 40 words" gives a limit, and not yet a purpose.
@@ -121,7 +123,10 @@ fn mentions(tokens: &[Token], word: Key) -> bool {
 fn is_whole(head: &[Token], next: &Token) -> bool {
     let has = |tokens: &[Token], cue| tokens.iter().any(|token| token.has(cue) && !token.is_nested);
     let last = &head[head.len() - 1];
-    let is_participle = (last.text.ends_with("ed") || last.text.ends_with("ing")) && !last.has(Cue::NounLikeVerb);
+    let ends_like_participle = last.text.ends_with("ed") || last.text.ends_with("ing");
+    let is_participle = (ends_like_participle && !last.has(Cue::NounLikeVerb)) || last.has(Cue::IrregularParticiple);
+    // "Trays accessible" has lost to whom.
+    let is_adjective = (last.text.ends_with("ible") || last.text.ends_with("able")) && matches!(next.text, "by" | "to");
     let is_complement = matches!(next.text, "to" | "with" | "from" | "into" | "as") && has(head, Cue::NeedsComplement);
     // In "the branch that the job starts from", no word before the clause's end is a place to stop.
     let is_in_clause =
@@ -135,5 +140,5 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     let leads_on = is_bare_verb || last.text.ends_with("ly") || last.kind == Kind::Literal;
     // In "rye for buns or oats for cakes", the first phrase would seem to cover both.
     let is_parallel = head.iter().skip_while(|token| token.text != next.text).any(|token| token.text == "or");
-    !(is_parallel || is_participle || leads_on || is_complement || is_in_clause || sweeps)
+    !(is_parallel || is_participle || is_adjective || leads_on || is_complement || is_in_clause || sweeps)
 }

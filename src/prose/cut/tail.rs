@@ -34,12 +34,12 @@ impl Finder<'_> {
 
     fn add_tail(&mut self, tail: Range<usize>, head_words: usize) {
         let loss = self.remark_loss(tail.clone(), head_words).filter(|_| head_words >= MIN_CLAUSE_WORDS);
-        if loss == Some(Loss::Example) {
-            self.add_more_examples(tail.clone());
-        }
         // In "Never add fillers such as bran", the examples say what is forbidden.
         let names_forbidden = self.tokens[tail.start].text == "such"
             && matches!(self.head_guard(tail.start), Some(Guard::Rule | Guard::Condition));
+        if loss == Some(Loss::Example) && !names_forbidden {
+            self.add_more_examples(tail.clone());
+        }
         let loss = loss.map(|loss| if names_forbidden { Loss::Hint } else { loss });
         let loss = loss.or_else(|| self.only_repeats(tail.clone(), head_words).then_some(Loss::Remark));
         if let Some(loss) = loss.or_else(|| self.can_lose_phrase(tail.clone(), head_words).then_some(Loss::Phrase)) {

@@ -1,12 +1,13 @@
 //! Guards: what a caller would get wrong without.
 
+mod list;
 mod lookalike;
 mod stated;
 
 pub(super) use self::stated::is_bound;
 use super::index::{Key, WordIndex, keys};
 use super::lexicon::{Cue, phrase_length};
-use super::outline::{Outline, Section, Shape};
+use super::outline::{Outline, Section};
 use super::purpose::purpose;
 use super::token::{Gap, Kind, Token};
 use super::value_list::starts_list;
@@ -56,6 +57,7 @@ impl<'a> Reading<'a> {
         for sentence in 0..reading.outline.sentences.len() {
             reading.mark_sentence(sentence);
         }
+        reading.mark_cases();
         let has_word = |token: &Token, word| keys(token.text).any(|own| own == word);
         if let Some(at) =
             distinction.and_then(|word| reading.outline.tokens.iter().position(|token| has_word(token, word)))
@@ -117,58 +119,6 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Whether a line stands under a tool's opening "Get a tray's details, including:".
-    fn is_listed_result(&self, index: usize) -> bool {
-        let outline = &self.outline;
-        self.subject.is_tool
-            && outline.sentences[index].parent == Some(0)
-            && outline.source(outline.sentences[0].stop.clone()).contains("including")
-    }
-
-    /// Where the line such as "trays: How many. At most 5" starts that a sentence is, or is a later part of.
-    fn labelled_line(&self, index: usize) -> Option<usize> {
-        let sentences = &self.outline.sentences;
-        let item = sentences[index]
-            .parent
-            .filter(|&parent| sentences[index].shape == Shape::Prose && sentences[parent].shape == Shape::Item);
-        let starts = [Some(index), item].into_iter().flatten().map(|line| sentences[line].body.start);
-        starts.into_iter().find(|&start| self.outline.label_end(start).is_some())
-    }
-
-    /// Whether a line such as "- 'sum': the total" gives a value that no `enum` does.
-    fn gives_value(&self, index: usize) -> bool {
-        let (sentence, first) = (&self.outline.sentences[index], &self.outline.body(index)[0]);
-        let is_entry = sentence.shape == Shape::Item
-            && sentence.section == Section::Body
-            && (sentence.body.len() == 1
-                || self.outline.label_end(sentence.body.start) == Some(sentence.body.start + 1));
-        let is_quoted = first.text.starts_with(['\'', '"']);
-        if !is_entry {
-            false
-        } else if self.subject.is_tool {
-            let names_choice = |lead| self.outline.body(lead).last().is_some_and(|last| last.has(Cue::Choices));
-            is_quoted && !self.is_listed_value(first) && sentence.parent.is_some_and(names_choice)
-        } else {
-            let is_string = matches!(self.subject.type_name, None | Some("string"));
-            is_string && self.subject.values.is_empty() && (is_quoted || sentence.parent == Some(0))
-        }
-    }
-
-    /// The lines under "Never use it for:" or "Valid values:" are guards, whatever they say themselves.
-    fn inherited_guard(&self, index: usize) -> Option<Guard> {
-        let sentence = &self.outline.sentences[index];
-        let parent = sentence.parent.filter(|_| sentence.section == Section::Body)?;
-        let is_heading = self.outline.sentences[parent].shape == Shape::Heading;
-        if !self.outline.leads_in(parent) && !is_heading {
-            return None;
-        }
-        let lead = self.outline.sentences[parent].body.clone();
-        // Only the lead-in's last words speak of the list; looking no further also keeps this linear.
-        let last_words = lead.start.max(lead.end.saturating_sub(NEARBY_TOKENS))..lead.end;
-        let guards = last_words.filter(|&at| !self.outline.tokens[at].is_nested).filter_map(|at| self.guards[at]);
-        guards.min().filter(|&guard| guard != Guard::Distinction)
-    }
-
     fn guard_at(&self, at: usize) -> Option<Guard> {
         let tokens = &self.outline.tokens;
         let token = &tokens[at];
@@ -224,6 +174,7 @@ impl<'a> Reading<'a> {
             || (token.has(Cue::Condition) && !heads_list)
             || is_shouted
             || is_exception
+            || (!self.subject.is_tool && token.has(Cue::NotWritable))
             || (self.subject.is_tool && token.text == "Only")
     }
 

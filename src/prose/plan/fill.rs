@@ -118,7 +118,10 @@ impl Plan<'_> {
         let is_advice =
             is_hint || body.iter().any(|token| token.has(Cue::Advice) || self.reading.is_listed_value(token));
         // Advice mostly stands by itself; a detail builds on what came before it.
-        let builds_on_previous = !is_advice || body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack);
+        let points_back = body.iter().any(|token| matches!(token.text, "these" | "those" | "them"))
+            || (self.reading.subject.is_tool && body[body.len() - 1].text == "it");
+        let builds_on_previous =
+            !is_advice || points_back || body[0].has(Cue::PointsBack) || body[0].has(Cue::LeansBack);
         if builds_on_previous
             && self
                 .previous(index)

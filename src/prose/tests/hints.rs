@@ -12,6 +12,7 @@ fn an_example_that_shows_a_format_outlasts_a_trailing_phrase() {
         &parameter("range"),
         &[
             (40, RANGE, "Range of slots to read (e.g. 'A1:C10')."),
+            (40, &RANGE.replace("A1:C10", "15m"), "Range of slots to read (e.g. '15m')."),
             (25, RANGE, "Range of slots to read."),
             (40, &RANGE.replace("A1:C10", "topmost"), "Range of slots to read in the big oven."),
         ],

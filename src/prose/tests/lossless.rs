@@ -144,6 +144,7 @@ fn an_enum_can_show_that_it_sorts_or_filters() {
     assert!(!is_echo("Sort order by age", "direction", "find", &["asc", "desc"]));
     assert!(!is_echo("Sort order", "direction", "find", &["up", "down"]));
     assert!(is_echo("Filter by crust.", "crust", "list_loaves", &["soft", "dark"]));
+    assert!(is_echo("Filter bakery by size", "size", "LIST_BAKERIES", &["small", "large"]));
     assert!(!is_echo("Filter by crust.", "crust", "discard_loaves", &["soft", "dark"]));
     assert!(!is_echo("Filter by crust.", "crust", "list_loaves", &[]));
 }

@@ -256,3 +256,57 @@ fn a_question_keeps_its_answer() {
     let text = "Bake. Important: is the oven hot? If not, stop.";
     assert_shortens(&tool("bake"), &[(35, text, text)]);
 }
+
+#[test]
+fn no_cut_leaves_the_wrong_article() {
+    let text = "Tag. Must be a unique identifier.";
+    assert_shortens(&parameter("x"), &[(10, text, text), (31, text, "Tag. Must be unique identifier.")]);
+}
+
+#[test]
+fn the_values_of_an_enum_keep_all_their_meanings_or_none() {
+    let values = strings(&["ry", "oa", "sp"]);
+    let subject = Subject { values: &values, ..parameter("x") };
+    let text = "Mill ry (dark rye), oa (oats) and sp (spelt).";
+    assert_shortens(&subject, &[(35, text, "Mill ry, oa and sp.")]);
+}
+
+#[test]
+fn one_of_several_cases_brings_the_others() {
+    let text = "Amount. For salt, a pinch. For flour, in grams. For eggs, a count.";
+    assert_shortens(&parameter("x"), &[(35, text, text)]);
+}
+
+#[test]
+fn a_demand_in_a_lead_ins_brackets_keeps_its_whole_list() {
+    let text = "Bake. By place (both required):\n- shop: Which shop\n- oven: Which oven";
+    assert_shortens(&tool("bake"), &[(20, text, text)]);
+}
+
+#[test]
+fn a_rule_keeps_its_other_choices() {
+    for text in ["Grain. Must be rye or oats (or both).", "Age. Must be a keyword such as 'new' or 'old'."] {
+        assert_shortens(&parameter("x"), &[(10, text, text)]);
+    }
+}
+
+#[test]
+fn a_purpose_ends_on_no_word_that_asks_for_more() {
+    assert_shortens(
+        &tool("list"),
+        &[(25, "List trays accessible by the baker.", "List trays accessible by the baker.")],
+    );
+    for (name, text) in [
+        ("rest", "Period of resting time given to every loaf."),
+        ("path", "Path to the oven log."),
+        ("sections", "Filter to certain sections by title."),
+    ] {
+        assert_shortens(&Subject { owner: "oven_check", ..parameter(name) }, &[(text.len() - 6, text, text)]);
+    }
+}
+
+#[test]
+fn advice_goes_with_the_sentence_that_it_points_back_to() {
+    let text = "Get a tray. The answer has a long tag that changes daily. Use tag=true to get it.";
+    assert_shortens(&tool("get"), &[(40, text, "Get a tray.")]);
+}

@@ -309,3 +309,9 @@ fn a_purpose_loses_a_phrase_before_its_format() {
     let text = "The start time of the morning bake in ISO 8601 format.";
     assert_shortens(&parameter("start_time"), &[(40, text, "The start time in ISO 8601 format.")]);
 }
+
+#[test]
+fn a_fallback_can_do_without_its_subject() {
+    let text = "Tray. If omitted, it will use slot 1.";
+    assert_shortens(&parameter("x"), &[(34, text, "Tray. If omitted, will use slot 1."), (20, text, text)]);
+}
