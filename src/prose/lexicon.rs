@@ -17,7 +17,7 @@ macro_rules! cues {
 
 cues! {
     Rule Condition NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Choices Alternatives SpecialValue Source
-    Example ExampleNoun OpenEnded Output PlainHeading Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
+    Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
     NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity Verb Function Incomplete Article Idiom

@@ -9,7 +9,10 @@ const MAX_CODE_BYTES: usize = 2;
 
 /// Whether a list of values starts at this token.
 pub(super) fn starts_list(tokens: &[Token], at: usize) -> bool {
-    starts_bare_list(tokens, at) || starts_glossed_list(tokens, at) || starts_legend(&tokens[at..])
+    starts_bare_list(tokens, at)
+        || starts_glossed_list(tokens, at)
+        || starts_legend(&tokens[at..])
+        || starts_codes(&tokens[at..])
 }
 
 /// Whether quoted values, each with its meaning, follow this colon: "Crust: 'soft' for buns, 'dark' for rye".
@@ -61,6 +64,13 @@ fn starts_bare_list(tokens: &[Token], at: usize) -> bool {
         }
     }
     has_or || values > 2
+}
+
+/// Whether codes, each with its meaning, start here: "'r1' for rye, 'o1' for oats". Not even examples can be guessed.
+pub(super) fn starts_codes(tokens: &[Token]) -> bool {
+    let is_entry = |entry: &[Token]| entry[0].kind == Kind::Literal && is_code(&entry[0]) && entry[1].text == "for";
+    let mut entries = tokens.windows(2).take(ENTRY_TOKENS);
+    entries.next().is_some_and(is_entry) && entries.any(is_entry)
 }
 
 /// Whether values that are equated with their meanings start here: "0 = cold, 1 = warm".

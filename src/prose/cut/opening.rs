@@ -169,6 +169,8 @@ fn is_finite_verb(token: &Token) -> bool {
 pub(in crate::prose) fn is_default_next(tokens: &[Token]) -> bool {
     match tokens {
         [comma, ..] if !comma.is_comma() => false,
+        // "Default trays will be used" would seem to hold always.
+        [_, next, noun, ..] if next.text == "default" && noun.text.ends_with('s') && noun.text != "is" => false,
         [_, next, ..] if next.has(Cue::DefaultIs) => true,
         [_, clause @ .., by, last] => {
             (by.text, last.text) == ("by", "default") && !clause.iter().any(Token::parts_clauses)

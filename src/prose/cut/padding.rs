@@ -89,6 +89,8 @@ impl Finder<'_> {
         } else if before.is_comma() && matches!(token.text, "this" | "it") && self.tokens[at + 1].text == "will" {
             // As in "If omitted, it will use the last tray".
             self.tokens[0].has(Cue::Fallback).then_some((1, Loss::Grammar))
+        } else if self.repeats_tool(at) {
+            Some((1, Loss::Phrase))
         } else if token.has(Cue::Adverb) {
             (!self.is_restricted(at)).then_some((1, Loss::Filler))
         } else if token.has(Cue::Manner) {
@@ -113,6 +115,16 @@ impl Finder<'_> {
                 && self.tokens.get(at + length).is_some_and(is_participle))
             .then_some((length, Loss::Grammar))
         }
+    }
+
+    /// For `crust` in `list_buns`, "Filter by bun crust" says no more than "Filter by crust".
+    fn repeats_tool(&self, at: usize) -> bool {
+        let subject = self.reading.subject;
+        self.is_purpose
+            && self.tokens[at - 1].text == "by"
+            && self.tokens.get(at + 2).is_none_or(Token::parts_clauses)
+            && name_stems(subject.name) == [stem(self.tokens[at + 1].text)]
+            && name_stems(subject.owner).contains(&stem(self.tokens[at].text))
     }
 
     fn is_restricted(&self, at: usize) -> bool {

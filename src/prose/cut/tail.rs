@@ -129,7 +129,10 @@ impl Finder<'_> {
                 && head_words <= if head_guard.is_none() { MIN_PHRASE_WORDS } else { MIN_CLAUSE_WORDS };
             // In "Use a date like '2031-05-06' without a time", the rule goes on after its example.
             let goes_on = head_guard.is_some() && self.tokens[tail.clone()].iter().any(|token| token.text == "without");
-            (!spells_out && !is_hollow && !goes_on && !self.holds_main_verb(tail)).then_some(Loss::Example)
+            // So they do in "Accepts 'rye', 'oat' or mixes like 'rye+oat'".
+            let shows_values = head_guard == Some(Guard::Values) && first.is_content();
+            (!spells_out && !shows_values && !is_hollow && !goes_on && !self.holds_main_verb(tail))
+                .then_some(Loss::Example)
         } else if self.repeats_default(tail.clone()) {
             Some(Loss::Filler)
         } else if first.has(Cue::Reason) {

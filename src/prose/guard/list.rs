@@ -8,12 +8,12 @@ use crate::prose::outline::{Section, Sentence, Shape};
 const MIN_CASES: usize = 3;
 
 impl Reading<'_> {
-    /// Whether a line stands under a tool's opening "Get a tray's details, including:".
-    pub(super) fn is_listed_result(&self, index: usize) -> bool {
+    /// Whether a tool's line lists a result or an occasion: it is under "Get a tray, including:" or "When to use:".
+    pub(super) fn is_beside_call(&self, index: usize) -> bool {
         let outline = &self.outline;
-        self.subject.is_tool
-            && outline.sentences[index].parent == Some(0)
-            && outline.source(outline.sentences[0].stop.clone()).contains("including")
+        let Some(parent) = outline.sentences[index].parent.filter(|_| self.subject.is_tool) else { return false };
+        outline.body(parent)[0].has(Cue::Occasions)
+            || (parent == 0 && outline.source(outline.sentences[0].stop.clone()).contains("including"))
     }
 
     /// Some of "For rye, … For oats, … For spelt, …" would pass for all cases, so one guard makes guards of them all.

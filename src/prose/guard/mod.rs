@@ -10,7 +10,7 @@ use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section};
 use super::purpose::purpose;
 use super::token::{Gap, Kind, Token};
-use super::value_list::starts_list;
+use super::value_list::{starts_codes, starts_list};
 use super::{Subject, hint};
 
 /// How far a guard and what goes with it may stand apart.
@@ -85,7 +85,7 @@ impl<'a> Reading<'a> {
         let sentence = self.outline.sentences[index].clone();
         let first = &self.outline.tokens[sentence.body.start];
         let tells_output = ((self.subject.is_tool || sentence.parent.is_some()) && first.has(Cue::Output))
-            || self.is_listed_result(index);
+            || self.is_beside_call(index);
         let is_tool_prose = self.subject.is_tool && (index == 0 || self.labelled_line(index).is_none());
         let is_aside = sentence.section != Section::Body;
         let (mut example_end, mut bracket_end) = (0, 0);
@@ -109,6 +109,7 @@ impl<'a> Reading<'a> {
                 Guard::Fallback => !self.repeats_default(at, &sentence.body),
                 // A tool's own text names values mostly to say what comes back, or how people may ask for it.
                 Guard::Values if is_tool_prose && !token.has(Cue::Values) => false,
+                Guard::Values if starts_codes(&self.outline.tokens[at..]) => true,
                 _ => at >= example_end && (!tells_output || (token.is_nested && token.has(Cue::Limit))),
             });
         }

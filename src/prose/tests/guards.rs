@@ -58,6 +58,8 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Weigh them (0 means all).",
         "Be careful with it!",
         "Read-only.",
+        "A starter should be fed first.",
+        "It is not suitable for rye.",
         "Loaves not listed will be removed.",
         "Pass it as text, not as a number.",
         "Give minutes (e.g. null to remove the timer).",

@@ -310,3 +310,27 @@ fn advice_goes_with_the_sentence_that_it_points_back_to() {
     let text = "Get a tray. The answer has a long tag that changes daily. Use tag=true to get it.";
     assert_shortens(&tool("get"), &[(40, text, "Get a tray.")]);
 }
+
+#[test]
+fn codes_stay_with_their_meanings_even_as_examples() {
+    let text = "Grain (e.g. 'r1' for rye, 'o1' for oats).";
+    assert_shortens(&parameter("x"), &[(20, text, text)]);
+}
+
+#[test]
+fn allowed_values_keep_the_example_that_shows_how_they_combine() {
+    let text = "Grain. Accepts 'rye', 'oat' or mixes like 'rye+oat'.";
+    assert_shortens(&parameter("x"), &[(45, text, text)]);
+}
+
+#[test]
+fn default_things_keep_the_case_in_which_they_are_used() {
+    let text = "Trays. If omitted, default trays will be used.";
+    assert_shortens(&parameter("x"), &[(40, text, text)]);
+}
+
+#[test]
+fn a_format_among_a_tools_occasions_is_no_guard() {
+    let text = "Bake. When to use this tool:\n- For any big order\n- For orders that come comma-separated";
+    assert_shortens(&tool("bake"), &[(30, text, "Bake.")]);
+}

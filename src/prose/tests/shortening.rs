@@ -315,3 +315,11 @@ fn a_fallback_can_do_without_its_subject() {
     let text = "Tray. If omitted, it will use slot 1.";
     assert_shortens(&parameter("x"), &[(34, text, "Tray. If omitted, will use slot 1."), (20, text, text)]);
 }
+
+#[test]
+fn a_filter_can_do_without_the_word_that_its_tool_has() {
+    let text = "Filter by bun crust (soft, crisp, dark).";
+    let of = |owner| Subject { owner, ..parameter("crust") };
+    assert_shortens(&of("list_buns"), &[(36, text, "Filter by crust (soft, crisp, dark).")]);
+    assert_shortens(&of("list_orders"), &[(36, text, text)]);
+}
