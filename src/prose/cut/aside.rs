@@ -30,7 +30,7 @@ impl Finder<'_> {
             (before.has(Cue::Incomplete) && !is_example) || (before.kind == Kind::Mark && before.text != "%");
         let first = &self.tokens[brackets.start + 1];
         let is_condition = (matches!(first.text, "if" | "when") && brackets.end < self.tokens.len())
-            || (first.text == "and" && matches!(self.tokens[0].text, "If" | "When"));
+            || (first.text == "and" && matches!(self.tokens[0].text, "If" | "When" | "Without"));
         // In "Values (by day): …" they tell one line from the next. After a bare name they only give its type.
         let is_in_label = brackets.start > 1
             && self.start == 0

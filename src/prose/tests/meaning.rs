@@ -334,3 +334,9 @@ fn a_format_among_a_tools_occasions_is_no_guard() {
     let text = "Bake. When to use this tool:\n- For any big order\n- For orders that come comma-separated";
     assert_shortens(&tool("bake"), &[(30, text, "Bake.")]);
 }
+
+#[test]
+fn a_condition_keeps_its_second_half_in_brackets() {
+    let text = "Trays. Without this (and without 'rack'), none can ever be baked by default.";
+    assert_shortens(&parameter("x"), &[(30, text, text)]);
+}
