@@ -94,7 +94,7 @@ impl<'a> Extract<'a> {
         let is_stale_ellipsis = lost_ending && own.starts_with("..");
         match self.tokens().next_back() {
             _ if !own.is_empty() && !is_stale_ellipsis => own,
-            _ if outline.source(sentence.body.clone()).ends_with(".)") && !lost_ending => "",
+            _ if outline.body_source(self.sentence).ends_with(".)") && !lost_ending => "",
             _ if outline.leads_in(self.sentence) => ":",
             Some((_, last)) if sentence.shape == Shape::Prose => full_stop_after(last),
             _ => "",

@@ -16,7 +16,7 @@ pub(super) fn find(reading: &Reading) -> Vec<bool> {
     let is_form_known = subject.format.is_some()
         || subject.has_pattern
         || !subject.values.is_empty()
-        || !matches!(subject.type_name, None | Some("string"))
+        || !subject.may_be_string()
         || reading.guards.contains(&Some(Guard::Form));
     let mut wants_example = !subject.is_tool && !is_form_known;
     let mut hints = vec![false; outline.tokens.len()];
@@ -68,10 +68,7 @@ fn shows_form(examples: &[Token]) -> bool {
     let value = examples.iter().take(EXAMPLE_TOKENS).find(|token| token.kind == Kind::Literal);
     let is_code = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && text.contains(['-', '_']);
     // As in '5m'.
-    let has_unit = |text: &str| {
-        let bare = text.trim_matches(['\'', '"', '`']);
-        bare.starts_with(|c: char| c.is_ascii_digit()) && bare.ends_with(char::is_alphabetic)
-    };
+    let has_unit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(char::is_alphabetic);
     let has_parts = |text: &str| text.contains([':', '/', '@', '=', '|', '*', '.', ',']);
-    value.is_some_and(|value| has_parts(value.text) || is_code(value.text) || has_unit(value.text))
+    value.is_some_and(|value| has_parts(value.text) || is_code(value.text) || has_unit(value.unquoted()))
 }

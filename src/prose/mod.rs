@@ -57,5 +57,11 @@ pub(crate) struct Subject<'a> {
     pub defaulted: &'a [&'a str],
 }
 
+impl Subject<'_> {
+    fn may_be_string(&self) -> bool {
+        matches!(self.type_name, None | Some("string"))
+    }
+}
+
 /// Removing text can bring more to light, so a rewrite is repeated; one that has not settled by now is not made.
 const MAX_ROUNDS: usize = 5;

@@ -74,8 +74,8 @@ fn only_names_sort_order(text: &str, subject: &Subject) -> bool {
 
 /// An `enum` of a tool that lists or searches, as `state` is of `list_orders`.
 fn is_plainly_filter(subject: &Subject) -> bool {
-    let tool = name_stems(subject.owner);
-    !subject.values.is_empty() && ["list", "search"].iter().any(|verb| tool.contains(&stem(verb)))
+    !subject.values.is_empty()
+        && name_stems(subject.owner).iter().any(|word| [stem("list"), stem("search")].contains(word))
 }
 
 /// Whether a purpose only labels the parameter, in words that its name or `rest` has too: "Tray name" for `tray`, or

@@ -13,7 +13,9 @@ const MAX_EMPTY_WORDS: usize = 3;
 /// The first sentence, unless that is a heading, a lone flag such as "Beta." or a tool's preamble.
 pub(super) fn purpose(reading: &Reading) -> usize {
     let outline = &reading.outline;
-    if let Some(labelled) = under_label(outline).filter(|_| reading.subject.is_tool) {
+    if reading.subject.is_tool
+        && let Some(labelled) = under_label(outline)
+    {
         return labelled;
     }
     let opening = 0..outline.sentences.len().min(MAX_PREAMBLE + 1);

@@ -51,7 +51,12 @@ pub(super) struct Token<'a> {
     pub cues: Cues,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
+    /// The text without the quotes or backticks around it.
+    pub fn unquoted(&self) -> &'a str {
+        self.text.trim_matches(['\'', '"', '`'])
+    }
+
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -140,7 +145,9 @@ impl Lexer<'_> {
                 at += first.len_utf8();
             } else if first == '*' && self.is_bold_mark(at, gap) {
                 at += 2;
-            } else if let Some(length) = ornament_length(&self.text[at..]).filter(|_| gap >= Gap::Line) {
+            } else if gap >= Gap::Line
+                && let Some(length) = ornament_length(&self.text[at..])
+            {
                 at += length;
             } else if first == '-' && gap == Gap::None && self.joins_words(at) {
                 (at, gap) = (at + 1, Gap::Hyphen);

@@ -88,7 +88,7 @@ fn starts_legend(tokens: &[Token]) -> bool {
 
 /// Whether a value is a code that says nothing without its meaning: 2, '2' or 'pw'.
 pub(super) fn is_code(value: &Token) -> bool {
-    let bare = value.text.trim_matches(['\'', '"', '`']);
+    let bare = value.unquoted();
     matches!(value.kind, Kind::Number | Kind::Literal) && bare.len() <= MAX_CODE_BYTES && !bare.is_empty()
 }
 

@@ -25,10 +25,10 @@ impl Finder<'_> {
         let (before, open) = (&self.tokens[brackets.start - 1], &self.tokens[brackets.start]);
         let runs_on = self.tokens.get(brackets.end).is_some_and(|next| next.is_content() && next.gap < Gap::Space);
         let is_apart = open.gap >= Gap::Space || open.text == "（" || before.text.ends_with(is_unspaced);
-        let is_example = self.tokens[brackets.start + 1].has(Cue::Example);
+        let first = &self.tokens[brackets.start + 1];
+        let is_example = first.has(Cue::Example);
         let is_needed =
             (before.has(Cue::Incomplete) && !is_example) || (before.kind == Kind::Mark && before.text != "%");
-        let first = &self.tokens[brackets.start + 1];
         let is_condition = (matches!(first.text, "if" | "when") && brackets.end < self.tokens.len())
             || (first.text == "and" && matches!(self.tokens[0].text, "If" | "When" | "Without"));
         // In "Values (by day): …" they tell one line from the next. After a bare name they only give its type.
@@ -61,7 +61,7 @@ impl Finder<'_> {
         } else if head_guard != Some(Guard::Values) {
             self.add_more_examples(inside.clone());
         }
-        if self.completes_guard(brackets.clone()) {
+        if self.completes_guard(brackets.clone(), head_guard) {
             return;
         }
         // In "Must have a 'tray' (its number on the rack)" they say what the rule asks for.
@@ -86,13 +86,13 @@ impl Finder<'_> {
 
     /// Whether brackets say what to do instead of what is forbidden, or show the values that the guard only names:
     /// "Valid sizes are named ones ('small', 'large') and weights (e.g. '500g')".
-    fn completes_guard(&self, brackets: Range<usize>) -> bool {
+    fn completes_guard(&self, brackets: Range<usize>, head_guard: Option<Guard>) -> bool {
         let before = &self.tokens[brackets.start - 1];
         if before.has(Cue::Default) && self.tokens[brackets.start + 1].kind == Kind::Number {
             // As in "Omit it for the default (20 minutes)".
             return true;
         }
-        match self.head_guard(brackets.start) {
+        match head_guard {
             Some(Guard::Values | Guard::Default) if is_code(before) && self.guards.contains(&Some(Guard::Values)) => {
                 true
             }

@@ -32,6 +32,7 @@ pub(super) enum Loss {
     Remark,
     /// A word such as "the", without which the sentence is terse but says the same.
     Grammar,
+    /// A phrase of the purpose, or brackets that explain a guard.
     Phrase,
     /// Whatever holds a hint.
     Hint,

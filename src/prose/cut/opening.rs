@@ -137,7 +137,7 @@ impl Finder<'_> {
         };
         // "The `count` parameter" may be another one.
         let names_other = matches!(tokens, [article, name, noun, ..]
-            if article.has(Cue::Article) && noun.text == "parameter" && name.is_content() && key(name.text.trim_matches(['`', '\'', '"'])) != key(subject.name));
+            if article.has(Cue::Article) && noun.text == "parameter" && name.is_content() && key(name.unquoted()) != key(subject.name));
         // "Note that it is hot and that it is heavy" needs its first "that".
         let goes_on = |rest: &[Token]| rest.windows(2).any(|pair| pair[0].text == "and" && pair[1].text == "that");
         length_if(Cue::Courtesy, &|rest| !goes_on(rest))

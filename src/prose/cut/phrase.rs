@@ -21,8 +21,7 @@ impl Finder<'_> {
             return false;
         }
         // In "the tray to sort by in rush hours", the "by" belongs to the verb before it.
-        let is_stranded =
-            first.is_content() && phrase[1].has(Cue::Phrase) && phrase[1].has(Cue::Subordinate) && first.text == "by";
+        let is_stranded = first.text == "by" && phrase[1].has(Cue::Phrase) && phrase[1].has(Cue::Subordinate);
         // "Bake buns, a kind that keeps" cannot end on "a kind", nor "a tin or a tray that fits" on "a tray".
         let ends_on_apposition = matches!(head, [.., joint, article, _] if (joint.is_comma() || joint.text == "or") && article.has(Cue::Article))
             && first.has(Cue::Relative);

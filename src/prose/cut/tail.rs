@@ -60,14 +60,16 @@ impl Finder<'_> {
             } else {
                 let is_break = token.text == ";" || (token.is_comma() && self.guards[at + 1] == Some(Guard::Default));
                 let names_format = self.is_purpose
+                    && !self.reading.subject.is_tool
                     && token.text == "in"
                     && self.guards[at] == Some(Guard::Form)
                     && self
                         .tokens
                         .get(at + phrase_length(self.tokens, at, Cue::Format))
                         .is_none_or(|next| next.kind == Kind::Open);
-                (names_format && !self.reading.subject.is_tool && !token.is_nested && self.head_guard(at).is_none())
-                    || is_break && !token.is_nested && self.guards[at + 1].is_some() && self.head_guard(at).is_none()
+                (names_format || (is_break && self.guards[at + 1].is_some()))
+                    && !token.is_nested
+                    && self.head_guard(at).is_none()
             }
         };
         (1..length.saturating_sub(1)).find(starts_guard).unwrap_or(length)

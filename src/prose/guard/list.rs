@@ -55,8 +55,7 @@ impl Reading<'_> {
             let names_choice = |lead| self.outline.body(lead).last().is_some_and(|last| last.has(Cue::Choices));
             is_quoted && !self.is_listed_value(first) && sentence.parent.is_some_and(names_choice)
         } else {
-            let is_string = matches!(self.subject.type_name, None | Some("string"));
-            is_string && self.subject.values.is_empty() && (is_quoted || sentence.parent == Some(0))
+            self.subject.may_be_string() && self.subject.values.is_empty() && (is_quoted || sentence.parent == Some(0))
         }
     }
 

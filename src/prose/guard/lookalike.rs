@@ -59,10 +59,10 @@ impl Reading<'_> {
     /// Whether a "not both" only says again that two things are mutually exclusive.
     pub(super) fn repeats_exclusion(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
-        let before = tokens[..at].iter().rev().take(NEARBY_TOKENS).take_while(|token| token.text != ".");
+        let mut before = tokens[..at].iter().rev().take(NEARBY_TOKENS).take_while(|token| token.text != ".");
         tokens[at].text == "not"
             && tokens.get(at + 1).is_some_and(|next| next.text == "both")
-            && before.into_iter().any(|token| token.text == "exclusive")
+            && before.any(|token| token.text == "exclusive")
     }
 
     /// Whether this is the verb of "requires write permission" or of "Authentication is required".

@@ -184,8 +184,7 @@ impl<'a> Reading<'a> {
         let tokens = &self.outline.tokens;
         let phrase = &tokens[at..at + phrase_length(tokens, at, Cue::SpecialValue)];
         let is_name = |token: &Token| {
-            token.kind == Kind::Literal
-                && (token.text.contains(['_', '(']) || !matches!(self.subject.type_name, None | Some("string")))
+            token.kind == Kind::Literal && (token.text.contains(['_', '(']) || !self.subject.may_be_string())
         };
         !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
     }

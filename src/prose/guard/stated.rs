@@ -57,7 +57,7 @@ impl Reading<'_> {
     pub(super) fn parameter_states(&self, sentence: usize, at: usize) -> bool {
         let outline = &self.outline;
         let Some(start) = self.labelled_line(sentence).filter(|_| self.subject.is_tool) else { return false };
-        let name = outline.tokens[start].text.trim_matches(['`', '\'', '"']);
+        let name = outline.tokens[start].unquoted();
         let token = &outline.tokens[at];
         outline.label_end(start).is_some_and(|end| {
             (at < end && token.text == "required")

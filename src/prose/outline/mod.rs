@@ -93,6 +93,11 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// The source text of a sentence, less its bullet and its stop.
+    pub fn body_source(&self, sentence: usize) -> &'a str {
+        self.source(self.sentences[sentence].body.clone())
+    }
+
     pub fn leads_in(&self, sentence: usize) -> bool {
         self.tokens[self.sentences[sentence].stop.clone()]
             .last()

@@ -37,7 +37,7 @@ impl<'a> Plan<'a> {
         let mut said = HashSet::new();
         for index in (0..plan.kept.len()).filter(|&index| reading.guard(index).is_some()) {
             let sentence = &reading.outline.sentences[index];
-            let is_new = said.insert((key(reading.outline.source(sentence.body.clone())), sentence.parent));
+            let is_new = said.insert((key(reading.outline.body_source(index)), sentence.parent));
             if is_new || !reading.outline.descendants(index).is_empty() {
                 plan.keep_in_context(index, &mut Vec::new());
             }
@@ -108,8 +108,9 @@ impl<'a> Plan<'a> {
         }
         // So does a purpose that says no more than the names.
         let other = (0..self.kept.len()).find(|&index| index != self.reading.purpose && self.kept[index].is_some());
-        let is_only_name = self.is_purpose_echo() || other.is_some_and(|other| self.is_purpose_label(other));
-        if is_only_name && added == [self.reading.purpose] && self.kept.iter().flatten().count() > 1 {
+        if added == [self.reading.purpose]
+            && other.is_some_and(|other| self.is_purpose_echo() || self.is_purpose_label(other))
+        {
             self.put(self.reading.purpose, None);
             if self.fits() {
                 return;
@@ -120,14 +121,12 @@ impl<'a> Plan<'a> {
     }
 
     fn is_purpose_echo(&self) -> bool {
-        let outline = &self.reading.outline;
-        repeats_name(outline.source(outline.sentences[self.reading.purpose].body.clone()), self.reading.subject)
+        repeats_name(self.reading.outline.body_source(self.reading.purpose), self.reading.subject)
     }
 
     fn is_purpose_label(&self, beside: usize) -> bool {
         let outline = &self.reading.outline;
-        let source = |index: usize| outline.source(outline.sentences[index].body.clone());
-        only_labels(source(self.reading.purpose), source(beside), self.reading.subject)
+        only_labels(outline.body_source(self.reading.purpose), outline.body_source(beside), self.reading.subject)
     }
 
     fn cut_all(&mut self, deepest: Loss) {
