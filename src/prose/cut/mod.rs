@@ -4,6 +4,7 @@ mod aside;
 mod opening;
 mod padding;
 mod phrase;
+mod remark;
 mod tail;
 
 use std::cmp::Reverse;
