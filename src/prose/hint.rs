@@ -1,24 +1,18 @@
 //! Hints: what helps a caller almost as a guard does, but is too often harmless to hold a text over its cap.
 
-use super::guard::{Guard, Reading};
+use super::guard::{Guard, Reading, first_value};
+use super::identifier::is_identifier;
 use super::lexicon::Cue;
 use super::outline::{Section, Shape};
-use super::token::{Kind, Token};
+use super::token::Token;
 
-/// How far after its "e.g." an example's value is looked for.
-const EXAMPLE_TOKENS: usize = 4;
 /// How far after its verb an instruction's assignment is looked for.
 const INSTRUCTION_TOKENS: usize = 6;
 
 /// For each token, whether a hint starts there.
 pub(super) fn find(reading: &Reading) -> Vec<bool> {
     let (outline, subject) = (&reading.outline, reading.subject);
-    let is_form_known = subject.format.is_some()
-        || subject.has_pattern
-        || !subject.values.is_empty()
-        || !subject.may_be_string()
-        || reading.guards.contains(&Some(Guard::Form));
-    let mut wants_example = !subject.is_tool && !is_form_known;
+    let mut wants_example = !subject.is_tool && !reading.knows_form();
     let mut hints = vec![false; outline.tokens.len()];
     for (index, sentence) in outline.sentences.iter().enumerate() {
         // In a tool's text, each line such as "tray: Which tray (e.g. 'a.1')" describes a parameter.
@@ -50,8 +44,9 @@ pub(super) fn find(reading: &Reading) -> Vec<bool> {
 fn is_hint(reading: &Reading, at: usize) -> bool {
     let token = &reading.outline.tokens[at];
     let is_stated_format = token.has(Cue::Format) && reading.schema_states_format(at);
-    (token.has(Cue::Hint) && !token.has(Cue::Harmless))
+    (token.has(Cue::Hint) && !reading.is_harmless(at))
         || is_stated_format
+        || (token.has(Cue::EarlierCall) && !reading.subject.is_tool)
         || (token.has(Cue::Imperative) && at > 0 && names_code(&reading.outline.tokens[at..]))
         || (token.has(Cue::Condition) && reading.asks_access(at))
 }
@@ -60,15 +55,19 @@ fn is_hint(reading: &Reading, at: usize) -> bool {
 fn names_code(instruction: &[Token]) -> bool {
     let mut clause = instruction.iter().take(INSTRUCTION_TOKENS).take_while(|token| !token.parts_clauses());
     let is_acronym = |word: &Token| word.text.len() > 2 && word.text.bytes().all(|byte| byte.is_ascii_uppercase());
-    instruction[0].text == "so" || clause.any(|token| token.text == "=") || instruction.get(1).is_some_and(is_acronym)
+    instruction[0].text == "so"
+        || clause.any(|token| token.text == "=")
+        || instruction
+            .get(1)
+            .is_some_and(|object| is_acronym(object) || (instruction[0].text == "Pass" && is_identifier(object.text)))
 }
 
 /// Whether the first example has parts, as 'A1:C10' and 'BTC/USD' do, which no plain word could have told.
 fn shows_form(examples: &[Token]) -> bool {
-    let value = examples.iter().take(EXAMPLE_TOKENS).find(|token| token.kind == Kind::Literal);
     let is_code = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && text.contains(['-', '_']);
     // As in '5m'.
     let has_unit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit()) && text.ends_with(char::is_alphabetic);
     let has_parts = |text: &str| text.contains([':', '/', '@', '=', '|', '*', '.', ',']);
-    value.is_some_and(|value| has_parts(value.text) || is_code(value.text) || has_unit(value.unquoted()))
+    first_value(examples)
+        .is_some_and(|value| has_parts(value.text) || is_code(value.text) || has_unit(value.unquoted()))
 }

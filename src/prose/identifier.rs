@@ -28,6 +28,11 @@ fn starts_word(before: &str, from_letter: &str) -> bool {
     !before.ends_with(char::is_uppercase) || (rest.starts_with(char::is_lowercase) && !is_plural)
 }
 
+/// Whether a word is plainly a name from code: `tray_id`, `trayId` or `tray.id`.
+pub(super) fn is_identifier(word: &str) -> bool {
+    word.starts_with(char::is_lowercase) && word.contains(|c: char| matches!(c, '_' | '.') || c.is_uppercase())
+}
+
 #[cfg(test)]
 mod tests {
     use super::words;

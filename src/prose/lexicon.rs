@@ -16,12 +16,12 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat FormatNoun Unit Limit Values Choices Alternatives SpecialValue Source
-    Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
+    Rule Condition IfGiven NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat Separator FormatNoun Unit Limit Values Kinds Choices Alternatives SpecialValue Source EarlierCall
+    Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure Counted PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
-    ThisParameter ThatIs Redundant InResponse ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Subordinate Restriction Sweeping
+    ThisParameter ThatIs Redundant InResponse AreReturned OptionalElsewhere ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Defining Subordinate Restriction Sweeping
     NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity Verb Function Incomplete Article Idiom
-    LeansBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
+    LeansBack RefersBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho RangeEcho PagingEcho PartsOfCall
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -132,7 +132,11 @@ impl Lexicon {
     /// The cue and the length of each phrase that starts at `at`.
     fn matches(&self, tokens: &[Token], at: usize) -> impl Iterator<Item = (Cue, usize)> {
         let (first, second) = (tokens[at].key, tokens.get(at + 1).map_or(u64::MAX, |token| bit(token.key)));
-        let starts_clause = move || at == 0 || tokens[at].gap >= Gap::Line || tokens[at - 1].parts_clauses();
+        // A line that ends on "to" or "the" was wrapped in mid-clause.
+        let is_wrapped =
+            move || tokens[at].gap == Gap::Line && !tokens[at].is_capitalised() && tokens[at - 1].has(Cue::Function);
+        let starts_clause =
+            move || at == 0 || (tokens[at].gap >= Gap::Line && !is_wrapped()) || tokens[at - 1].parts_clauses();
         self.0[first as usize % BUCKETS]
             .iter()
             .filter(move |(key, phrase)| {

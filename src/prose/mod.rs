@@ -47,6 +47,8 @@ pub(crate) struct Subject<'a> {
     pub values: &'a [String],
     /// The numbers of `minimum`, `maximum`, and the bounds on length and on items.
     pub bounds: &'a [String],
+    /// Of those, the upper ones.
+    pub maxima: &'a [String],
     pub format: Option<&'a str>,
     pub has_pattern: bool,
     /// `None` for what is not a property.
@@ -60,6 +62,11 @@ pub(crate) struct Subject<'a> {
 impl Subject<'_> {
     fn may_be_string(&self) -> bool {
         matches!(self.type_name, None | Some("string"))
+    }
+
+    /// Whether the schema leaves no doubt about how a value is written.
+    fn states_form(&self) -> bool {
+        self.format.is_some() || self.has_pattern || !self.values.is_empty() || !self.may_be_string()
     }
 }
 

@@ -19,10 +19,11 @@ pub(super) fn purpose(reading: &Reading) -> usize {
         return labelled;
     }
     let opening = 0..outline.sentences.len().min(MAX_PREAMBLE + 1);
+    let guard = |index: usize| reading.guards[outline.sentences[index].body.clone()].iter().flatten().min().copied();
     let first_has = |index: usize, cue| outline.body(index)[0].has(cue);
     let is_statement = |&index: &usize| {
         let sentence = &outline.sentences[index];
-        let is_lone_word = sentence.body.len() == 1 && (reading.guard(index).is_some() || outline.leads_in(index));
+        let is_lone_word = sentence.body.len() == 1 && (guard(index).is_some() || outline.leads_in(index));
         !matches!(sentence.shape, Shape::Heading | Shape::Code)
             && (sentence.section == Section::Body || index == 0)
             && !is_lone_word
@@ -42,9 +43,9 @@ pub(super) fn purpose(reading: &Reading) -> usize {
         |&index: &usize| first_has(index, Cue::PurposeLabel) && outline.sentences[index].shape == Shape::Prose;
     let follows_rule = |&index: &usize| {
         index == 1
-            && reading.guard(0) == Some(Guard::Rule)
+            && guard(0) == Some(Guard::Rule)
             && (first_has(index, Cue::LeadToVerb) || opens_with_verb(outline.body(index)))
-            && reading.guard(index).is_none()
+            && guard(index).is_none()
     };
     let of_tool = || {
         statements().find(|index| is_labelled(index) || follows_rule(index)).or_else(|| statements().find(is_direct))

@@ -204,7 +204,12 @@ impl Lexer<'_> {
     fn scan_tag(&self, rest: &str, gap: Gap) -> Option<(Kind, usize)> {
         let name = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
         let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-        let after = after.strip_prefix('>').filter(|_| after.len() < name.len())?;
+        let is_named = after.len() < name.len();
+        // As in `<example description="rye">`.
+        let attributes =
+            || near_line(after).find("\">").filter(|_| gap >= Gap::Line && self.has_tags && after.starts_with(' '));
+        let after =
+            after.strip_prefix('>').or_else(|| attributes().map(|end| &after[end + 2..])).filter(|_| is_named)?;
         let ends_line = near_line(after).trim().is_empty();
         let is_section = if rest.starts_with("</") { ends_line } else { gap >= Gap::Line && self.has_tags };
         Some((if is_section { Kind::Tag } else { Kind::Literal }, rest.len() - after.len()))

@@ -41,6 +41,13 @@ fn starts_bare_list(tokens: &[Token], at: usize) -> bool {
         return true;
     }
     let follows_value = matches!(tokens[at.saturating_sub(1)].text, "value" | "values");
+    // As in "(rack ID, tray ID, or shelf ID)".
+    let inside = &tokens[at..=at + tokens[at].reach.min(ENTRY_TOKENS)];
+    let names_kinds = inside.windows(2).any(|pair| pair[0].is_comma() && pair[1].text == "or")
+        && inside.iter().filter(|token| token.is_comma()).count() == 2
+        && inside[1].kind == Kind::Word
+        && !inside.iter().any(|token| token.has(Cue::Subordinate) || token.has(Cue::Phrase));
+    let most_words = if names_kinds { 3 } else { 1 };
     let (mut values, mut words, mut has_or) = (1, 0, false);
     for (at, token) in tokens.iter().enumerate().skip(at + 1).take_while(|(_, token)| token.gap < Gap::Line) {
         if token.has(Cue::Example) || token.has(Cue::OpenEnded) || token.has(Cue::Optional) {
@@ -51,7 +58,7 @@ fn starts_bare_list(tokens: &[Token], at: usize) -> bool {
         } else if token.is_content() {
             words += usize::from(token.gap != Gap::Hyphen && token.text != "and");
             // A value of two words passes only in a list that is already plain to see.
-            if words > 1 + usize::from(values > 3) {
+            if words > most_words.max(1 + usize::from(values > 3)) {
                 return false;
             }
         } else if token.kind == Kind::Close
@@ -80,7 +87,9 @@ fn starts_legend(tokens: &[Token]) -> bool {
             if equals.text == "=" && value.is_content() && meaning.kind == Kind::Word && !is_constant(meaning))
     };
     let next = || tokens.iter().take(ENTRY_TOKENS).skip(3).position(Token::parts_clauses).map(|at| at + 3);
-    let is_open_ended = || tokens.iter().take(ENTRY_TOKENS).any(|token| token.has(Cue::OpenEnded));
+    // The words go on as anyone would guess, but numbers do not.
+    let is_open_ended =
+        || tokens[0].kind != Kind::Number && tokens.iter().take(ENTRY_TOKENS).any(|token| token.has(Cue::OpenEnded));
     is_entry(tokens)
         && next().is_some_and(|at| tokens[at].is_comma() && is_entry(&tokens[at + 1..]))
         && !is_open_ended()

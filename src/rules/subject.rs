@@ -25,6 +25,7 @@ pub(crate) struct Facts<'a> {
     type_name: Option<&'a str>,
     values: Vec<String>,
     bounds: Vec<String>,
+    maxima: Vec<String>,
     format: Option<&'a str>,
     has_pattern: bool,
     required: Option<bool>,
@@ -84,6 +85,7 @@ impl<'a> Facts<'a> {
             type_name: self.type_name,
             values: &self.values,
             bounds: &self.bounds,
+            maxima: &self.maxima,
             format: self.format,
             has_pattern: self.has_pattern,
             required: self.required,
@@ -106,6 +108,7 @@ impl<'a> Facts<'a> {
                 ("const", _) if room > 0 => self.values.push(bare(value)),
                 ("minimum" | "maximum" | "minLength" | "maxLength" | "minItems" | "maxItems", Value::Number(bound)) => {
                     self.bounds.push(bound.to_string());
+                    self.maxima.extend(keyword.starts_with("max").then(|| bound.to_string()));
                 }
                 ("format", Value::String(format)) => self.format = self.format.or(Some(format)),
                 ("pattern", _) => self.has_pattern = true,

@@ -1,6 +1,7 @@
 //! Single words in mid-sentence that add little.
 
 use super::{Finder, Loss};
+use crate::prose::identifier::is_identifier;
 use crate::prose::lexicon::{Cue, phrase_length};
 use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Kind, Token};
@@ -14,6 +15,8 @@ impl Finder<'_> {
             } else if self.tokens[at - 1].has(Cue::Redundant) {
                 let end = at + phrase_length(self.tokens, at - 1, Cue::Redundant).saturating_sub(2);
                 self.add(at..end, Loss::Wordiness);
+            } else if self.is_idle_verb(at) {
+                self.add(at..at + phrase_length(self.tokens, at, Cue::AreReturned), Loss::Grammar);
             } else if self.tokens[at - 1].has(Cue::InResponse) {
                 self.add_in_response(at);
             } else if self.tokens[at - 1].has(Cue::ListStyle) {
@@ -28,6 +31,14 @@ impl Finder<'_> {
                 }
             }
         }
+    }
+
+    /// A filter's "Only loaves after this date" is as clear without its "will be returned".
+    fn is_idle_verb(&self, at: usize) -> bool {
+        self.tokens[at].has(Cue::AreReturned)
+            && self.is_purpose
+            && !self.reading.subject.is_tool
+            && self.tokens[0].text == "Only"
     }
 
     /// Turns "fields to include in the response" into "fields to include", unless "response" starts a longer noun.
@@ -117,13 +128,18 @@ impl Finder<'_> {
         }
     }
 
-    /// For `crust` in `list_buns`, "Filter by bun crust" says no more than "Filter by crust".
+    /// For `crust` in `list_buns`, "Filter by bun crust" and "Filter buns by crust" say no more than "Filter by crust".
     fn repeats_tool(&self, at: usize) -> bool {
         let subject = self.reading.subject;
+        let (before, after) = (&self.tokens[at - 1], &self.tokens[at + 1]);
+        let is_object = at == self.start + 1 && before.has(Cue::Action) && after.text == "by";
+        let qualifies_name = || {
+            before.text == "by"
+                && self.tokens.get(at + 2).is_none_or(Token::parts_clauses)
+                && name_stems(subject.name) == [stem(after.text)]
+        };
         self.is_purpose
-            && self.tokens[at - 1].text == "by"
-            && self.tokens.get(at + 2).is_none_or(Token::parts_clauses)
-            && name_stems(subject.name) == [stem(self.tokens[at + 1].text)]
+            && (is_object || qualifies_name())
             && name_stems(subject.owner).contains(&stem(self.tokens[at].text))
     }
 
@@ -155,9 +171,4 @@ impl Finder<'_> {
         let has_subject_role = before.has(Cue::Relative) && !before.has(Cue::Subordinate) && before.text != "whether";
         !next.has(Cue::Function) && !next.has(Cue::Sweeping) && !next.has(Cue::Padding) && !has_subject_role
     }
-}
-
-/// Whether a word is plainly a name from code: `tray_id`, `trayId` or `tray.id`.
-fn is_identifier(word: &str) -> bool {
-    word.starts_with(char::is_lowercase) && word.contains(|c: char| matches!(c, '_' | '.') || c.is_uppercase())
 }

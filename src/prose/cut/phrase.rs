@@ -30,7 +30,12 @@ impl Finder<'_> {
             && phrase
                 .iter()
                 .any(|token| token.kind == Kind::Literal && !token.is_nested && self.reading.is_listed_value(token));
-        if is_stranded || ends_on_apposition || gives_choice {
+        // In "an offset that indicates the trays to skip", the clause is the purpose.
+        let defines = first.has(Cue::Defining) && !self.reading.subject.is_tool;
+        // In "ID of the batch started with `start_batch`", it tells where the value comes from.
+        let names_source = !self.reading.subject.is_tool
+            && matches!(phrase, [.., by, code] if matches!(by.text, "using" | "by" | "from") && code.text.starts_with('`'));
+        if is_stranded || ends_on_apposition || gives_choice || defines || names_source {
             return false;
         }
         let narrows_guard = match self.head_guard(tail.start) {
@@ -95,7 +100,9 @@ impl Finder<'_> {
         // One word is no purpose unless the tool's name gives its object: "Path" for "Path to the oven's log".
         let gives_object = head_words > 1 || said().next_back().is_some_and(|last| tool.contains(&stem(last.text)));
         let repeats_tool = names_itself && in_tool_name > 0 && 2 * in_tool_name >= said().count() && gives_object;
-        if phrase[0].text == "of" && head[head.len() - 1].has(Cue::Quantity) {
+        // "A number representing the amount" has yet to say of what.
+        let is_bare_quantity = matches!(head, [_, .., article, _] if article.has(Cue::Article));
+        if (phrase[0].text == "of" || is_bare_quantity) && head[head.len() - 1].has(Cue::Quantity) {
             return false;
         }
         if head[0].has(Cue::Action) && (phrase[0].text == "by" || adds_name_word(subject.name, phrase, head)) {
@@ -104,7 +111,12 @@ impl Finder<'_> {
         // "Up to 40 words" gives a limit, and not yet a purpose.
         let is_telling = head_words > MIN_PHRASE_WORDS && !head[0].has(Cue::Limit);
         let is_recognisable = named > 0 || repeats_own || is_telling || head.iter().any(|token| token.text == "of");
+        // For `ref`, "Git reference" says as much as "Git reference for the run".
+        let is_own_name = named == own.len() && named > 0 && head_words >= MIN_CLAUSE_WORDS;
+        let only_places =
+            is_own_name && matches!(phrase, [first, article, _] if first.text == "for" && article.text == "the");
         (is_long && is_recognisable)
+            || (is_noun_phrase && only_places)
             || (is_noun_phrase && (repeats_own || repeats_tool || (own.len() > 1 && named == own.len())))
     }
 }
@@ -136,7 +148,8 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     // An adverb belongs to the phrase after it, a quoted value is followed by its meaning, and "will try" by what.
     let is_bare_verb =
         next.text == "to" && head.len() > 1 && matches!(head[head.len() - 2].text, "will" | "can" | "may");
-    let leads_on = is_bare_verb || last.text.ends_with("ly") || last.kind == Kind::Literal;
+    let is_in_order = matches!(head, [.., before, _] if before.text == "in") && last.text == "order";
+    let leads_on = is_bare_verb || is_in_order || last.text.ends_with("ly") || last.kind == Kind::Literal;
     // In "rye for buns or oats for cakes", the first phrase would seem to cover both.
     let is_parallel = head.iter().skip_while(|token| token.text != next.text).any(|token| token.text == "or");
     !(is_parallel || is_participle || is_adjective || leads_on || is_complement || is_in_clause || sweeps)

@@ -16,6 +16,8 @@ impl Finder<'_> {
         let is_example = if first.is_content() { first.has(Cue::Example) } else { second.has(Cue::Example) };
         if !is_start || first.kind == Kind::Open {
             None
+        } else if first.has(Cue::OptionalElsewhere) && self.tokens[self.start].text == "Required" {
+            Some(Loss::Wordiness)
         } else if matches!(first.text, ";" | "；" | "—") || (first.is_dash() && second.gap >= Gap::Space) {
             self.can_lose_clause(tail, head_words).then_some(if is_example { Loss::Example } else { Loss::Remark })
         } else if is_example {
@@ -24,6 +26,8 @@ impl Finder<'_> {
             Some(Loss::Filler)
         } else if first.has(Cue::Reason) {
             self.can_lose_reason(tail.start, head_words).then_some(Loss::Remark)
+        } else if self.is_aim_of_source(tail.clone()) {
+            Some(Loss::Remark)
         } else if first.has(Cue::IfSeveral) {
             matches!(self.tokens[tail.start - 1].text, "separated" | "delimited").then_some(Loss::Wordiness)
         } else if first.has(Cue::Afterthought) || first.text == "，" {
@@ -72,6 +76,11 @@ impl Finder<'_> {
         }
     }
 
+    /// The last words of "Use the token from the previous response to get the next page".
+    fn is_aim_of_source(&self, tail: Range<usize>) -> bool {
+        self.tokens[tail.start].text == "to" && self.tokens[tail.start.saturating_sub(2)].has(Cue::EarlierCall)
+    }
+
     fn can_lose_afterthought(&self, tail: Range<usize>, head_words: usize) -> bool {
         let (head, first, second) =
             (&self.tokens[..tail.start], &self.tokens[tail.start], &self.tokens[tail.start + 1]);
@@ -94,7 +103,11 @@ impl Finder<'_> {
         let is_clause = second.has(Cue::Relative)
             || matches!(second.text, "so" | "because" | "since" | "as" | "and" | "indicating" | "meaning");
         let is_reason = matches!(first.text, "because" | "so") || second.text == "which";
-        let is_cut_short = first.is_content() && head_words <= MIN_PHRASE_WORDS;
+        let is_instruction =
+            !self.is_purpose && head_words == MIN_PHRASE_WORDS && head.iter().any(|token| token.has(Cue::Imperative));
+        // "It holds an object" has yet to say of what.
+        let is_hollow = matches!(head, [.., article, noun] if article.has(Cue::Article) && matches!(noun.text, "object" | "list" | "array"));
+        let is_cut_short = first.is_content() && (is_hollow || (head_words <= MIN_PHRASE_WORDS && !is_instruction));
         is_reason || (!narrows_guard && !is_cut_short && (is_clause || !self.holds_main_verb(tail)))
     }
 

@@ -3,9 +3,12 @@
 use super::{Guard, NEARBY_TOKENS, Reading};
 use crate::prose::lexicon::Cue;
 use crate::prose::outline::{Section, Sentence, Shape};
+use crate::prose::token::{Kind, Token};
 
 /// Fewer sentences that open alike are as often two remarks as a list of cases.
 const MIN_CASES: usize = 3;
+/// More words than this after an article are taken for a clause.
+const MAX_NOUN_WORDS: usize = 6;
 
 impl Reading<'_> {
     /// Whether a tool's line lists a result or an occasion: it is under "Get a tray, including:" or "When to use:".
@@ -17,18 +20,33 @@ impl Reading<'_> {
     }
 
     /// Some of "For rye, … For oats, … For spelt, …" would pass for all cases, so one guard makes guards of them all.
+    /// So does a parameter's text that opens with a case.
     pub(super) fn mark_cases(&mut self) {
         let outline = &self.outline;
         let is_case = |sentence: &Sentence| {
             let first = &outline.tokens[sentence.body.start];
-            first.text == "For" && !first.has(Cue::Example) && !first.has(Cue::Boilerplate)
+            matches!(first.text, "For" | "When") && !first.has(Cue::Example) && !first.has(Cue::Boilerplate)
         };
-        for cases in outline.sentences.chunk_by(|one, next| is_case(one) && is_case(next)) {
+        let opening = |sentence: &Sentence| outline.tokens[sentence.body.start].text;
+        for cases in
+            outline.sentences.chunk_by(|one, next| is_case(one) && opening(one) == opening(next) && is_case(next))
+        {
             let has_guard = |case: &Sentence| self.guards[case.body.clone()].iter().any(Option::is_some);
-            if cases.len() >= MIN_CASES && cases.iter().any(has_guard) {
+            let are_purpose = !self.subject.is_tool && cases.len() > 1 && cases[0].body.start == 0;
+            if are_purpose || (opening(&cases[0]) == "For" && cases.len() >= MIN_CASES && cases.iter().any(has_guard)) {
                 cases.iter().for_each(|case| _ = self.guards[case.body.start].get_or_insert(Guard::Fallback));
             }
         }
+    }
+
+    /// Whether a sentence says what a parameter is in another case: "For buns, the last tray".
+    pub(super) fn redefines(&self, index: usize) -> bool {
+        let body = self.outline.body(index);
+        let Some(comma) = body.iter().position(Token::is_comma).filter(|_| body[0].text == "For") else { return false };
+        let is_verb = |token: &Token| token.has(Cue::Verb) || token.kind != Kind::Word;
+        !self.subject.is_tool
+            && !body[0].has(Cue::Example)
+            && matches!(&body[comma + 1..], [article, rest @ ..] if article.text == "the" && rest.len() <= MAX_NOUN_WORDS && !rest.iter().any(is_verb))
     }
 
     /// Where the line such as "trays: How many. At most 5" starts that a sentence is, or is a later part of.
@@ -38,7 +56,9 @@ impl Reading<'_> {
             .parent
             .filter(|&parent| sentences[index].shape == Shape::Prose && sentences[parent].shape == Shape::Item);
         let starts = [Some(index), item].into_iter().flatten().map(|line| sentences[line].body.start);
-        starts.into_iter().find(|&start| self.outline.label_end(start).is_some())
+        starts
+            .into_iter()
+            .find(|&start| self.outline.label_end(start).is_some() && !self.outline.tokens[start].has(Cue::Courtesy))
     }
 
     /// Whether a line such as "- 'sum': the total" gives a value that no `enum` does.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{NEARBY_TOKENS, Reading};
+use super::{Guard, NEARBY_TOKENS, Reading};
 use crate::prose::cut::is_default_next;
 use crate::prose::lexicon::{Cue, phrase_length};
 use crate::prose::token::{Gap, Kind, Token};
@@ -11,6 +11,15 @@ use crate::prose::token::{Gap, Kind, Token};
 const ACCESS_TOKENS: usize = 8;
 
 impl Reading<'_> {
+    pub fn is_harmless(&self, at: usize) -> bool {
+        self.outline.tokens[at.saturating_sub(1)..=at].iter().any(|token| token.has(Cue::Harmless))
+    }
+
+    /// Whether this is the "format" of "ISO 8601 format:", where the standard's name is the guard.
+    pub(super) fn follows_standard(&self, at: usize) -> bool {
+        at >= 2 && self.outline.tokens[at - 1].has(Cue::Redundant) && self.guards[at - 2] == Some(Guard::Form)
+    }
+
     /// Whether an "if omitted" only goes with a "defaults to" that says as much.
     pub(super) fn repeats_default(&self, at: usize, body: &Range<usize>) -> bool {
         let tokens = &self.outline.tokens;

@@ -1,10 +1,13 @@
 //! Guards: what a caller would get wrong without.
 
+mod example;
 mod list;
 mod lookalike;
 mod stated;
 
-pub(super) use self::stated::is_bound;
+pub(super) use self::example::first_value;
+pub(super) use self::stated::{is_bound, is_bound_on_side};
+use super::identifier::is_identifier;
 use super::index::{Key, WordIndex, keys};
 use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section};
@@ -15,6 +18,8 @@ use super::{Subject, hint};
 
 /// How far a guard and what goes with it may stand apart.
 const NEARBY_TOKENS: usize = 16;
+/// How far from its "can be a" the "or" of a list of kinds is looked for.
+const KINDS_TOKENS: usize = 24;
 
 /// The kinds of guard, in the order in which they are kept when the cap cannot hold them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,9 +69,10 @@ impl<'a> Reading<'a> {
         {
             reading.guards[at].get_or_insert(Guard::Distinction);
         }
+        reading.purpose = purpose(&reading);
+        reading.mark_example_of_syntax();
         let bodies = reading.outline.sentences.iter().map(|sentence| &reading.guards[sentence.body.clone()]);
         reading.weightiest = bodies.map(|guards| guards.iter().flatten().min().copied()).collect();
-        reading.purpose = purpose(&reading);
         reading.hints = hint::find(&reading);
         reading
     }
@@ -113,8 +119,10 @@ impl<'a> Reading<'a> {
                 _ => at >= example_end && (!tells_output || (token.is_nested && token.has(Cue::Limit))),
             });
         }
-        if let Some(inherited) =
-            self.inherited_guard(index).or_else(|| self.gives_value(index).then_some(Guard::Values))
+        if let Some(inherited) = self
+            .inherited_guard(index)
+            .or_else(|| self.gives_value(index).then_some(Guard::Values))
+            .or_else(|| self.redefines(index).then_some(Guard::Fallback))
         {
             self.guards[sentence.body.start].get_or_insert(inherited);
         }
@@ -123,7 +131,7 @@ impl<'a> Reading<'a> {
     fn guard_at(&self, at: usize) -> Option<Guard> {
         let tokens = &self.outline.tokens;
         let token = &tokens[at];
-        let is_harmless = tokens[at.saturating_sub(1)..=at].iter().any(|t| t.has(Cue::Harmless));
+        let is_harmless = self.is_harmless(at);
         let schema_has_format = self.subject.format.is_some() || self.subject.has_pattern;
         if token.has(Cue::Default) && !self.is_default_adjective(at) {
             Some(Guard::Default)
@@ -139,12 +147,15 @@ impl<'a> Reading<'a> {
         } else if token.has(Cue::Fallback) || self.gives_special_value(at) {
             Some(Guard::Fallback)
         } else if token.has(Cue::Unit)
-            || (token.has(Cue::Format) && !self.schema_states_format(at))
+            || (token.has(Cue::Format) && !self.schema_states_format(at) && !self.follows_standard(at))
             || (token.has(Cue::SchemaFormat) && !schema_has_format)
             || (token.has(Cue::Limit) && !self.schema_states_limit(at))
         {
             Some(Guard::Form)
-        } else if (token.has(Cue::Values) || self.starts_alternatives(at) || starts_list(tokens, at))
+        } else if (token.has(Cue::Values)
+            || self.starts_alternatives(at)
+            || self.starts_kinds(at)
+            || starts_list(tokens, at))
             && !self.schema_lists_values(at)
         {
             Some(Guard::Values)
@@ -169,7 +180,10 @@ impl<'a> Reading<'a> {
             token.text == "However" && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].iter().any(Option::is_some);
         // The answer to "Have you preheated it?"
         let is_answer = token.has(Cue::LeansBack) && token.text == "If" && tokens[at.saturating_sub(1)].text == "?";
+        // "If tray_id is given, …" says how two parameters act together.
+        let names_other = token.has(Cue::IfGiven) && !self.subject.is_tool && is_identifier(tokens[at + 1].unquoted());
         is_remedy
+            || names_other
             || is_answer
             || is_but
             || (token.has(Cue::Condition) && !heads_list)
@@ -187,6 +201,16 @@ impl<'a> Reading<'a> {
             token.kind == Kind::Literal && (token.text.contains(['_', '(']) || !self.subject.may_be_string())
         };
         !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
+    }
+
+    /// As in "Can be a rack's number, or a name".
+    fn starts_kinds(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let mut clause =
+            tokens[at..].iter().take(KINDS_TOKENS).take_while(|token| token.is_nested || token.text != ".");
+        tokens[at].has(Cue::Kinds)
+            && !self.subject.is_tool
+            && clause.any(|token| token.text == "or" && !token.is_nested)
     }
 
     /// What follows "returned by" is where a value comes from, not what it may be.

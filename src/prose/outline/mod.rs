@@ -298,7 +298,11 @@ impl<'a> Outline<'a> {
         let output = phrase_length(tokens, 0, Cue::Output);
         let section = match parent.map(|parent| self.sentences[parent].section) {
             Some(inherited) if inherited != Section::Body => inherited,
-            _ if tokens[0].kind == Kind::Tag && tokens[0].text.contains("example") => Section::Examples,
+            _ if tokens[0].kind == Kind::Tag
+                && ["example", "cases"].iter().any(|name| tokens[0].text.contains(name)) =>
+            {
+                Section::Examples
+            }
             _ if tokens[0].has(Cue::Example) => Section::Examples,
             _ if is_label && tokens.iter().any(|token| token.has(Cue::ExampleNoun)) => Section::Examples,
             _ if output > 0

@@ -12,6 +12,7 @@ use super::index::key;
 use super::lexicon::Cue;
 use super::name_echo::{only_labels, repeats_name};
 use super::outline::{Section, Shape};
+use super::token::Kind;
 
 /// Each attempt may walk a long chain of sentences that lean on each other, so their number is bounded.
 const MAX_ATTEMPTS: usize = 64;
@@ -42,7 +43,7 @@ impl<'a> Plan<'a> {
                 plan.keep_in_context(index, &mut Vec::new());
             }
         }
-        plan.complete_procedures();
+        plan.complete_lists();
         plan.keep_purpose();
         if plan.fits() {
             plan.fill();
@@ -73,8 +74,8 @@ impl<'a> Plan<'a> {
         Some(self.write())
     }
 
-    /// Some steps of a procedure would pass for all of it.
-    fn complete_procedures(&mut self) {
+    /// Some steps of a procedure, or some of a choice's entries, would pass for all of them.
+    fn complete_lists(&mut self) {
         let outline = &self.reading.outline;
         // What is numbered under "If it sticks:" is done in that order.
         let names_steps = |lead: usize| {
@@ -89,7 +90,16 @@ impl<'a> Plan<'a> {
         for lead in 0..self.kept.len() {
             let steps = || outline.children(lead).filter(is_step);
             let is_kept_procedure = self.kept[lead].is_some() && outline.leads_in(lead) && names_steps(lead);
-            if is_kept_procedure && steps().any(|step| self.kept[step].is_some()) {
+            let is_value = |step: usize| {
+                let first = &outline.body(step)[0];
+                first.text.starts_with(['\'', '"'])
+                    || (!self.reading.subject.is_tool && self.reading.is_listed_value(first))
+            };
+            let is_choice = || {
+                outline.leads_in(lead)
+                    && (outline.body(lead).iter().any(|token| token.has(Cue::Counted)) || steps().all(is_value))
+            };
+            if steps().any(|step| self.kept[step].is_some()) && (is_kept_procedure || is_choice()) {
                 steps().for_each(|step| self.keep_in_context(step, &mut Vec::new()));
             }
         }
@@ -112,7 +122,7 @@ impl<'a> Plan<'a> {
             && other.is_some_and(|other| self.is_purpose_echo() || self.is_purpose_label(other))
         {
             self.put(self.reading.purpose, None);
-            if self.fits() {
+            if self.fits_without_stop() {
                 return;
             }
         }
@@ -170,13 +180,19 @@ impl<'a> Plan<'a> {
             self.put(index, Some(Extract::new(self.reading, index, self.depth)));
             added.push(index);
             todo.extend(self.needed_parent(index).map(|parent| (parent, false)));
-            if outline.body(index)[0].has(Cue::LeansBack) {
+            if outline.body(index)[0].has(Cue::LeansBack)
+                || outline.body(index).iter().any(|token| token.has(Cue::RefersBack))
+            {
                 todo.extend(index.checked_sub(1).map(|previous| (previous, false)));
             }
             if is_wanted && self.needs_its_list(index) {
                 let section = outline.sentences[index].section;
                 let children = outline.children(index).filter(|&child| outline.sentences[child].section == section);
                 todo.extend(children.map(|child| (child, true)));
+            } else if self.needs_its_list(index) {
+                // As in "If the URL looks like:", with the URL on the next line.
+                let is_shown = |&next: &usize| matches!(outline.body(next), [only] if matches!(only.kind, Kind::Literal | Kind::Fence));
+                todo.extend(outline.children(index).next().filter(is_shown).map(|shown| (shown, false)));
             }
         }
     }

@@ -13,7 +13,8 @@ fn an_example_that_shows_a_format_outlasts_a_trailing_phrase() {
         &[
             (40, RANGE, "Range of slots to read (e.g. 'A1:C10')."),
             (40, &RANGE.replace("A1:C10", "15m"), "Range of slots to read (e.g. '15m')."),
-            (25, RANGE, "Range of slots to read."),
+            (25, &RANGE.replace("A1:C10", "15m"), "Range of slots to read."),
+            (25, RANGE, RANGE),
             (40, &RANGE.replace("A1:C10", "topmost"), "Range of slots to read in the big oven."),
         ],
     );
@@ -60,8 +61,16 @@ fn an_instruction_with_an_assignment_is_a_hint() {
 }
 
 #[test]
+fn an_instruction_stays_without_its_aim() {
+    let text = "Paging mark. Use the mark from the previous response to get the next page of trays.";
+    assert_shortens(&parameter("x"), &[(60, text, "Paging mark. Use the mark from the previous response.")]);
+    let text = "Bake. Everyone loves it. When baking rye, include a heat level reflecting how dense it is.";
+    assert_shortens(&tool("bake"), &[(46, text, "Bake. When baking rye, include a heat level.")]);
+}
+
+#[test]
 fn a_mere_label_gives_way_to_a_hint_or_a_guard_that_fits_only_without_it() {
-    let hint = "If given with oven, only this tray is listed.";
+    let hint = "If given, then only this one tray is listed.";
     let text = format!("Tray owner. {hint}");
     assert_shortens(&parameter("owner"), &[(45, &text, hint), (30, &text, "Tray owner.")]);
     assert_shortens(&parameter("owner"), &[(45, &format!("Shop owner. {hint}"), "Shop owner.")]);

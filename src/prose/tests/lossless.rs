@@ -69,7 +69,7 @@ fn a_page_is_for_pagination() {
 #[test]
 fn prose_that_repeats_the_schema_is_an_echo() {
     let (values, bounds) = (strings(&["rye", "whole-wheat"]), strings(&["1", "40"]));
-    let subject = Subject { values: &values, bounds: &bounds, ..parameter("x") };
+    let subject = Subject { values: &values, bounds: &bounds, maxima: &bounds[1..], ..parameter("x") };
     for (text, expected) in [
         ("Optional. Flour to use.", "Flour to use."),
         ("Optional: flour to use", "Flour to use"),
@@ -77,13 +77,15 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         ("Flour to use. Must be one of: 'rye', 'whole-wheat'. Default: rye.", "Flour to use. Default: rye."),
         ("Flour to use (rye or whole-wheat)", "Flour to use"),
         ("Loaves to bake (1-40)", "Loaves to bake"),
-        ("Loaves to bake (min 1, max 40)", "Loaves to bake (max 40)"),
+        ("Loaves to bake (min 1, max 40)", "Loaves to bake"),
+        ("Loaves to bake. Range: 1 to 40.", "Loaves to bake."),
+        ("Loaves to bake (max 40, default 3)", "Loaves to bake (default 3)"),
         ("An optional note to print. Optional; defaults to none.", "Note to print. Defaults to none."),
         ("Optionally, name a flour", "Name a flour"),
         ("Loaves to bake (optional, default 3)", "Loaves to bake (default 3)"),
         ("Loaves to bake (optional - default 3)", "Loaves to bake (default 3)"),
         ("Loaves to bake (1-40, default 3)", "Loaves to bake (default 3)"),
-        ("Loaves to bake (default 3, min 1, max 40)", "Loaves to bake (default 3, max 40)"),
+        ("Loaves to bake (default 3, min 1, max 40)", "Loaves to bake (default 3)"),
         ("Flour to weigh: rye or whole-wheat.", "Flour to weigh."),
     ] {
         assert_eq!(without_echoes(text, &subject).as_deref(), Some(expected));
@@ -95,6 +97,9 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         "Flour to use. One of: rye.",
         "Flour to use (rye for sour, whole-wheat for mild)",
         "Loaves to bake (1-50)",
+        "Loaves to bake (max 1)",
+        "Loaves to bake (min 40)",
+        "Loaves to bake (1-40) The oven may take fewer.",
         "Loaves to bake (default 40)",
     ] {
         assert_eq!(without_echoes(text, &subject), None, "{text}");

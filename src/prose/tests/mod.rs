@@ -1,10 +1,12 @@
 //! Tests of the module as its callers see it.
 
+mod context;
 mod guards;
 mod hints;
 mod lossless;
 mod meaning;
 mod properties;
+mod purposes;
 mod shortening;
 
 use super::Subject;

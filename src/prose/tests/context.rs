@@ -1,0 +1,43 @@
+//! What a kept sentence brings with it.
+
+use super::shortening::assert_shortens;
+use super::{parameter, strings, tool};
+use crate::prose::Subject;
+
+#[test]
+fn a_choice_keeps_all_its_entries_or_none() {
+    let values = strings(&["deck", "rack"]);
+    let text = "Oven to use:\n- deck: stone floor\n- rack: holds at most 9 trays";
+    assert_shortens(&Subject { values: &values, ..parameter("x") }, &[(50, text, text)]);
+    let text = "Bake in one of two ways:\n- Slow, on stone\n- Fast, but never with rye";
+    assert_shortens(&tool("bake"), &[(55, text, text)]);
+}
+
+#[test]
+fn a_text_that_opens_with_a_case_keeps_the_others() {
+    let text = "For buns, a count. For loaves, a weight.";
+    assert_shortens(&parameter("x"), &[(25, text, text)]);
+}
+
+#[test]
+fn a_guard_keeps_the_sentence_that_it_follows_from() {
+    let text = "Bake. Everyone loves it. The oven may be busy. You must then wait.";
+    assert_shortens(&tool("bake"), &[(30, text, "Bake. The oven may be busy. You must then wait.")]);
+}
+
+#[test]
+fn an_unfinished_lead_in_keeps_what_it_shows() {
+    let text = "Bake. Everyone loves it. If the code looks like:\n`rye-7`\nThe 7 must be the tray.";
+    assert_shortens(&tool("bake"), &[(30, text, "Bake. If the code looks like:\n `rye-7`\n The 7 must be the tray.")]);
+}
+
+#[test]
+fn a_tag_with_attributes_marks_a_section() {
+    let text = "Bake.\n<example description=\"rye\">\nThe rye needs to be sour.\n</example>";
+    assert_shortens(&tool("bake"), &[(20, text, "Bake.")]);
+}
+
+#[test]
+fn a_wrapped_line_starts_no_clause() {
+    assert_shortens(&tool("bake"), &[(20, "Bake. Some use steam to\navoid cracks.", "Bake.")]);
+}
