@@ -48,7 +48,13 @@ def parameter_keywords(tool: dict[str, Any]) -> list[str]:
         for name, parameter in (properties.items() if isinstance(properties, dict) else [])
         for keyword in ("enum", "default")
         if isinstance(parameter, dict) and parameter.get(keyword) is not None
-    ]
+    ] + [f"{name}:nested-enum" for name in nested_enums(properties)]
+
+
+def nested_enums(properties: Any) -> list[str]:
+    """The parameters that have an enum further down, in their items or their own properties."""
+    members = properties.items() if isinstance(properties, dict) else []
+    return [name for name, schema in members if isinstance(schema, dict) and "enum" not in schema and '"enum"' in json.dumps(schema)]
 
 
 def own_keywords(schema: Any) -> list[str]:

@@ -247,7 +247,10 @@ impl Finder<'_> {
     fn lists_values(&self, tokens: &[Token]) -> bool {
         let is_value =
             |token: &&Token| token.is_content() && self.value_words.covers(token.text) && !token.has(Cue::Default);
-        tokens.iter().all(|token| token.has(Cue::ValueEcho) || is_list_mark(token) || is_value(&token))
+        let says_always = |token: &Token| token.text == "Always" && self.subject.values.len() == 1;
+        tokens
+            .iter()
+            .all(|token| token.has(Cue::ValueEcho) || is_list_mark(token) || is_value(&token) || says_always(token))
             && tokens.iter().any(|token| is_value(&token))
             && self.value_words.is_within(&WordIndex::new(tokens.iter().filter(is_value).map(|token| token.text)))
     }

@@ -3,7 +3,7 @@
 use super::guard::{Guard, Reading, first_value};
 use super::identifier::is_identifier;
 use super::lexicon::Cue;
-use super::outline::{Section, Shape};
+use super::outline::Section;
 use super::token::Token;
 
 /// How far after its verb an instruction's assignment is looked for.
@@ -15,12 +15,7 @@ pub(super) fn find(reading: &Reading) -> Vec<bool> {
     let mut wants_example = !subject.is_tool && !reading.knows_form();
     let mut hints = vec![false; outline.tokens.len()];
     for (index, sentence) in outline.sentences.iter().enumerate() {
-        // In a tool's text, each line such as "tray: Which tray (e.g. 'a.1')" describes a parameter.
-        let is_parameter = subject.is_tool
-            && sentence.shape == Shape::Item
-            && sentence.section == Section::Body
-            && outline.label_end(sentence.body.start).is_some()
-            && !outline.body(index)[0].is_capitalised();
+        let is_parameter = subject.is_tool && outline.describes_parameter(index);
         if subject.is_tool {
             wants_example = is_parameter && !reading.guards[sentence.body.clone()].contains(&Some(Guard::Form));
         }

@@ -11,7 +11,8 @@ const SORT_WORDS: [&str; 8] = ["sort", "sorting", "order", "ordering", "directio
 /// No echo is longer.
 const MAX_BYTES: usize = 120;
 /// Endings that are true of any parameter.
-const IDLE_ENDINGS: [&str; 4] = [" for the request", " for the http request", " for the HTTP request", " to execute"];
+const IDLE_ENDINGS: [&str; 5] =
+    [" for the URL", " for the request", " for the http request", " for the HTTP request", " to execute"];
 /// Words of prose, and how names have them.
 const AS_IN_NAMES: [(&str, &str); 9] = [
     ("identifier", "id"),
@@ -30,7 +31,9 @@ const AS_IN_NAMES: [(&str, &str); 9] = [
 pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     let text = text.trim().trim_end_matches('.');
     // "A unique ID" may ask the caller to make one up; "The unique ID" only names one.
-    let text = text.strip_prefix("The unique ").filter(|rest| rest.starts_with(['i', 'I'])).unwrap_or(text);
+    let unique =
+        text.strip_prefix("The unique ").or_else(|| text.strip_prefix("Unique ").filter(|_| !creates(subject)));
+    let text = unique.filter(|rest| rest.starts_with(['i', 'I'])).unwrap_or(text);
     let text = IDLE_ENDINGS.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '_' | '-');
     if subject.is_tool || text.len() > MAX_BYTES || !text.chars().all(is_plain) {
@@ -40,7 +43,8 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
         return true;
     }
     let filtered = text.strip_prefix("Filter ").filter(|rest| rest.contains("by ") && is_plainly_filter(subject));
-    let is_idle = |word: &str| is_glue(word) || (filtered.is_some() && word == "by");
+    let is_idle =
+        |word: &str| is_glue(word) || (filtered.is_some() && word == "by") || (unique.is_some() && word == "for");
     let said = || plain_words(filtered.unwrap_or(text)).filter(|word| !is_idle(word)).map(stem);
     let (own, whole_name) = (name_stems(subject.name), stem(subject.name));
     let is_borrowed = |word: &Key| !own.contains(word) && *word != whole_name;
@@ -60,6 +64,10 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     borrowed.len() < said().count()
         && borrowed.iter().all(|word| tool.contains(word) || is_type(word))
         && !settles_doubt
+}
+
+fn creates(subject: &Subject) -> bool {
+    name_stems(subject.owner).iter().any(|word| ["create", "add", "new", "insert", "register"].map(stem).contains(word))
 }
 
 /// "Sort order" tells nothing more of a `direction` whose values are `asc` and `desc`.
@@ -96,7 +104,7 @@ pub(super) fn only_labels(purpose: &str, rest: &str, subject: &Subject) -> bool 
 fn words_for_type(name: &str) -> &'static [&'static str] {
     match name {
         "integer" => &["number"],
-        "object" => &["parameter", "param", "request"],
+        "object" => &["parameter", "param", "request", "http"],
         _ => &[],
     }
 }

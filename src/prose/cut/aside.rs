@@ -92,7 +92,14 @@ impl Finder<'_> {
             // As in "Omit it for the default (20 minutes)".
             return true;
         }
+        let inside = &self.tokens[brackets.start + 1..brackets.end];
         match head_guard {
+            // As in "If omitted, the default oven (usually 'deck') is used".
+            Some(Guard::Default | Guard::Fallback)
+                if !inside[0].has(Cue::Example) && inside.iter().any(|token| token.kind == Kind::Literal) =>
+            {
+                true
+            }
             Some(Guard::Values | Guard::Default) if is_code(before) && self.guards.contains(&Some(Guard::Values)) => {
                 true
             }
@@ -134,6 +141,9 @@ impl Finder<'_> {
 
     /// Lets a run of examples, each a quote or a single word, end after any one of them.
     pub(super) fn add_more_examples(&mut self, examples: Range<usize>) {
+        if self.guards[examples.start].is_some() {
+            return;
+        }
         let is_joint = |token: &Token| token.is_comma() || token.text == "or";
         // The words since the last comma or colon; those that bring in the examples do not count.
         let mut words = 0;

@@ -12,6 +12,7 @@ use std::ops::Range;
 
 pub(super) use self::opening::is_default_next;
 use super::guard::{Guard, Reading};
+use super::index::key;
 use super::lexicon::Cue;
 use super::outline::Shape;
 use super::token::{Gap, Kind, Token};
@@ -19,6 +20,8 @@ use super::value_list::is_code;
 
 /// A sentence of more tokens than this is data rather than prose, and is kept or dropped whole.
 const MAX_TOKENS: usize = 250;
+/// So few tokens after a value give its meaning; more only tell about it.
+const MAX_MEANING_TOKENS: usize = 12;
 
 /// What a cut takes away, least missed first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -162,7 +165,13 @@ impl Finder<'_> {
             && self.guards[0] == Some(Guard::Values)
             && !self.tokens[0].has(Cue::Values)
         {
-            self.add(self.start - 1..self.tokens.len(), Loss::Remark);
+            let value = key(self.tokens[0].unquoted());
+            let restates = self.tokens[self.start..].iter().any(|token| key(token.text) == value);
+            let is_terse = self.tokens.len() - self.start <= MAX_MEANING_TOKENS && self.tokens[0].kind == Kind::Literal;
+            self.add(
+                self.start - 1..self.tokens.len(),
+                if is_terse && !restates { Loss::Phrase } else { Loss::Remark },
+            );
         }
     }
 }

@@ -22,6 +22,8 @@ impl Finder<'_> {
         }
         // In "the tray to sort by in rush hours", the "by" belongs to the verb before it.
         let is_stranded = first.text == "by" && phrase[1].has(Cue::Phrase) && phrase[1].has(Cue::Subordinate);
+        // "Labels to group by" are no filter.
+        let gives_use = first.text == "to" && phrase[phrase.len() - 1].text == "by" && phrase[1].text != "filter";
         // "Bake buns, a kind that keeps" cannot end on "a kind", nor "a tin or a tray that fits" on "a tray".
         let ends_on_apposition = matches!(head, [.., joint, article, _] if (joint.is_comma() || joint.text == "or") && article.has(Cue::Article))
             && first.has(Cue::Relative);
@@ -35,7 +37,7 @@ impl Finder<'_> {
         // In "ID of the batch started with `start_batch`", it tells where the value comes from.
         let names_source = !self.reading.subject.is_tool
             && matches!(phrase, [.., by, code] if matches!(by.text, "using" | "by" | "from") && code.text.starts_with('`'));
-        if is_stranded || ends_on_apposition || gives_choice || defines || names_source {
+        if is_stranded || gives_use || ends_on_apposition || gives_choice || defines || names_source {
             return false;
         }
         let narrows_guard = match self.head_guard(tail.start) {

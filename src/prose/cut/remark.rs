@@ -85,8 +85,8 @@ impl Finder<'_> {
         let (head, first, second) =
             (&self.tokens[..tail.start], &self.tokens[tail.start], &self.tokens[tail.start + 1]);
         let ends_list = second.text == "and"
-            && head.iter().skip(2).any(|token| token.is_comma() && !token.is_nested)
-            && !self.tokens[self.start].has(Cue::Subordinate);
+            && head.iter().skip(2).filter(|token| token.is_comma() && !token.is_nested).count()
+                > usize::from(self.tokens[self.start].has(Cue::Subordinate));
         // "It bakes, cools, and returns a loaf" would lose its only "and".
         if ends_list && !head.iter().any(|token| matches!(token.text, "and" | "or")) {
             return false;

@@ -10,20 +10,40 @@ const EXAMPLE_TOKENS: usize = 4;
 const MIN_CONSTANTS: usize = 4;
 
 impl Reading<'_> {
-    /// Makes a guard of the example in a parameter's purpose, if it has a syntax that nothing else gives.
+    /// Makes a guard of a parameter's first example, if it has a syntax that nothing else gives.
     pub(super) fn mark_example_of_syntax(&mut self) {
-        if self.subject.is_tool || self.outline.sentences.is_empty() || self.knows_form() {
-            return;
+        if self.subject.is_tool {
+            return self.mark_examples_of_arguments();
         }
-        let (tokens, body) = (&self.outline.tokens, self.outline.sentences[self.purpose].body.clone());
+        let (tokens, sentences) = (&self.outline.tokens, &self.outline.sentences);
         let Some(at) = tokens.iter().position(|token| token.has(Cue::Example)) else { return };
+        let Some(purpose) = sentences.get(self.purpose).filter(|_| !self.subject.states_form()) else { return };
         let example = &tokens[at + 1..];
-        let shows_syntax =
-            starts_timestamp(example) || first_value(example).is_some_and(|value| has_syntax(value.unquoted()));
-        if shows_syntax && body.contains(&at) {
+        // Among other sentences, an example may show any of them.
+        let is_of_purpose = purpose.body.contains(&at) || (sentences.len() == 2 && sentences[1].body.start == at);
+        // As in "For example, 'tray=1' gives the first".
+        let assigns_itself =
+            first_value(example).is_some_and(|value| value.unquoted().split('=').next() == Some(self.subject.name));
+        let is_only_account = !self.knows_form()
+            && !assigns_itself
+            && (shows_syntax(example) || tokens.iter().any(|token| token.has(Cue::FormatVaries)));
+        if is_of_purpose && (is_only_account || starts_signed_code(example)) {
             self.guards[at].get_or_insert(Guard::Form);
-        } else if lists_constants(example) {
+        } else if lists_constants(example) && !self.knows_form() {
             self.guards[at].get_or_insert(Guard::Values);
+        }
+    }
+
+    /// The same for each line of a tool's text that describes a parameter.
+    fn mark_examples_of_arguments(&mut self) {
+        for index in (0..self.outline.sentences.len()).filter(|&index| self.outline.describes_parameter(index)) {
+            let (tokens, body) = (&self.outline.tokens, self.outline.sentences[index].body.clone());
+            let example = body.clone().find(|&at| tokens[at].has(Cue::Example));
+            if let Some(at) = example.filter(|&at| shows_syntax(&tokens[at + 1..body.end]))
+                && !self.guards[body].contains(&Some(Guard::Form))
+            {
+                self.guards[at].get_or_insert(Guard::Form);
+            }
         }
     }
 
@@ -52,6 +72,15 @@ fn lists_constants(example: &[Token]) -> bool {
     list.filter(|token| is_constant(token)).count() >= MIN_CONSTANTS
 }
 
+fn shows_syntax(example: &[Token]) -> bool {
+    starts_timestamp(example) || first_value(example).is_some_and(|value| has_syntax(value.unquoted()))
+}
+
+/// As in -P1D, whose sign no standard's name would have told.
+fn starts_signed_code(example: &[Token]) -> bool {
+    matches!(example, [_, sign, code, ..] if sign.text == "-" && code.gap == Gap::None && code.is_capitalised())
+}
+
 /// As in 2031-05-06T07:08:00Z, without quotes.
 fn starts_timestamp(example: &[Token]) -> bool {
     example.windows(3).take(EXAMPLE_TOKENS).any(|parts| {
@@ -59,9 +88,14 @@ fn starts_timestamp(example: &[Token]) -> bool {
     })
 }
 
-/// Whether a value has operators, as 'grain:rye' and 'rye@2' do. Anyone can write a URL, a path or an e-mail address.
+/// Whether a value has operators or a prefix, as 'grain:rye', 'rye@2', 'de.1150' and '1.5,2.5' do. Anyone can write a
+/// URL, a path or an e-mail address.
 fn has_syntax(value: &str) -> bool {
     let is_address = value.contains("://") || value.starts_with(['/', '{']) || value.contains(":\\");
-    let has_version = value.split_once('@').is_some_and(|(_, after)| after.starts_with(|c: char| c.is_ascii_digit()));
-    !is_address && (value.contains([':', '=']) || has_version)
+    let is_digit = |c: char| c.is_ascii_digit();
+    let before_number =
+        |mark: char| value.split_once(mark).filter(|(_, after)| after.starts_with(is_digit)).map(|(before, _)| before);
+    let has_prefix = before_number('.').is_some_and(|before| before.ends_with(char::is_alphabetic));
+    let is_pair = before_number(',').is_some_and(|before| before.contains('.'));
+    !is_address && (value.contains([':', '=']) || before_number('@').is_some() || has_prefix || is_pair)
 }

@@ -1,6 +1,7 @@
 //! What a sentence is by its place in a list, whatever its own wording.
 
 use super::{Guard, NEARBY_TOKENS, Reading};
+use crate::prose::identifier::is_identifier;
 use crate::prose::lexicon::Cue;
 use crate::prose::outline::{Section, Sentence, Shape};
 use crate::prose::token::{Kind, Token};
@@ -32,8 +33,14 @@ impl Reading<'_> {
             outline.sentences.chunk_by(|one, next| is_case(one) && opening(one) == opening(next) && is_case(next))
         {
             let has_guard = |case: &Sentence| self.guards[case.body.clone()].iter().any(Option::is_some);
-            let are_purpose = !self.subject.is_tool && cases.len() > 1 && cases[0].body.start == 0;
-            if are_purpose || (opening(&cases[0]) == "For" && cases.len() >= MIN_CASES && cases.iter().any(has_guard)) {
+            // "For list_buns: …" and "For buns, provide …" tell what to send.
+            let first = &outline.tokens[cases[0].body.clone()];
+            let is_of_value = cases[0].body.start == 0
+                || first.get(1).is_some_and(|name| is_identifier(name.text))
+                || first.iter().any(|token| token.text == "provide");
+            if (!self.subject.is_tool && cases.len() > 1 && is_of_value)
+                || (opening(&cases[0]) == "For" && cases.len() >= MIN_CASES && cases.iter().any(has_guard))
+            {
                 cases.iter().for_each(|case| _ = self.guards[case.body.start].get_or_insert(Guard::Fallback));
             }
         }
@@ -47,6 +54,17 @@ impl Reading<'_> {
         !self.subject.is_tool
             && !body[0].has(Cue::Example)
             && matches!(&body[comma + 1..], [article, rest @ ..] if article.text == "the" && rest.len() <= MAX_NOUN_WORDS && !rest.iter().any(is_verb))
+    }
+
+    /// Whether a sentence says what to send in some case: "For buns, set steam=true".
+    pub(super) fn instructs_for_case(&self, index: usize) -> bool {
+        let body = self.outline.body(index);
+        let is_case = matches!(body[0].text, "For" | "To") && !body[0].has(Cue::Example);
+        let is_outer_comma = |token: &Token| token.is_comma() && !token.is_nested;
+        let Some(comma) = body.iter().position(is_outer_comma).filter(|_| is_case) else { return false };
+        self.outline.sentences[index].section == Section::Body
+            && matches!(&body[comma + 1..], [verb, object, next, ..]
+                if matches!(verb.text, "set" | "provide" | "pass") && (is_identifier(object.text) || next.text == "="))
     }
 
     /// Where the line such as "trays: How many. At most 5" starts that a sentence is, or is a later part of.

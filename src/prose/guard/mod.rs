@@ -8,7 +8,7 @@ mod stated;
 pub(super) use self::example::first_value;
 pub(super) use self::stated::{is_bound, is_bound_on_side};
 use super::identifier::is_identifier;
-use super::index::{Key, WordIndex, keys};
+use super::index::{Key, WordIndex, key, keys};
 use super::lexicon::{Cue, phrase_length};
 use super::outline::{Outline, Section};
 use super::purpose::purpose;
@@ -122,7 +122,7 @@ impl<'a> Reading<'a> {
         if let Some(inherited) = self
             .inherited_guard(index)
             .or_else(|| self.gives_value(index).then_some(Guard::Values))
-            .or_else(|| self.redefines(index).then_some(Guard::Fallback))
+            .or_else(|| (self.redefines(index) || self.instructs_for_case(index)).then_some(Guard::Fallback))
         {
             self.guards[sentence.body.start].get_or_insert(inherited);
         }
@@ -144,7 +144,7 @@ impl<'a> Reading<'a> {
             && !self.repeats_exclusion(at)
         {
             Some(Guard::Condition)
-        } else if token.has(Cue::Fallback) || self.gives_special_value(at) {
+        } else if token.has(Cue::Fallback) || self.tells_source(at) || self.gives_special_value(at) {
             Some(Guard::Fallback)
         } else if token.has(Cue::Unit)
             || (token.has(Cue::Format) && !self.schema_states_format(at) && !self.follows_standard(at))
@@ -201,6 +201,13 @@ impl<'a> Reading<'a> {
             token.kind == Kind::Literal && (token.text.contains(['_', '(']) || !self.subject.may_be_string())
         };
         !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
+    }
+
+    /// Whether this says that the value comes from an earlier call, which goes without saying of a cursor.
+    fn tells_source(&self, at: usize) -> bool {
+        let opening = self.outline.tokens.iter().take(3);
+        let names_cursor = || opening.map(|token| token.key).any(|word| word == key("cursor") || word == key("token"));
+        self.outline.tokens[at].has(Cue::EarlierCall) && !self.subject.is_tool && !names_cursor()
     }
 
     /// As in "Can be a rack's number, or a name".

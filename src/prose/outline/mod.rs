@@ -124,6 +124,15 @@ impl<'a> Outline<'a> {
         self.descendants(sentence).filter(move |&child| self.sentences[child].parent == Some(sentence))
     }
 
+    /// Whether a sentence is a line such as "tray: Which tray".
+    pub fn describes_parameter(&self, index: usize) -> bool {
+        let sentence = &self.sentences[index];
+        sentence.shape == Shape::Item
+            && sentence.section == Section::Body
+            && self.label_end(sentence.body.start).is_some()
+            && !self.body(index)[0].is_capitalised()
+    }
+
     /// The colon or dash after the name that starts a line such as `depth (int): How deep to go`.
     pub fn label_end(&self, start: usize) -> Option<usize> {
         let mut at = start;

@@ -95,12 +95,27 @@ impl Plan<'_> {
                 let items = outline.descendants(index).filter(|&item| outline.sentences[item].shape != Shape::Prose);
                 self.try_keep(lead.into_iter().chain(items))
             } else {
-                (matches!(help, Help::Hint | Help::Advice) || self.fits_whole(index)) && self.try_keep([index])
+                (matches!(help, Help::Hint | Help::Advice) || self.fits_whole(index))
+                    && self.try_keep(self.twins(index))
             };
             if is_added && help != Help::Hint {
                 (index..outline.sentences[index].family_end).for_each(|added| self.restore(added, SUBSTANCE));
             }
         }
+    }
+
+    /// A sentence with its neighbour, if they open alike: "Use 'a' for buns. Use 'b' for loaves." One would pass for both.
+    fn twins(&self, index: usize) -> Vec<usize> {
+        let outline = &self.reading.outline;
+        let opening = |index: usize| match outline.body(index) {
+            [first, ..] if first.text == "For" && !first.has(Cue::Example) && !first.has(Cue::Boilerplate) => {
+                Some(first.text)
+            }
+            [first, second, ..] if first.text == "Use" && self.reading.is_listed_value(second) => Some(first.text),
+            _ => None,
+        };
+        let near = index.saturating_sub(1)..self.kept.len().min(index + 2);
+        near.filter(|&other| other == index || (opening(index).is_some() && opening(other) == opening(index))).collect()
     }
 
     /// Whether a sentence fits with its remarks. Without them, one that only gives detail seldom says anything.

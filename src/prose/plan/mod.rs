@@ -49,6 +49,7 @@ impl<'a> Plan<'a> {
             plan.fill();
         } else if !plan.fits_without_stop() {
             plan.keep_hints();
+            plan.complete_lists();
         }
         let text = plan.write();
         if !repeats_name(&text, reading.subject) {
@@ -119,7 +120,9 @@ impl<'a> Plan<'a> {
         // So does a purpose that says no more than the names.
         let other = (0..self.kept.len()).find(|&index| index != self.reading.purpose && self.kept[index].is_some());
         if added == [self.reading.purpose]
-            && other.is_some_and(|other| self.is_purpose_echo() || self.is_purpose_label(other))
+            && other.is_some_and(|other| {
+                !self.opens_with_this_is(other) && (self.is_purpose_echo() || self.is_purpose_label(other))
+            })
         {
             self.put(self.reading.purpose, None);
             if self.fits_without_stop() {
@@ -128,6 +131,10 @@ impl<'a> Plan<'a> {
         }
         self.keep_in_context(self.reading.purpose, &mut added);
         self.cut_all(Loss::Remark);
+    }
+
+    fn opens_with_this_is(&self, index: usize) -> bool {
+        matches!(self.reading.outline.body(index), [this, is, article, ..] if (this.text, is.text) == ("This", "is") && article.has(Cue::Article))
     }
 
     fn is_purpose_echo(&self) -> bool {
@@ -238,7 +245,9 @@ impl<'a> Plan<'a> {
             && outline.label_end(sentence.body.start).is_some_and(|end| end < sentence.body.end);
         let is_top_list = outline.sentences[parent].shape == Shape::Prose && outline.sentences[parent].parent.is_none();
         let is_value = self.reading.guards[sentence.body.start] == Some(Guard::Values);
-        let stands_alone = is_labelled && !is_value && is_top_list && self.reading.guard(parent).is_none();
+        let is_of_kinds = outline.body(parent).last().is_some_and(|last| last.text == "types");
+        let stands_alone =
+            is_labelled && !is_of_kinds && !is_value && is_top_list && self.reading.guard(parent).is_none();
         let is_example = outline.sentences[parent].section == Section::Examples;
         (!stands_alone && !is_example && !self.is_plain_heading(parent)).then_some(parent)
     }

@@ -20,6 +20,39 @@ fn a_text_that_opens_with_a_case_keeps_the_others() {
 }
 
 #[test]
+fn of_two_sentences_that_open_alike_both_stay_or_neither() {
+    let values = strings(&["deck", "rack"]);
+    let subject = Subject { values: &values, ..parameter("x") };
+    assert_shortens(&subject, &[(35, "Oven. Use 'deck' for rye. Use 'rack' for buns.", "Oven.")]);
+    let text = "Query. For list_buns: a crust. For list_loaves: a grain.";
+    assert_shortens(&parameter("x"), &[(35, text, text)]);
+}
+
+#[test]
+fn a_value_keeps_a_short_meaning_that_is_more_than_its_own_name() {
+    let text = "Year. Valid options:\n- 'sown': Sowing year\n- 'add': Add a year";
+    assert_shortens(&parameter("x"), &[(20, text, "Year. Valid options:\n- 'sown': Sowing year\n- 'add'")]);
+}
+
+#[test]
+fn a_fallback_keeps_the_value_in_its_brackets() {
+    let text = "Oven. If omitted, the main one (usually 'deck') is used.";
+    assert_shortens(&parameter("x"), &[(45, text, text)]);
+}
+
+#[test]
+fn a_line_of_arguments_with_a_prefixed_example_is_a_guard() {
+    let text = "Bake. Everyone loves it.\nArgs:\n  code: The flour (e.g. 'de.1150').";
+    assert_shortens(&tool("bake"), &[(20, text, "Bake.\ncode: The flour (e.g. 'de.1150').")]);
+}
+
+#[test]
+fn a_list_after_a_condition_keeps_its_last_step() {
+    let text = "Bake. If it is cold, you must heat it, wait, and then load.";
+    assert_shortens(&tool("bake"), &[(50, text, text)]);
+}
+
+#[test]
 fn a_guard_keeps_the_sentence_that_it_follows_from() {
     let text = "Bake. Everyone loves it. The oven may be busy. You must then wait.";
     assert_shortens(&tool("bake"), &[(30, text, "Bake. The oven may be busy. You must then wait.")]);

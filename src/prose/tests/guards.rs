@@ -134,6 +134,12 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Use [] for none.",
         "For buns, the last tray.",
         "Give a date for the first call.",
+        "For buns, set steam=true.",
+        "Use the mark from the previous response.",
+        "Omitted fields are left as they were.",
+        "Null values are skipped.",
+        "E.g. -P1D for yesterday.",
+        "For example: 'grain:rye'.",
     ] {
         assert!(is_guard(sentence, &parameter("dough")), "{sentence}");
     }

@@ -153,3 +153,18 @@ fn an_enum_can_show_that_it_sorts_or_filters() {
     assert!(!is_echo("Filter by crust.", "crust", "discard_loaves", &["soft", "dark"]));
     assert!(!is_echo("Filter by crust.", "crust", "list_loaves", &[]));
 }
+
+#[test]
+fn the_only_value_is_an_echo() {
+    let (one, two) = (strings(&["rye"]), strings(&["rye", "oat"]));
+    let rest = |values| without_echoes("Always `rye`", &Subject { values, ..parameter("x") });
+    assert_eq!(rest(&one).as_deref(), Some(""));
+    assert_eq!(rest(&two), None);
+}
+
+#[test]
+fn a_unique_identifier_is_an_echo_unless_the_caller_may_have_to_make_it_up() {
+    let rest = |owner| without_echoes("Unique identifier for the tray", &Subject { owner, ..parameter("tray_id") });
+    assert_eq!(rest("wash_tray").as_deref(), Some(""));
+    assert_eq!(rest("create_tray"), None);
+}

@@ -193,7 +193,7 @@ fn a_phrase_stays_that_says_what_the_values_choose() {
 fn quoted_actions_that_no_enum_lists_all_stay() {
     let text =
         "Tend trays. Everyone loves it.\nActions:\n- \"list\": Shows them\n- \"get\": Shows one. Never guess it.";
-    let expected = "Tend trays. Actions:\n- \"list\"\n- \"get\": Shows one. Never guess it.";
+    let expected = "Tend trays. Actions:\n- \"list\": Shows them\n- \"get\": Shows one. Never guess it.";
     assert_shortens(&tool("tend"), &[(20, text, expected)]);
 }
 

@@ -9,6 +9,7 @@ fn a_purpose_keeps_the_words_that_define_it() {
     for text in [
         "Zero based offset that indicates trays skipped.",
         "Positive whole number representing the amount to bake.",
+        "Plain printed shop labels to group sales by.",
         "Identifier of baked batch made using `start_batch`.",
     ] {
         assert_shortens(&parameter("offset"), &[(40, text, text)]);

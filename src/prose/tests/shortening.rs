@@ -145,7 +145,7 @@ fn a_cut_leaves_no_part_that_needed_what_went() {
         &tool("bake"),
         &[
             (20, steps, "Bake. You must test it by running:\n- the probe\n- the scale"),
-            (20, values, "Bake. Valid options:\n 'light'\n 'heavy'"),
+            (20, values, "Bake. Valid options:\n 'light': rye\n 'heavy': oat"),
         ],
     );
 }
