@@ -158,6 +158,10 @@ impl Finder<'_> {
             }
             if is_joint(token) && words == 1 && before.is_content() {
                 self.add(at..examples.end, Loss::MoreExamples);
+                // "Such as rye, oat" has lost its "and".
+                if self.tokens[examples.start].text == "such" && before.kind == Kind::Word {
+                    return;
+                }
             }
             let is_cue = token.kind == Kind::Word && (token.has(Cue::Example) || before.has(Cue::Example));
             words = if is_joint(token) || token.is_colon() || is_cue {

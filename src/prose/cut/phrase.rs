@@ -22,22 +22,11 @@ impl Finder<'_> {
         }
         // In "the tray to sort by in rush hours", the "by" belongs to the verb before it.
         let is_stranded = first.text == "by" && phrase[1].has(Cue::Phrase) && phrase[1].has(Cue::Subordinate);
-        // "Labels to group by" are no filter.
-        let gives_use = first.text == "to" && phrase[phrase.len() - 1].text == "by" && phrase[1].text != "filter";
         // "Bake buns, a kind that keeps" cannot end on "a kind", nor "a tin or a tray that fits" on "a tray".
         let ends_on_apposition = matches!(head, [.., joint, article, _] if (joint.is_comma() || joint.text == "or") && article.has(Cue::Article))
             && first.has(Cue::Relative);
-        // In "whether to sort by `age` or `size`", the values say what the choice is.
-        let gives_choice = !self.reading.subject.is_tool
-            && phrase
-                .iter()
-                .any(|token| token.kind == Kind::Literal && !token.is_nested && self.reading.is_listed_value(token));
-        // In "an offset that indicates the trays to skip", the clause is the purpose.
-        let defines = first.has(Cue::Defining) && !self.reading.subject.is_tool;
-        // In "ID of the batch started with `start_batch`", it tells where the value comes from.
-        let names_source = !self.reading.subject.is_tool
-            && matches!(phrase, [.., by, code] if matches!(by.text, "using" | "by" | "from") && code.text.starts_with('`'));
-        if is_stranded || gives_use || ends_on_apposition || gives_choice || defines || names_source {
+        if is_stranded || ends_on_apposition || (!self.reading.subject.is_tool && self.defines_parameter(tail.clone()))
+        {
             return false;
         }
         let narrows_guard = match self.head_guard(tail.start) {
@@ -54,6 +43,26 @@ impl Finder<'_> {
             && !self.reading.subject.is_tool
             && phrase.windows(2).any(|pair| pair[0].text == "or" && pair[1].has(Cue::Article) && !pair[0].is_nested);
         !narrows_guard && !restricts && !has_alternative && self.is_specific(head, phrase, head_words)
+    }
+
+    /// Whether a phrase holds what a parameter's purpose is there to say.
+    fn defines_parameter(&self, tail: Range<usize>) -> bool {
+        let phrase = &self.tokens[tail.clone()];
+        // "Whether to sort by `age` or `size`".
+        let gives_choice = phrase
+            .iter()
+            .any(|token| token.kind == Kind::Literal && !token.is_nested && self.reading.is_listed_value(token));
+        // "Labels to group by" are no filter.
+        let gives_use = phrase[0].text == "to" && phrase[phrase.len() - 1].text == "by" && phrase[1].text != "filter";
+        // "ID of the tray that takes the buns".
+        let tells_which = self.tokens[tail.start.saturating_sub(3)..tail.end].windows(5).any(|words| {
+            (words[0].text, words[1].text, words[3].text) == ("of", "the", "that")
+                && words[4].text.ends_with('s')
+                && !words[4].has(Cue::Verb)
+        });
+        // "ID of the batch started using `start_batch`".
+        let names_source = matches!(phrase, [.., by, code] if matches!(by.text, "using" | "by" | "from") && code.text.starts_with('`'));
+        phrase[0].has(Cue::Defining) || gives_choice || gives_use || tells_which || names_source
     }
 
     /// Whether the phrase after a default or a limit names no more than the subject again: "At most 5 words in the label".

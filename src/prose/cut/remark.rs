@@ -107,6 +107,13 @@ impl Finder<'_> {
             !self.is_purpose && head_words == MIN_PHRASE_WORDS && head.iter().any(|token| token.has(Cue::Imperative));
         // "It holds an object" has yet to say of what.
         let is_hollow = matches!(head, [.., article, noun] if article.has(Cue::Article) && matches!(noun.text, "object" | "list" | "array"));
+        // "All trays, including those that are bent" is what a flag is about.
+        if second.text == "including"
+            && self.tokens.get(tail.start + 2).is_some_and(|next| next.text == "those")
+            && !self.reading.subject.is_tool
+        {
+            return false;
+        }
         let is_cut_short = first.is_content() && (is_hollow || (head_words <= MIN_PHRASE_WORDS && !is_instruction));
         is_reason || (!narrows_guard && !is_cut_short && (is_clause || !self.holds_main_verb(tail)))
     }

@@ -51,9 +51,13 @@ impl Reading<'_> {
         let body = self.outline.body(index);
         let Some(comma) = body.iter().position(Token::is_comma).filter(|_| body[0].text == "For") else { return false };
         let is_verb = |token: &Token| token.has(Cue::Verb) || token.kind != Kind::Word;
+        let clause = match &body[comma + 1..] {
+            [this, is, rest @ ..] if (this.text, is.text) == ("this", "is") => rest,
+            clause => clause,
+        };
         !self.subject.is_tool
             && !body[0].has(Cue::Example)
-            && matches!(&body[comma + 1..], [article, rest @ ..] if article.text == "the" && rest.len() <= MAX_NOUN_WORDS && !rest.iter().any(is_verb))
+            && matches!(clause, [article, rest @ ..] if article.text == "the" && rest.len() <= MAX_NOUN_WORDS && !rest.iter().any(is_verb))
     }
 
     /// Whether a sentence says what to send in some case: "For buns, set steam=true".

@@ -4,12 +4,13 @@ mod example;
 mod list;
 mod lookalike;
 mod stated;
+mod value;
 
 pub(super) use self::example::first_value;
 pub(super) use self::stated::{is_bound, is_bound_on_side};
 use super::identifier::is_identifier;
-use super::index::{Key, WordIndex, key, keys};
-use super::lexicon::{Cue, phrase_length};
+use super::index::{Key, WordIndex, keys};
+use super::lexicon::Cue;
 use super::outline::{Outline, Section};
 use super::purpose::purpose;
 use super::token::{Gap, Kind, Token};
@@ -18,8 +19,6 @@ use super::{Subject, hint};
 
 /// How far a guard and what goes with it may stand apart.
 const NEARBY_TOKENS: usize = 16;
-/// How far from its "can be a" the "or" of a list of kinds is looked for.
-const KINDS_TOKENS: usize = 24;
 
 /// The kinds of guard, in the order in which they are kept when the cap cannot hold them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -191,38 +190,5 @@ impl<'a> Reading<'a> {
             || is_exception
             || (!self.subject.is_tool && token.has(Cue::NotWritable))
             || (self.subject.is_tool && token.text == "Only")
-    }
-
-    /// "Use 'root' for the top" gives a value, "Use 'next_page' to go on" only names another parameter or a tool.
-    fn gives_special_value(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        let phrase = &tokens[at..at + phrase_length(tokens, at, Cue::SpecialValue)];
-        let is_name = |token: &Token| {
-            token.kind == Kind::Literal && (token.text.contains(['_', '(']) || !self.subject.may_be_string())
-        };
-        !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
-    }
-
-    /// Whether this says that the value comes from an earlier call, which goes without saying of a cursor.
-    fn tells_source(&self, at: usize) -> bool {
-        let opening = self.outline.tokens.iter().take(3);
-        let names_cursor = || opening.map(|token| token.key).any(|word| word == key("cursor") || word == key("token"));
-        self.outline.tokens[at].has(Cue::EarlierCall) && !self.subject.is_tool && !names_cursor()
-    }
-
-    /// As in "Can be a rack's number, or a name".
-    fn starts_kinds(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        let mut clause =
-            tokens[at..].iter().take(KINDS_TOKENS).take_while(|token| token.is_nested || token.text != ".");
-        tokens[at].has(Cue::Kinds)
-            && !self.subject.is_tool
-            && clause.any(|token| token.text == "or" && !token.is_nested)
-    }
-
-    /// What follows "returned by" is where a value comes from, not what it may be.
-    fn starts_alternatives(&self, at: usize) -> bool {
-        let tokens = &self.outline.tokens;
-        tokens[at].has(Cue::Alternatives) && !tokens[at.saturating_sub(2)].has(Cue::Source)
     }
 }

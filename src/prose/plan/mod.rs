@@ -1,6 +1,7 @@
 //! Chooses what stays: the purpose and the guards, with the sentences that they need.
 
 mod fill;
+mod lists;
 mod write;
 
 use std::collections::HashSet;
@@ -73,37 +74,6 @@ impl<'a> Plan<'a> {
         self.kept[next].as_ref()?;
         self.fill();
         Some(self.write())
-    }
-
-    /// Some steps of a procedure, or some of a choice's entries, would pass for all of them.
-    fn complete_lists(&mut self) {
-        let outline = &self.reading.outline;
-        // What is numbered under "If it sticks:" is done in that order.
-        let names_steps = |lead: usize| {
-            outline.body(lead).iter().any(|token| token.has(Cue::Procedure))
-                || (outline.body(lead)[0].text == "If"
-                    && outline.children(lead).any(|step| outline.sentences[step].is_numbered()))
-        };
-        let is_step = |&index: &usize| {
-            let sentence = &outline.sentences[index];
-            sentence.shape == Shape::Item && sentence.section == Section::Body
-        };
-        for lead in 0..self.kept.len() {
-            let steps = || outline.children(lead).filter(is_step);
-            let is_kept_procedure = self.kept[lead].is_some() && outline.leads_in(lead) && names_steps(lead);
-            let is_value = |step: usize| {
-                let first = &outline.body(step)[0];
-                first.text.starts_with(['\'', '"'])
-                    || (!self.reading.subject.is_tool && self.reading.is_listed_value(first))
-            };
-            let is_choice = || {
-                outline.leads_in(lead)
-                    && (outline.body(lead).iter().any(|token| token.has(Cue::Counted)) || steps().all(is_value))
-            };
-            if steps().any(|step| self.kept[step].is_some()) && (is_kept_procedure || is_choice()) {
-                steps().for_each(|step| self.keep_in_context(step, &mut Vec::new()));
-            }
-        }
     }
 
     fn keep_purpose(&mut self) {
@@ -245,9 +215,7 @@ impl<'a> Plan<'a> {
             && outline.label_end(sentence.body.start).is_some_and(|end| end < sentence.body.end);
         let is_top_list = outline.sentences[parent].shape == Shape::Prose && outline.sentences[parent].parent.is_none();
         let is_value = self.reading.guards[sentence.body.start] == Some(Guard::Values);
-        let is_of_kinds = outline.body(parent).last().is_some_and(|last| last.text == "types");
-        let stands_alone =
-            is_labelled && !is_of_kinds && !is_value && is_top_list && self.reading.guard(parent).is_none();
+        let stands_alone = is_labelled && !is_value && is_top_list && self.reading.guard(parent).is_none();
         let is_example = outline.sentences[parent].section == Section::Examples;
         (!stands_alone && !is_example && !self.is_plain_heading(parent)).then_some(parent)
     }

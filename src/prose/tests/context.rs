@@ -14,6 +14,17 @@ fn a_choice_keeps_all_its_entries_or_none() {
 }
 
 #[test]
+fn a_counted_list_keeps_its_lead_in() {
+    let text = "Bake. There are two tiers:\n- low: for rye\n- high: never for rye";
+    assert_shortens(&tool("bake"), &[(30, text, text)]);
+}
+
+#[test]
+fn a_count_of_arguments_is_not_left_without_them() {
+    assert_shortens(&tool("bake"), &[(35, "Bake. It takes two arguments.\n- rye: flour\n- tin: shape", "Bake.")]);
+}
+
+#[test]
 fn a_text_that_opens_with_a_case_keeps_the_others() {
     let text = "For buns, a count. For loaves, a weight.";
     assert_shortens(&parameter("x"), &[(25, text, text)]);

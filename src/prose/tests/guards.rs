@@ -138,6 +138,9 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Use the mark from the previous response.",
         "Omitted fields are left as they were.",
         "Null values are skipped.",
+        "Name it, including the file extension.",
+        "Some ovens require it.",
+        "For buns, this is the last tray.",
         "E.g. -P1D for yesterday.",
         "For example: 'grain:rye'.",
     ] {

@@ -10,6 +10,8 @@ fn a_purpose_keeps_the_words_that_define_it() {
         "Zero based offset that indicates trays skipped.",
         "Positive whole number representing the amount to bake.",
         "Plain printed shop labels to group sales by.",
+        "Plain long name of the tray that takes sweet rye buns.",
+        "Wash all trays, including those that are bent.",
         "Identifier of baked batch made using `start_batch`.",
     ] {
         assert_shortens(&parameter("offset"), &[(40, text, text)]);

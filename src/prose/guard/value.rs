@@ -1,0 +1,44 @@
+//! Wording that says which values a parameter takes, or where they come from.
+
+use super::Reading;
+use crate::prose::index::key;
+use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::token::{Kind, Token};
+
+/// How far from its "can be a" the "or" of a list of kinds is looked for.
+const KINDS_TOKENS: usize = 24;
+
+impl Reading<'_> {
+    /// "Use 'root' for the top" gives a value, "Use 'next_page' to go on" only names another parameter or a tool.
+    pub(super) fn gives_special_value(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let phrase = &tokens[at..at + phrase_length(tokens, at, Cue::SpecialValue)];
+        let is_name = |token: &Token| {
+            token.kind == Kind::Literal && (token.text.contains(['_', '(']) || !self.subject.may_be_string())
+        };
+        !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
+    }
+
+    /// Whether this says that the value comes from an earlier call, which goes without saying of a cursor.
+    pub(super) fn tells_source(&self, at: usize) -> bool {
+        let opening = self.outline.tokens.iter().take(3);
+        let names_cursor = || opening.map(|token| token.key).any(|word| word == key("cursor") || word == key("token"));
+        self.outline.tokens[at].has(Cue::EarlierCall) && !self.subject.is_tool && !names_cursor()
+    }
+
+    /// As in "Can be a rack's number, or a name".
+    pub(super) fn starts_kinds(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let mut clause =
+            tokens[at..].iter().take(KINDS_TOKENS).take_while(|token| token.is_nested || token.text != ".");
+        tokens[at].has(Cue::Kinds)
+            && !self.subject.is_tool
+            && clause.any(|token| token.text == "or" && !token.is_nested)
+    }
+
+    /// What follows "returned by" is where a value comes from, not what it may be.
+    pub(super) fn starts_alternatives(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        tokens[at].has(Cue::Alternatives) && !tokens[at.saturating_sub(2)].has(Cue::Source)
+    }
+}
