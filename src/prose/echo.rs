@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::extract::capitalise_word;
-use super::guard::{is_bound, is_bound_on_side};
+use super::guard::is_bound;
 use super::index::{WordIndex, keys, plain_words};
 use super::lexicon::{Cue, phrase_length};
 use super::name_echo::{name_stems, repeats_name, stem};
@@ -116,7 +116,7 @@ impl Finder<'_> {
                 .filter(|_| is_closed)
                 .or_else(|| self.value_tail(from..body.end))
                 .or_else(|| self.paging(from..body.end));
-            let remark = || self.inserted(from..body.end).or_else(|| self.later_bound(from..body.end));
+            let remark = || self.inserted(from..body.end).or_else(|| self.later_minimum(from..body.end));
             echoes.extend(ending.or_else(|| remark().filter(|_| index == 0)));
         }
         echoes.retain(|echo| !self.touches_bold(&echo.tokens));
@@ -153,9 +153,9 @@ impl Finder<'_> {
                         .then_some((2, Repeats::Presence))?
                 }
                 [open, first, number, comma, next, ..] if open.kind == Kind::Open && comma.is_comma() => {
-                    let is_named = self.names_bound(first, number) && (next.has(Cue::Limit) || next.has(Cue::Default));
+                    let is_minimum = first.has(Cue::BoundEcho) && next.has(Cue::Limit);
                     let is_range = is_bound(first, self.subject) && number.gap == Gap::Hyphen && next.has(Cue::Default);
-                    ((is_named || is_range) && is_bound(number, self.subject)).then_some((3, Repeats::Bound))?
+                    ((is_minimum || is_range) && is_bound(number, self.subject)).then_some((3, Repeats::Bound))?
                 }
                 _ => return None,
             };
@@ -163,17 +163,13 @@ impl Finder<'_> {
         })
     }
 
-    fn names_bound(&self, side: &Token, number: &Token) -> bool {
-        side.has(Cue::BoundEcho) && is_bound_on_side(side, number, self.subject)
-    }
-
-    /// A bound after another remark: "(default 3, min 1)".
-    fn later_bound(&self, body: Range<usize>) -> Option<Echo> {
-        let is_bound = |tokens: &[Token]| {
+    /// A minimum after another remark: "(default 3, min 1)".
+    fn later_minimum(&self, body: Range<usize>) -> Option<Echo> {
+        let is_minimum = |tokens: &[Token]| {
             matches!(tokens, [comma, word, number, next] if comma.is_comma() && comma.is_nested
-                && self.names_bound(word, number) && (next.is_comma() || next.kind == Kind::Close))
+                && word.has(Cue::BoundEcho) && is_bound(number, self.subject) && (next.is_comma() || next.kind == Kind::Close))
         };
-        let at = body.start + self.outline.tokens[body].windows(4).position(is_bound)?;
+        let at = body.start + self.outline.tokens[body].windows(4).position(is_minimum)?;
         Some(Echo { tokens: at..at + 3, kind: Repeats::Bound, is_opening: false })
     }
 
@@ -257,15 +253,12 @@ impl Finder<'_> {
 
     fn states_bounds(&self, tokens: &[Token]) -> bool {
         let is_number = |token: &&Token| token.kind == Kind::Number;
-        let is_glue = |token: &Token| {
-            token.has(Cue::ValueEcho) || token.has(Cue::RangeEcho) || token.is_colon() || token.is_comma()
-        };
+        let is_glue =
+            |token: &Token| token.has(Cue::ValueEcho) || token.is_colon() || token.is_comma() || token.text == "to";
         let said = || tokens.iter().filter(|token| !is_glue(token));
         let numbers = said().filter(is_number).count();
         let is_range = numbers == 2 && tokens.iter().any(|token| token.gap == Gap::Hyphen || token.text == "to");
-        let is_named =
-            || matches!((said().next(), said().nth(1)), (Some(side), Some(number)) if self.names_bound(side, number));
-        (is_range || is_named())
+        (is_range || (numbers > 0 && said().count() > numbers))
             && said().flat_map(|token| plain_words(token.text)).count() <= MAX_BOUND_WORDS
             && said().all(|token| token.has(Cue::BoundEcho) || (is_number(&token) && is_bound(token, self.subject)))
     }

@@ -21,7 +21,7 @@ cues! {
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse AreReturned OptionalElsewhere ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Defining Subordinate Restriction Sweeping
     NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity Verb Function Incomplete Article Idiom
-    LeansBack RefersBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho RangeEcho PagingEcho PartsOfCall
+    LeansBack RefersBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 
 #[derive(Clone, Copy, Debug, Default)]

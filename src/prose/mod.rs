@@ -41,14 +41,14 @@ pub(crate) struct Subject<'a> {
     pub is_tool: bool,
     /// The name of the tool or the object that a parameter belongs to; may be empty.
     pub owner: &'a str,
+    /// Whether a parameter called `owner` stands beside it.
+    pub has_owner_beside: bool,
     /// The declared `type`, if it is a single one.
     pub type_name: Option<&'a str>,
     /// The `enum` and `const` values: strings unquoted, others as JSON.
     pub values: &'a [String],
     /// The numbers of `minimum`, `maximum`, and the bounds on length and on items.
     pub bounds: &'a [String],
-    /// Of those, the upper ones.
-    pub maxima: &'a [String],
     pub format: Option<&'a str>,
     pub has_pattern: bool,
     /// `None` for what is not a property.

@@ -55,7 +55,10 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     }
     let tool = name_stems(subject.owner);
     let is_type = |word: &Key| {
-        subject.type_name.is_some_and(|name| [name].iter().chain(words_for_type(name)).any(|own| stem(own) == *word))
+        (*word == stem("name") && is_known_by_name(subject))
+            || subject
+                .type_name
+                .is_some_and(|name| [name].iter().chain(words_for_type(name)).any(|own| stem(own) == *word))
     };
     // For `id` in `list_baker_orders`, "The ID of the baker" says whose it is.
     let settles_doubt = own.len() == 1
@@ -64,6 +67,13 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     borrowed.len() < said().count()
         && borrowed.iter().all(|word| tool.contains(word) || is_type(word))
         && !settles_doubt
+}
+
+/// Whether a string can only be the thing's name. A `project` may be an ID, and a `repo` without its `owner` a path.
+fn is_known_by_name(subject: &Subject) -> bool {
+    subject.type_name == Some("string")
+        && (matches!(subject.name, "branch" | "bucket" | "namespace")
+            || (matches!(subject.name, "repo" | "repository") && subject.has_owner_beside))
 }
 
 fn creates(subject: &Subject) -> bool {

@@ -22,10 +22,10 @@ pub(crate) struct Facts<'a> {
     name: &'a str,
     is_tool: bool,
     owner: &'a str,
+    has_owner_beside: bool,
     type_name: Option<&'a str>,
     values: Vec<String>,
     bounds: Vec<String>,
-    maxima: Vec<String>,
     format: Option<&'a str>,
     has_pattern: bool,
     required: Option<bool>,
@@ -56,6 +56,11 @@ impl<'a> Facts<'a> {
         let mut facts = Self {
             name: if node.keyword == "properties" { node.name } else { "" },
             owner: owner(inspected, node),
+            has_owner_beside: inspected
+                .outline
+                .parent(node)
+                .and_then(|object| object.get("properties"))
+                .is_some_and(|all| all.get("owner").is_some()),
             type_name: node.text("type"),
             // A server that turns the tool strict makes every property required, and then "optional" is news.
             required: node.required.filter(|required| *required || !inspected.tool.may_become_strict()),
@@ -82,10 +87,10 @@ impl<'a> Facts<'a> {
             name: self.name,
             is_tool: self.is_tool,
             owner: self.owner,
+            has_owner_beside: self.has_owner_beside,
             type_name: self.type_name,
             values: &self.values,
             bounds: &self.bounds,
-            maxima: &self.maxima,
             format: self.format,
             has_pattern: self.has_pattern,
             required: self.required,
@@ -108,7 +113,6 @@ impl<'a> Facts<'a> {
                 ("const", _) if room > 0 => self.values.push(bare(value)),
                 ("minimum" | "maximum" | "minLength" | "maxLength" | "minItems" | "maxItems", Value::Number(bound)) => {
                     self.bounds.push(bound.to_string());
-                    self.maxima.extend(keyword.starts_with("max").then(|| bound.to_string()));
                 }
                 ("format", Value::String(format)) => self.format = self.format.or(Some(format)),
                 ("pattern", _) => self.has_pattern = true,

@@ -7,7 +7,7 @@ mod stated;
 mod value;
 
 pub(super) use self::example::first_value;
-pub(super) use self::stated::{is_bound, is_bound_on_side};
+pub(super) use self::stated::is_bound;
 use super::identifier::is_identifier;
 use super::index::{Key, WordIndex, keys};
 use super::lexicon::Cue;

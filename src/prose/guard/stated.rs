@@ -67,17 +67,6 @@ impl Reading<'_> {
 }
 
 pub(in crate::prose) fn is_bound(number: &Token, subject: &Subject) -> bool {
-    times_among(number, subject.bounds) > 0
-}
-
-/// Whether the schema has this bound on the side that its "min" or "max" names.
-pub(in crate::prose) fn is_bound_on_side(side: &Token, number: &Token, subject: &Subject) -> bool {
-    let as_maximum = times_among(number, subject.maxima);
-    let is_upper = side.text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("max"));
-    if is_upper { as_maximum > 0 } else { times_among(number, subject.bounds) > as_maximum }
-}
-
-fn times_among(number: &Token, bounds: &[String]) -> usize {
     let value = number.text.replace(',', "").parse::<f64>().ok();
-    bounds.iter().filter(|bound| value.is_some() && bound.parse().ok() == value).count()
+    value.is_some() && subject.bounds.iter().any(|bound| bound.parse().ok() == value)
 }

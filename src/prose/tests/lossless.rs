@@ -69,7 +69,7 @@ fn a_page_is_for_pagination() {
 #[test]
 fn prose_that_repeats_the_schema_is_an_echo() {
     let (values, bounds) = (strings(&["rye", "whole-wheat"]), strings(&["1", "40"]));
-    let subject = Subject { values: &values, bounds: &bounds, maxima: &bounds[1..], ..parameter("x") };
+    let subject = Subject { values: &values, bounds: &bounds, ..parameter("x") };
     for (text, expected) in [
         ("Optional. Flour to use.", "Flour to use."),
         ("Optional: flour to use", "Flour to use"),
@@ -77,15 +77,13 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         ("Flour to use. Must be one of: 'rye', 'whole-wheat'. Default: rye.", "Flour to use. Default: rye."),
         ("Flour to use (rye or whole-wheat)", "Flour to use"),
         ("Loaves to bake (1-40)", "Loaves to bake"),
-        ("Loaves to bake (min 1, max 40)", "Loaves to bake"),
-        ("Loaves to bake. Range: 1 to 40.", "Loaves to bake."),
-        ("Loaves to bake (max 40, default 3)", "Loaves to bake (default 3)"),
+        ("Loaves to bake (min 1, max 40)", "Loaves to bake (max 40)"),
         ("An optional note to print. Optional; defaults to none.", "Note to print. Defaults to none."),
         ("Optionally, name a flour", "Name a flour"),
         ("Loaves to bake (optional, default 3)", "Loaves to bake (default 3)"),
         ("Loaves to bake (optional - default 3)", "Loaves to bake (default 3)"),
         ("Loaves to bake (1-40, default 3)", "Loaves to bake (default 3)"),
-        ("Loaves to bake (default 3, min 1, max 40)", "Loaves to bake (default 3)"),
+        ("Loaves to bake (default 3, min 1, max 40)", "Loaves to bake (default 3, max 40)"),
         ("Flour to weigh: rye or whole-wheat.", "Flour to weigh."),
     ] {
         assert_eq!(without_echoes(text, &subject).as_deref(), Some(expected));
@@ -97,8 +95,6 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         "Flour to use. One of: rye.",
         "Flour to use (rye for sour, whole-wheat for mild)",
         "Loaves to bake (1-50)",
-        "Loaves to bake (max 1)",
-        "Loaves to bake (min 40)",
         "Loaves to bake (1-40) The oven may take fewer.",
         "Loaves to bake (default 40)",
     ] {
@@ -167,4 +163,16 @@ fn a_unique_identifier_is_an_echo_unless_the_caller_may_have_to_make_it_up() {
     let rest = |owner| without_echoes("Unique identifier for the tray", &Subject { owner, ..parameter("tray_id") });
     assert_eq!(rest("wash_tray").as_deref(), Some(""));
     assert_eq!(rest("create_tray"), None);
+}
+
+#[test]
+fn a_name_is_an_echo_only_of_what_has_nothing_but_a_name() {
+    let is_echo = |name, has_owner_beside, text| {
+        let subject = Subject { type_name: Some("string"), has_owner_beside, ..parameter(name) };
+        without_echoes(text, &subject).is_some()
+    };
+    assert!(is_echo("branch", false, "Branch name"));
+    assert!(is_echo("repo", true, "The name of the repository."));
+    assert!(!is_echo("repo", false, "The name of the repository."));
+    assert!(!is_echo("project", true, "Project name"));
 }
