@@ -54,7 +54,11 @@ def parameter_keywords(tool: dict[str, Any]) -> list[str]:
 def nested_enums(properties: Any) -> list[str]:
     """The parameters that have an enum further down, in their items or their own properties."""
     members = properties.items() if isinstance(properties, dict) else []
-    return [name for name, schema in members if isinstance(schema, dict) and "enum" not in schema and '"enum"' in json.dumps(schema)]
+    return [
+        name
+        for name, schema in members
+        if isinstance(schema, dict) and "enum" not in schema and '"enum"' in json.dumps(schema)
+    ]
 
 
 def own_keywords(schema: Any) -> list[str]:
