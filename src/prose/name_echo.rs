@@ -8,6 +8,7 @@ use super::index::{Key, key, plain_words};
 const MAX_BORROWED_WORDS: usize = 3;
 const MAX_LABEL_WORDS: usize = 2;
 const SORT_WORDS: [&str; 8] = ["sort", "sorting", "order", "ordering", "direction", "results", "for", "by"];
+const CREATING_WORDS: [&str; 5] = ["create", "add", "new", "insert", "register"];
 /// No echo is longer.
 const MAX_BYTES: usize = 120;
 /// Endings that are true of any parameter.
@@ -31,8 +32,9 @@ const AS_IN_NAMES: [(&str, &str); 9] = [
 pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
     let text = text.trim().trim_end_matches('.');
     // "A unique ID" may ask the caller to make one up; "The unique ID" only names one.
-    let unique =
-        text.strip_prefix("The unique ").or_else(|| text.strip_prefix("Unique ").filter(|_| !creates(subject)));
+    let unique = text
+        .strip_prefix("The unique ")
+        .or_else(|| text.strip_prefix("Unique ").filter(|_| !owner_is_named(subject, &CREATING_WORDS)));
     let text = unique.filter(|rest| rest.starts_with(['i', 'I'])).unwrap_or(text);
     let text = IDLE_ENDINGS.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '_' | '-');
@@ -76,8 +78,8 @@ fn is_known_by_name(subject: &Subject) -> bool {
             || (matches!(subject.name, "repo" | "repository") && subject.has_owner_beside))
 }
 
-fn creates(subject: &Subject) -> bool {
-    name_stems(subject.owner).iter().any(|word| ["create", "add", "new", "insert", "register"].map(stem).contains(word))
+fn owner_is_named(subject: &Subject, words: &[&str]) -> bool {
+    name_stems(subject.owner).iter().any(|own| words.iter().any(|word| stem(word) == *own))
 }
 
 /// "Sort order" tells nothing more of a `direction` whose values are `asc` and `desc`.
@@ -92,8 +94,7 @@ fn only_names_sort_order(text: &str, subject: &Subject) -> bool {
 
 /// An `enum` of a tool that lists or searches, as `state` is of `list_orders`.
 fn is_plainly_filter(subject: &Subject) -> bool {
-    !subject.values.is_empty()
-        && name_stems(subject.owner).iter().any(|word| [stem("list"), stem("search")].contains(word))
+    !subject.values.is_empty() && owner_is_named(subject, &["list", "search"])
 }
 
 /// Whether a purpose only labels the parameter, in words that its name or `rest` has too: "Tray name" for `tray`, or

@@ -19,11 +19,11 @@ pub(super) fn purpose(reading: &Reading) -> usize {
         return labelled;
     }
     let opening = 0..outline.sentences.len().min(MAX_PREAMBLE + 1);
-    let guard = |index: usize| reading.guards[outline.sentences[index].body.clone()].iter().flatten().min().copied();
     let first_has = |index: usize, cue| outline.body(index)[0].has(cue);
     let is_statement = |&index: &usize| {
         let sentence = &outline.sentences[index];
-        let is_lone_word = sentence.body.len() == 1 && (guard(index).is_some() || outline.leads_in(index));
+        let is_lone_word =
+            sentence.body.len() == 1 && (reading.guard_so_far(index).is_some() || outline.leads_in(index));
         !matches!(sentence.shape, Shape::Heading | Shape::Code)
             && (sentence.section == Section::Body || index == 0)
             && !is_lone_word
@@ -43,9 +43,9 @@ pub(super) fn purpose(reading: &Reading) -> usize {
         |&index: &usize| first_has(index, Cue::PurposeLabel) && outline.sentences[index].shape == Shape::Prose;
     let follows_rule = |&index: &usize| {
         index == 1
-            && guard(0) == Some(Guard::Rule)
+            && reading.guard_so_far(0) == Some(Guard::Rule)
             && (first_has(index, Cue::LeadToVerb) || opens_with_verb(outline.body(index)))
-            && guard(index).is_none()
+            && reading.guard_so_far(index).is_none()
     };
     let of_tool = || {
         statements().find(|index| is_labelled(index) || follows_rule(index)).or_else(|| statements().find(is_direct))

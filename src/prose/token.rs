@@ -73,6 +73,15 @@ impl<'a> Token<'a> {
         matches!(self.text, "," | "，" | "、")
     }
 
+    pub fn is_outer_comma(&self) -> bool {
+        self.is_comma() && !self.is_nested
+    }
+
+    /// Whether this is the "For" or "When" of "For buns, …", and not of "For example".
+    pub fn opens_case(&self) -> bool {
+        matches!(self.text, "For" | "When") && !self.has(Cue::Example) && !self.has(Cue::Boilerplate)
+    }
+
     pub fn is_colon(&self) -> bool {
         matches!(self.text, ":" | "：")
     }
@@ -204,12 +213,13 @@ impl Lexer<'_> {
     fn scan_tag(&self, rest: &str, gap: Gap) -> Option<(Kind, usize)> {
         let name = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
         let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-        let is_named = after.len() < name.len();
+        if after.len() == name.len() {
+            return None;
+        }
         // As in `<example description="rye">`.
-        let attributes =
-            || near_line(after).find("\">").filter(|_| gap >= Gap::Line && self.has_tags && after.starts_with(' '));
+        let has_attributes = gap >= Gap::Line && self.has_tags && after.starts_with(' ');
         let after =
-            after.strip_prefix('>').or_else(|| attributes().map(|end| &after[end + 2..])).filter(|_| is_named)?;
+            if has_attributes { &after[near_line(after).find("\">")? + 2..] } else { after.strip_prefix('>')? };
         let ends_line = near_line(after).trim().is_empty();
         let is_section = if rest.starts_with("</") { ends_line } else { gap >= Gap::Line && self.has_tags };
         Some((if is_section { Kind::Tag } else { Kind::Literal }, rest.len() - after.len()))

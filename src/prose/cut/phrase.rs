@@ -92,7 +92,7 @@ impl Finder<'_> {
         let is_long = head_words >= MIN_PHRASE_WORDS && phrase[0].text != "of";
         if subject.is_tool {
             // In "Gives detailed advice for rye, oat, spelt, corn", the list is all that is said.
-            let is_list = phrase[1..].iter().filter(|token| token.is_comma() && !token.is_nested).count() > 2;
+            let is_list = phrase[1..].iter().filter(|token| token.is_outer_comma()).count() > 2;
             // A tool's name says what matters most about it.
             return is_long
                 && !(is_list && head_words == MIN_PHRASE_WORDS)
@@ -123,12 +123,10 @@ impl Finder<'_> {
         let is_telling = head_words > MIN_PHRASE_WORDS && !head[0].has(Cue::Limit);
         let is_recognisable = named > 0 || repeats_own || is_telling || head.iter().any(|token| token.text == "of");
         // For `ref`, "Git reference" says as much as "Git reference for the run".
-        let is_own_name = named == own.len() && named > 0 && head_words >= MIN_CLAUSE_WORDS;
-        let only_places =
-            is_own_name && matches!(phrase, [first, article, _] if first.text == "for" && article.text == "the");
-        (is_long && is_recognisable)
-            || (is_noun_phrase && only_places)
-            || (is_noun_phrase && (repeats_own || repeats_tool || (own.len() > 1 && named == own.len())))
+        let only_places = head_words >= MIN_CLAUSE_WORDS
+            && matches!(phrase, [first, article, _] if first.text == "for" && article.text == "the");
+        let name_suffices = named > 0 && named == own.len() && (own.len() > 1 || only_places);
+        (is_long && is_recognisable) || (is_noun_phrase && (repeats_own || repeats_tool || name_suffices))
     }
 }
 

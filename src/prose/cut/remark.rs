@@ -85,7 +85,7 @@ impl Finder<'_> {
         let (head, first, second) =
             (&self.tokens[..tail.start], &self.tokens[tail.start], &self.tokens[tail.start + 1]);
         let ends_list = second.text == "and"
-            && head.iter().skip(2).filter(|token| token.is_comma() && !token.is_nested).count()
+            && head.iter().skip(2).filter(|token| token.is_outer_comma()).count()
                 > usize::from(self.tokens[self.start].has(Cue::Subordinate));
         // "It bakes, cools, and returns a loaf" would lose its only "and".
         if ends_list && !head.iter().any(|token| matches!(token.text, "and" | "or")) {
@@ -134,7 +134,7 @@ impl Finder<'_> {
         // "Where it is: a path, a URL, or a name" lists what a string may be.
         let lists_forms = !subject.is_tool
             && subject.values.is_empty()
-            && tail.windows(2).any(|pair| pair[0].is_comma() && pair[1].text == "or" && !pair[0].is_nested);
+            && tail.windows(2).any(|pair| pair[0].is_outer_comma() && pair[1].text == "or");
         !lists_forms
             && !is_label
             && !is_one_of_many

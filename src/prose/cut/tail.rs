@@ -89,8 +89,7 @@ impl Finder<'_> {
         if !self.tokens[self.start].has(Cue::Subordinate) {
             return Some(self.start);
         }
-        let is_outer_comma = |&at: &usize| !self.tokens[at].is_nested && self.tokens[at].is_comma();
-        (self.start..self.tokens.len()).find(is_outer_comma).map(|comma| comma + 1)
+        (self.start..self.tokens.len()).find(|&at| self.tokens[at].is_outer_comma()).map(|comma| comma + 1)
     }
 
     fn can_end_before(&self, at: usize) -> bool {

@@ -24,12 +24,13 @@ impl Reading<'_> {
         // As in "For example, 'tray=1' gives the first".
         let assigns_itself =
             first_value(example).is_some_and(|value| value.unquoted().split('=').next() == Some(self.subject.name));
-        let is_only_account = !self.knows_form()
+        let knows_form = self.knows_form();
+        let is_only_account = !knows_form
             && !assigns_itself
             && (shows_syntax(example) || tokens.iter().any(|token| token.has(Cue::FormatVaries)));
         if is_of_purpose && (is_only_account || starts_signed_code(example)) {
             self.guards[at].get_or_insert(Guard::Form);
-        } else if lists_constants(example) && !self.knows_form() {
+        } else if !knows_form && lists_constants(example) {
             self.guards[at].get_or_insert(Guard::Values);
         }
     }

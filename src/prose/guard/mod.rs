@@ -1,5 +1,6 @@
 //! Guards: what a caller would get wrong without.
 
+mod case;
 mod example;
 mod list;
 mod lookalike;
@@ -70,8 +71,7 @@ impl<'a> Reading<'a> {
         }
         reading.purpose = purpose(&reading);
         reading.mark_example_of_syntax();
-        let bodies = reading.outline.sentences.iter().map(|sentence| &reading.guards[sentence.body.clone()]);
-        reading.weightiest = bodies.map(|guards| guards.iter().flatten().min().copied()).collect();
+        reading.weightiest = (0..reading.outline.sentences.len()).map(|index| reading.guard_so_far(index)).collect();
         reading.hints = hint::find(&reading);
         reading
     }
@@ -79,6 +79,11 @@ impl<'a> Reading<'a> {
     /// The weightiest guard of a sentence.
     pub fn guard(&self, sentence: usize) -> Option<Guard> {
         self.weightiest[sentence]
+    }
+
+    /// The same while guards are still being marked.
+    pub fn guard_so_far(&self, sentence: usize) -> Option<Guard> {
+        self.guards[self.outline.sentences[sentence].body.clone()].iter().flatten().min().copied()
     }
 
     /// Whether a token is one of the values that the schema lists.

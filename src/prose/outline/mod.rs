@@ -50,6 +50,11 @@ pub(super) struct Sentence {
 }
 
 impl Sentence {
+    /// Whether it is a line of a list, examples and results aside.
+    pub fn is_entry(&self) -> bool {
+        self.shape == Shape::Item && self.section == Section::Body
+    }
+
     pub fn is_numbered(&self) -> bool {
         self.shape == Shape::Item && self.bullet.len() == 2
     }
@@ -127,10 +132,7 @@ impl<'a> Outline<'a> {
     /// Whether a sentence is a line such as "tray: Which tray".
     pub fn describes_parameter(&self, index: usize) -> bool {
         let sentence = &self.sentences[index];
-        sentence.shape == Shape::Item
-            && sentence.section == Section::Body
-            && self.label_end(sentence.body.start).is_some()
-            && !self.body(index)[0].is_capitalised()
+        sentence.is_entry() && self.label_end(sentence.body.start).is_some() && !self.body(index)[0].is_capitalised()
     }
 
     /// The colon or dash after the name that starts a line such as `depth (int): How deep to go`.

@@ -108,9 +108,7 @@ impl Plan<'_> {
     fn twins(&self, index: usize) -> Vec<usize> {
         let outline = &self.reading.outline;
         let opening = |index: usize| match outline.body(index) {
-            [first, ..] if first.text == "For" && !first.has(Cue::Example) && !first.has(Cue::Boilerplate) => {
-                Some(first.text)
-            }
+            [first, ..] if first.text == "For" && first.opens_case() => Some(first.text),
             [first, second, ..] if first.text == "Use" && self.reading.is_listed_value(second) => Some(first.text),
             _ => None,
         };

@@ -2,13 +2,12 @@
 
 use super::Plan;
 use crate::prose::lexicon::Cue;
-use crate::prose::outline::{Section, Shape};
 
 impl Plan<'_> {
     pub(super) fn complete_lists(&mut self) {
         let outline = &self.reading.outline;
         for lead in (0..self.kept.len()).filter(|&lead| outline.leads_in(lead)) {
-            let entries: Vec<_> = outline.children(lead).filter(|&child| self.is_entry(child)).collect();
+            let entries: Vec<_> = outline.children(lead).filter(|&child| outline.sentences[child].is_entry()).collect();
             if entries.iter().all(|&entry| self.kept[entry].is_none()) {
                 continue;
             }
@@ -21,11 +20,6 @@ impl Plan<'_> {
                 entries.into_iter().for_each(|entry| self.keep_in_context(entry, &mut Vec::new()));
             }
         }
-    }
-
-    fn is_entry(&self, index: usize) -> bool {
-        let sentence = &self.reading.outline.sentences[index];
-        sentence.shape == Shape::Item && sentence.section == Section::Body
     }
 
     /// What is numbered under "If it sticks:" is done in that order, too.

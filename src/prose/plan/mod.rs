@@ -162,11 +162,14 @@ impl<'a> Plan<'a> {
             {
                 todo.extend(index.checked_sub(1).map(|previous| (previous, false)));
             }
-            if is_wanted && self.needs_its_list(index) {
+            if !self.needs_its_list(index) {
+                continue;
+            }
+            if is_wanted {
                 let section = outline.sentences[index].section;
                 let children = outline.children(index).filter(|&child| outline.sentences[child].section == section);
                 todo.extend(children.map(|child| (child, true)));
-            } else if self.needs_its_list(index) {
+            } else {
                 // As in "If the URL looks like:", with the URL on the next line.
                 let is_shown = |&next: &usize| matches!(outline.body(next), [only] if matches!(only.kind, Kind::Literal | Kind::Fence));
                 todo.extend(outline.children(index).next().filter(is_shown).map(|shown| (shown, false)));
