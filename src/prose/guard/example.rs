@@ -18,7 +18,7 @@ impl Reading<'_> {
         let (tokens, sentences) = (&self.outline.tokens, &self.outline.sentences);
         let Some(at) = tokens.iter().position(|token| token.has(Cue::Example)) else { return };
         let Some(purpose) = sentences.get(self.purpose).filter(|_| !self.subject.states_form()) else { return };
-        let example = &tokens[at + 1..];
+        let example = after_cue(&tokens[at..]);
         // Among other sentences, an example may show any of them.
         let is_of_purpose = purpose.body.contains(&at) || (sentences.len() == 2 && sentences[1].body.start == at);
         // As in "For example, 'tray=1' gives the first".
@@ -40,7 +40,7 @@ impl Reading<'_> {
         for index in (0..self.outline.sentences.len()).filter(|&index| self.outline.describes_parameter(index)) {
             let (tokens, body) = (&self.outline.tokens, self.outline.sentences[index].body.clone());
             let example = body.clone().find(|&at| tokens[at].has(Cue::Example));
-            if let Some(at) = example.filter(|&at| shows_syntax(&tokens[at + 1..body.end]))
+            if let Some(at) = example.filter(|&at| shows_syntax(after_cue(&tokens[at..body.end])))
                 && !self.guards[body].contains(&Some(Guard::Form))
             {
                 self.guards[at].get_or_insert(Guard::Form);
@@ -54,6 +54,12 @@ impl Reading<'_> {
             |(token, guard): (&Token, &Option<Guard>)| *guard == Some(Guard::Form) && !token.has(Cue::Separator);
         self.subject.states_form() || self.outline.tokens.iter().zip(&self.guards).any(gives_form)
     }
+}
+
+/// What follows the first word of a cue, and the full stop of an "e.g.".
+fn after_cue<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    let has_stop = tokens.get(1).is_some_and(|next| next.text == ".");
+    &tokens[1 + usize::from(has_stop)..]
 }
 
 /// The quoted value that follows an "e.g.".
@@ -79,7 +85,8 @@ fn shows_syntax(example: &[Token]) -> bool {
 
 /// As in -P1D, whose sign no standard's name would have told.
 fn starts_signed_code(example: &[Token]) -> bool {
-    matches!(example, [_, sign, code, ..] if sign.text == "-" && code.gap == Gap::None && code.is_capitalised())
+    let is_code = |sign: &Token, code: &Token| sign.text == "-" && code.gap == Gap::None && code.is_capitalised();
+    example.windows(2).take(2).any(|pair| is_code(&pair[0], &pair[1]))
 }
 
 /// As in 2031-05-06T07:08:00Z, without quotes.

@@ -114,6 +114,10 @@ impl<'a> Reading<'a> {
                 _ if self.parameter_states(index, at) => false,
                 Guard::Default => !is_aside || at == sentence.body.start,
                 _ if token.has(Cue::SchemaFormat) && sentence.section != Section::Output => true,
+                // What leaving it out does is no example, whatever heading it stands under.
+                Guard::Fallback if is_aside && at == sentence.body.start && token.has(Cue::Fallback) => {
+                    sentence.section == Section::Examples
+                }
                 _ if is_aside => false,
                 Guard::Condition => true,
                 Guard::Fallback => !self.repeats_default(at, &sentence.body),

@@ -310,7 +310,7 @@ impl<'a> Outline<'a> {
         let section = match parent.map(|parent| self.sentences[parent].section) {
             Some(inherited) if inherited != Section::Body => inherited,
             _ if tokens[0].kind == Kind::Tag
-                && ["example", "cases"].iter().any(|name| tokens[0].text.contains(name)) =>
+                && ["example", "use-cases", "use_cases"].iter().any(|name| tokens[0].text.contains(name)) =>
             {
                 Section::Examples
             }

@@ -82,6 +82,19 @@ fn a_tag_with_attributes_marks_a_section() {
 }
 
 #[test]
+fn use_cases_are_examples_but_edge_cases_are_not() {
+    let under = |tag| format!("Bake.\n<{tag}>\nGive the heat in Celsius, at most 250.\n</{tag}>");
+    assert_shortens(&tool("bake"), &[(20, &under("common-use-cases"), "Bake.")]);
+    assert_shortens(&tool("bake"), &[(20, &under("edge_cases"), "Bake. Give the heat in Celsius, at most 250.")]);
+}
+
+#[test]
+fn a_fallback_among_examples_stays() {
+    let text = "Bake.\n<examples>\nBake some rye.\nIf omitted, all trays are baked.\n</examples>";
+    assert_shortens(&tool("bake"), &[(20, text, "Bake. If omitted, all trays are baked.")]);
+}
+
+#[test]
 fn a_wrapped_line_starts_no_clause() {
     assert_shortens(&tool("bake"), &[(20, "Bake. Some use steam to\navoid cracks.", "Bake.")]);
 }

@@ -122,6 +122,8 @@ fn rules_conditions_defaults_and_forms_are_guards() {
         "Can be a rack's number, or a name.",
         "Give its place (rack ID, tray ID, or shelf ID).",
         "For example, BOULE, BATARD, RING, PLAIT.",
+        "E.g. BOULE, BATARD, RING, PLAIT.",
+        "E.g., BOULE, BATARD, RING, PLAIT.",
         "Valid value is 'rye'.",
         "Give its code (starts with D).",
         "Give its code (DO-*).",
