@@ -19,7 +19,7 @@ use super::token::{Gap, Kind, Token};
 pub(super) fn force(reading: &Reading, cap: usize) -> Option<String> {
     // In a tool's text a default speaks of some part of the call, and is one guard among others.
     let default = stated_default(reading).filter(|_| !reading.subject.is_tool);
-    let purpose = Extract::new(reading, reading.purpose, Loss::DEEPEST);
+    let purpose = Extract::new(reading, reading.purpose, Loss::Hint);
     let mut plan = Plan::empty(reading, cap);
     plan.put(reading.purpose, Some(purpose.clone()));
     if plan.fits() && plan.try_keep(default.iter().map(|&(sentence, _)| sentence)) {

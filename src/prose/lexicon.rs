@@ -1,5 +1,6 @@
 //! Finds the phrases of `lexicon.txt` among tokens.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use super::index::{Key, key};
@@ -20,6 +21,7 @@ cues! {
     Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure Counted PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse AreReturned OptionalElsewhere ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Defining Subordinate Restriction Sweeping
+    Spare FilterBy IsGiven IsUsed KindOfName VagueName
     NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity Verb Function Incomplete Article Idiom
     LeansBack RefersBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
@@ -62,6 +64,8 @@ struct Phrase {
     /// The [`bit`]s of the words that can come second. It rules out most phrases without a look at their steps.
     seconds: u64,
     rest: Arc<[Step]>,
+    /// The steps between braces, counting the first word.
+    spare: Range<u8>,
 }
 
 fn bit(word: Key) -> u64 {
@@ -105,8 +109,15 @@ impl Lexicon {
     }
 
     fn add(&mut self, cue: Cue, phrase: &str) {
-        let mut steps = Vec::new();
-        for word in phrase.trim_start_matches('^').split(' ') {
+        let (mut steps, mut spare) = (Vec::new(), 0..0);
+        for marked in phrase.trim_start_matches('^').split(' ') {
+            let word = marked.trim_matches(['{', '}']);
+            if marked.starts_with('{') {
+                spare.start = steps.len() as u8;
+            }
+            if marked.ends_with('}') {
+                spare.end = steps.len() as u8 + 1;
+            }
             assert!(!word.is_empty(), "one space parts the words of a phrase: {phrase}");
             assert!(!word.contains("<word>") || !word.contains('|'), "<word> stands by itself: {phrase}");
             let choices = |word: &str| word.split('|').filter(|&word| word != "<word>").map(key).collect();
@@ -124,13 +135,13 @@ impl Lexicon {
         assert!(!firsts.is_empty(), "a phrase does not start with <word>: {phrase}");
         let (starts_clause, seconds, rest) = (phrase.starts_with('^'), first_bits(rest), Arc::<[Step]>::from(rest));
         for &first in firsts {
-            let phrase = Phrase { cue, starts_clause, seconds, rest: rest.clone() };
+            let phrase = Phrase { cue, starts_clause, seconds, rest: rest.clone(), spare: spare.clone() };
             self.0[first as usize % BUCKETS].push((first, phrase));
         }
     }
 
-    /// The cue and the length of each phrase that starts at `at`.
-    fn matches(&self, tokens: &[Token], at: usize) -> impl Iterator<Item = (Cue, usize)> {
+    /// Each phrase that starts at `at`, with its length.
+    fn matches(&self, tokens: &[Token], at: usize) -> impl Iterator<Item = (&Phrase, usize)> {
         let (first, second) = (tokens[at].key, tokens.get(at + 1).map_or(u64::MAX, |token| bit(token.key)));
         // A line that ends on "to" or "the" was wrapped in mid-clause.
         let is_wrapped =
@@ -142,7 +153,7 @@ impl Lexicon {
             .filter(move |(key, phrase)| {
                 *key == first && phrase.seconds & second != 0 && (!phrase.starts_clause || starts_clause())
             })
-            .filter_map(move |(_, phrase)| Some((phrase.cue, 1 + match_length(&phrase.rest, &tokens[at + 1..])?)))
+            .filter_map(move |(_, phrase)| Some((phrase, 1 + match_length(&phrase.rest, &tokens[at + 1..])?)))
     }
 }
 
@@ -171,7 +182,7 @@ pub(super) fn mark(tokens: &mut [Token]) {
     tokens.iter_mut().for_each(|token| token.key = token_key(token));
     for at in 0..tokens.len() {
         let mut cues = Cues::default();
-        for (cue, _) in lexicon.matches(tokens, at) {
+        for (&Phrase { cue, .. }, _) in lexicon.matches(tokens, at) {
             if tokens[at].gap != Gap::Hyphen || matches!(cue, Cue::Format | Cue::SchemaFormat | Cue::Rule) {
                 cues.add(cue);
             }
@@ -185,5 +196,20 @@ pub(super) fn phrase_length(tokens: &[Token], at: usize, cue: Cue) -> usize {
     if !tokens.get(at).is_some_and(|token| token.has(cue)) {
         return 0;
     }
-    LEXICON.matches(tokens, at).filter(|found| found.0 == cue).map(|found| found.1).max().unwrap_or(0)
+    LEXICON.matches(tokens, at).filter(|found| found.0.cue == cue).map(|found| found.1).max().unwrap_or(0)
+}
+
+/// The tokens that each phrase of [`Cue::Spare`] that starts at `at` can do without.
+pub(super) fn spare_words(tokens: &[Token], at: usize) -> Vec<Range<usize>> {
+    if !tokens[at].has(Cue::Spare) {
+        return Vec::new();
+    }
+    let after = |phrase: &Phrase, steps: u8| match usize::from(steps).checked_sub(1) {
+        Some(later) => Some(at + 1 + match_length(&phrase.rest[..later], &tokens[at + 1..])?),
+        None => Some(at),
+    };
+    let phrases = LEXICON.matches(tokens, at).filter(|(phrase, _)| phrase.cue == Cue::Spare);
+    phrases
+        .filter_map(|(phrase, _)| Some(after(phrase, phrase.spare.start)?..after(phrase, phrase.spare.end)?))
+        .collect()
 }

@@ -9,6 +9,8 @@ const MAX_BORROWED_WORDS: usize = 3;
 const MAX_LABEL_WORDS: usize = 2;
 const SORT_WORDS: [&str; 8] = ["sort", "sorting", "order", "ordering", "direction", "results", "for", "by"];
 const CREATING_WORDS: [&str; 5] = ["create", "add", "new", "insert", "register"];
+/// Words that tell nothing of a parameter that its name and type do not.
+const IDLE_WORDS: [&str; 6] = ["your", "number", "for", "this", "use", "return"];
 /// No echo is longer.
 const MAX_BYTES: usize = 120;
 /// Endings that are true of any parameter.
@@ -71,6 +73,21 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
         && !settles_doubt
 }
 
+/// A looser [`repeats_name`], for when the room is needed: "Your API key", "Maximum number of results".
+pub(super) fn restates_name(text: &str, subject: &Subject) -> bool {
+    let (own, tool) = (name_stems(subject.name), name_stems(subject.owner));
+    let as_in_names = |word: &str| match word.to_ascii_lowercase().as_str() {
+        "maximum" => stem("max"),
+        "minimum" => stem("min"),
+        _ => stem(word),
+    };
+    let is_idle = |word: &str| is_glue(word) || IDLE_WORDS.iter().any(|idle| word.eq_ignore_ascii_case(idle));
+    let said: Vec<_> = plain_words(text).filter(|word| !is_idle(word)).map(as_in_names).collect();
+    let is_known = |word: &Key| own.contains(word) || (own.len() > 1 && tool.contains(word));
+    let covers_name = !own.is_empty() && own.iter().all(|word| said.contains(word));
+    repeats_name(text, subject) || (!subject.is_tool && covers_name && said.iter().all(is_known))
+}
+
 /// Whether a string can only be the thing's name. A `project` may be an ID, and a `repo` without its `owner` a path.
 fn is_known_by_name(subject: &Subject) -> bool {
     subject.type_name == Some("string")
@@ -94,7 +111,11 @@ fn only_names_sort_order(text: &str, subject: &Subject) -> bool {
 
 /// An `enum` of a tool that lists or searches, as `state` is of `list_orders`.
 fn is_plainly_filter(subject: &Subject) -> bool {
-    !subject.values.is_empty() && owner_is_named(subject, &["list", "search"])
+    !subject.values.is_empty() && is_lister(subject)
+}
+
+pub(super) fn is_lister(subject: &Subject) -> bool {
+    owner_is_named(subject, &["list", "search"])
 }
 
 /// Whether a purpose only labels the parameter, in words that its name or `rest` has too: "Tray name" for `tray`, or

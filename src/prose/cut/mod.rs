@@ -1,11 +1,13 @@
 //! The parts that a sentence can lose and still be a true sentence.
 
 mod aside;
+mod naming;
 mod opening;
 mod padding;
 mod phrase;
 mod remark;
 mod tail;
+mod terse;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -40,10 +42,12 @@ pub(super) enum Loss {
     Phrase,
     /// Whatever holds a hint.
     Hint,
+    /// Words that only a text which would otherwise stay over its cap gives up.
+    Terse,
 }
 
 impl Loss {
-    pub const DEEPEST: Self = Self::Hint;
+    pub const DEEPEST: Self = Self::Terse;
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +93,8 @@ pub(super) fn cuts(reading: &Reading, sentence: usize) -> Vec<Cut> {
         }
         finder.find_tails();
     }
+    finder.find_terse();
+    finder.find_naming();
     finder.cuts.sort_by_key(|cut| (cut.loss, Reverse(cut.tokens.start)));
     finder.cuts
 }
@@ -117,7 +123,7 @@ impl Finder<'_> {
             let follows_value =
                 || self.tokens[..tokens.start].last().is_some_and(|it| self.reading.is_listed_value(it));
             let is_gloss = self.tokens[tokens.start].kind == Kind::Open && follows_value();
-            let loss = if self.hints[tokens.clone()].contains(&true) { Loss::Hint } else { loss };
+            let loss = if self.hints[tokens.clone()].contains(&true) { loss.max(Loss::Hint) } else { loss };
             self.cuts.push(Cut { tokens, article, loss, is_gloss });
         }
     }

@@ -46,7 +46,7 @@ impl Finder<'_> {
     }
 
     /// Whether a phrase holds what a parameter's purpose is there to say.
-    fn defines_parameter(&self, tail: Range<usize>) -> bool {
+    pub(super) fn defines_parameter(&self, tail: Range<usize>) -> bool {
         let phrase = &self.tokens[tail.clone()];
         // "Whether to sort by `age` or `size`".
         let gives_choice = phrase

@@ -48,7 +48,7 @@ impl Finder<'_> {
     }
 
     /// Where tails end: before a guard that speaks of the whole sentence, such as "(default: 10)" or "; at most 5".
-    fn tail_end(&self) -> usize {
+    pub(super) fn tail_end(&self) -> usize {
         let length = self.tokens.len();
         let starts_guard = |&at: &usize| {
             let token = &self.tokens[at];

@@ -9,7 +9,7 @@ use crate::prose::outline::{Section, Shape};
 use crate::prose::token::Token;
 
 /// The cuts that take away some of what a sentence says, and those that take only its examples.
-const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Grammar, Loss::Phrase, Loss::Hint];
+const SUBSTANCE: &[Loss] = &[Loss::Aside, Loss::Remark, Loss::Grammar, Loss::Terse, Loss::Phrase, Loss::Hint];
 const EXAMPLES: &[Loss] = &[Loss::MoreExamples, Loss::Example];
 /// No sentence worth adding is shorter.
 const MIN_ROOM: usize = 10;
@@ -48,7 +48,7 @@ impl Plan<'_> {
         if !self.reading.hints.contains(&true) {
             return;
         }
-        self.cut_all(Loss::DEEPEST);
+        self.cut_all(self.deepest);
         self.restore_all(&[Loss::Hint]);
         self.depth = Loss::Grammar;
         self.add_all(Help::Hint);

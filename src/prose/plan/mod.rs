@@ -2,6 +2,7 @@
 
 mod fill;
 mod lists;
+mod purpose;
 mod write;
 
 use std::collections::HashSet;
@@ -11,7 +12,7 @@ use super::extract::Extract;
 use super::guard::{Guard, Reading};
 use super::index::key;
 use super::lexicon::Cue;
-use super::name_echo::{only_labels, repeats_name};
+use super::name_echo::repeats_name;
 use super::outline::{Section, Shape};
 use super::token::Kind;
 
@@ -24,13 +25,22 @@ pub(super) struct Plan<'a> {
     kept: Vec<Option<Extract<'a>>>,
     /// How deep a sentence is cut when it is added.
     depth: Loss,
+    /// How deep any sentence may be cut.
+    deepest: Loss,
     /// The characters of the kept sentences, with one more for each to part it from the next.
     used: usize,
 }
 
 impl<'a> Plan<'a> {
     pub fn empty(reading: &'a Reading<'a>, cap: usize) -> Self {
-        Self { reading, cap, kept: vec![None; reading.outline.sentences.len()], depth: Loss::Remark, used: 0 }
+        Self {
+            reading,
+            cap,
+            kept: vec![None; reading.outline.sentences.len()],
+            depth: Loss::Remark,
+            deepest: Loss::Hint,
+            used: 0,
+        }
     }
 
     /// The best text within the cap that has the purpose and every guard; failing that, only those.
@@ -60,60 +70,6 @@ impl<'a> Plan<'a> {
         plan.put(reading.purpose, None);
         plan.fill();
         plan.write()
-    }
-
-    /// The hint that follows a mere label, if there is room for either but not for both.
-    fn hint_for_label(&mut self) -> Option<String> {
-        let (purpose, next) = (self.reading.purpose, self.reading.purpose + 1);
-        let is_alone = self.kept.iter().flatten().count() == 1 && self.reading.guard(purpose).is_none();
-        if !is_alone || next == self.kept.len() || !self.is_purpose_label(next) {
-            return None;
-        }
-        self.put(purpose, None);
-        self.add_hints();
-        self.kept[next].as_ref()?;
-        self.fill();
-        Some(self.write())
-    }
-
-    fn keep_purpose(&mut self) {
-        let mut added = Vec::new();
-        self.keep_in_context(self.reading.purpose, &mut added);
-        if self.fits() {
-            return;
-        }
-        // Articles and trailing phrases go only if that brings the text within the cap.
-        self.cut_all(Loss::DEEPEST);
-        if self.fits_without_stop() {
-            return;
-        }
-        // So does a purpose that says no more than the names.
-        let other = (0..self.kept.len()).find(|&index| index != self.reading.purpose && self.kept[index].is_some());
-        if added == [self.reading.purpose]
-            && other.is_some_and(|other| {
-                !self.opens_with_this_is(other) && (self.is_purpose_echo() || self.is_purpose_label(other))
-            })
-        {
-            self.put(self.reading.purpose, None);
-            if self.fits_without_stop() {
-                return;
-            }
-        }
-        self.keep_in_context(self.reading.purpose, &mut added);
-        self.cut_all(Loss::Remark);
-    }
-
-    fn opens_with_this_is(&self, index: usize) -> bool {
-        matches!(self.reading.outline.body(index), [this, is, article, ..] if (this.text, is.text) == ("This", "is") && article.has(Cue::Article))
-    }
-
-    fn is_purpose_echo(&self) -> bool {
-        repeats_name(self.reading.outline.body_source(self.reading.purpose), self.reading.subject)
-    }
-
-    fn is_purpose_label(&self, beside: usize) -> bool {
-        let outline = &self.reading.outline;
-        only_labels(outline.body_source(self.reading.purpose), outline.body_source(beside), self.reading.subject)
     }
 
     fn cut_all(&mut self, deepest: Loss) {

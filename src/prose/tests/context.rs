@@ -48,7 +48,7 @@ fn a_value_keeps_a_short_meaning_that_is_more_than_its_own_name() {
 #[test]
 fn a_fallback_keeps_the_value_in_its_brackets() {
     let text = "Oven. If omitted, the main one (usually 'deck') is used.";
-    assert_shortens(&parameter("x"), &[(45, text, text)]);
+    assert_shortens(&parameter("x"), &[(45, text, "Oven. If omitted, main one (usually 'deck')."), (30, text, text)]);
 }
 
 #[test]

@@ -326,7 +326,7 @@ fn allowed_values_keep_the_example_that_shows_how_they_combine() {
 #[test]
 fn default_things_keep_the_case_in_which_they_are_used() {
     let text = "Trays. If omitted, default trays will be used.";
-    assert_shortens(&parameter("x"), &[(40, text, text)]);
+    assert_shortens(&parameter("x"), &[(40, text, "Trays. If omitted, default trays."), (30, text, text)]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod meaning;
 mod properties;
 mod purposes;
 mod shortening;
+mod terse;
 
 use super::Subject;
 

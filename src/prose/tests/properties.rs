@@ -142,7 +142,7 @@ proptest! {
 #[test]
 fn a_phrase_of_the_lexicon_may_be_split_anywhere() {
     let lines = include_str!("../lexicon.txt").lines().filter(|line| !line.starts_with(['#', '[']));
-    let spell = |step: &'static str| match step.trim_matches(['^', '?', '$']).split('|').next().unwrap() {
+    let spell = |step: &'static str| match step.trim_matches(['^', '?', '$', '{', '}']).split('|').next().unwrap() {
         "<word>" => "rye",
         "<number>" => "5",
         "<literal>" => "'rye'",
