@@ -1,6 +1,7 @@
 //! The parts that a sentence can lose and still be a true sentence.
 
 mod aside;
+mod defining;
 mod naming;
 mod opening;
 mod padding;

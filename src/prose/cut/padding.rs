@@ -110,7 +110,9 @@ impl Finder<'_> {
             self.can_lose_adjective(at).then_some((1, Loss::Filler))
         } else if token.has(Cue::Padding) {
             let is_plural = self.tokens[at + 1].text.ends_with('s');
-            (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, Loss::Aside))
+            // A second pass would take the phrase for a remark once this word is gone.
+            let loss = if self.marks_parameter(at) { Loss::Terse } else { Loss::Aside };
+            (self.can_lose_adjective(at) && !is_plural && !self.contrasts(at)).then_some((1, loss))
         } else if token.has(Cue::Article) && !token.has(Cue::Idiom) && !token.is_capitalised() {
             ((before.kind == Kind::Word || before.is_comma()) && self.can_lose_article(at))
                 .then_some((1, Loss::Grammar))

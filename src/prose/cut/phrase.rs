@@ -45,26 +45,6 @@ impl Finder<'_> {
         !narrows_guard && !restricts && !has_alternative && self.is_specific(head, phrase, head_words)
     }
 
-    /// Whether a phrase holds what a parameter's purpose is there to say.
-    pub(super) fn defines_parameter(&self, tail: Range<usize>) -> bool {
-        let phrase = &self.tokens[tail.clone()];
-        // "Whether to sort by `age` or `size`".
-        let gives_choice = phrase
-            .iter()
-            .any(|token| token.kind == Kind::Literal && !token.is_nested && self.reading.is_listed_value(token));
-        // "Labels to group by" are no filter.
-        let gives_use = phrase[0].text == "to" && phrase[phrase.len() - 1].text == "by" && phrase[1].text != "filter";
-        // "ID of the tray that takes the buns".
-        let tells_which = self.tokens[tail.start.saturating_sub(3)..tail.end].windows(5).any(|words| {
-            (words[0].text, words[1].text, words[3].text) == ("of", "the", "that")
-                && words[4].text.ends_with('s')
-                && !words[4].has(Cue::Verb)
-        });
-        // "ID of the batch started using `start_batch`".
-        let names_source = matches!(phrase, [.., by, code] if matches!(by.text, "using" | "by" | "from") && code.text.starts_with('`'));
-        phrase[0].has(Cue::Defining) || gives_choice || gives_use || tells_which || names_source
-    }
-
     /// Whether the phrase after a default or a limit names no more than the subject again: "At most 5 words in the label".
     pub(super) fn only_repeats(&self, tail: Range<usize>, head_words: usize) -> bool {
         let (subject, phrase) = (self.reading.subject, &self.tokens[tail.clone()]);
@@ -114,6 +94,11 @@ impl Finder<'_> {
         // "A number representing the amount" has yet to say of what.
         let is_bare_quantity = matches!(head, [_, .., article, _] if article.has(Cue::Article));
         if (phrase[0].text == "of" || is_bare_quantity) && head[head.len() - 1].has(Cue::Quantity) {
+            return false;
+        }
+        // So has "The number of days".
+        if matches!(head, [.., count, of, unit] if count.has(Cue::Quantity) && of.text == "of" && unit.has(Cue::TimeUnit))
+        {
             return false;
         }
         if head[0].has(Cue::Action) && (phrase[0].text == "by" || adds_name_word(subject.name, phrase, head)) {

@@ -53,13 +53,21 @@ impl Reading<'_> {
 
     /// Whether a sentence says what to send in some case: "For buns, set steam=true".
     pub(super) fn instructs_for_case(&self, index: usize) -> bool {
-        let body = self.outline.body(index);
+        let (body, start) = (self.outline.body(index), self.outline.sentences[index].body.start);
+        let after_label = self.outline.label_end(start).map(|end| end + 1 - start).filter(|&at| at < body.len());
+        let body = &body[after_label.filter(|&at| body[at].text == "To").unwrap_or(0)..];
         let is_case = matches!(body[0].text, "For" | "To") && !body[0].has(Cue::Example);
         if !is_case || self.outline.sentences[index].section != Section::Body {
             return false;
         }
         let Some(comma) = body.iter().position(Token::is_outer_comma) else { return false };
         let [verb, object, next, ..] = &body[comma + 1..] else { return false };
-        matches!(verb.text, "set" | "provide" | "pass") && (is_identifier(object.text) || next.text == "=")
+        let assigns = |token: &Token| token.text.starts_with('`') && token.text.contains('=');
+        match verb.text {
+            "pass" if body[0].text == "To" && !self.subject.is_tool => true,
+            "set" | "provide" | "pass" => is_identifier(object.text) || next.text == "=",
+            "use" => body[0].text == "To" && body[comma..].iter().any(assigns),
+            _ => false,
+        }
     }
 }

@@ -27,7 +27,9 @@ impl Reading<'_> {
         let knows_form = self.knows_form();
         let is_only_account = !knows_form
             && !assigns_itself
-            && (shows_syntax(example) || tokens.iter().any(|token| token.has(Cue::FormatVaries)));
+            && (shows_syntax(example)
+                || self.shows_json(example)
+                || tokens.iter().any(|token| token.has(Cue::FormatVaries)));
         if is_of_purpose && (is_only_account || starts_signed_code(example)) {
             self.guards[at].get_or_insert(Guard::Form);
         } else if !knows_form && lists_constants(example) {
@@ -41,11 +43,17 @@ impl Reading<'_> {
             let (tokens, body) = (&self.outline.tokens, self.outline.sentences[index].body.clone());
             let example = body.clone().find(|&at| tokens[at].has(Cue::Example));
             if let Some(at) = example.filter(|&at| shows_syntax(after_cue(&tokens[at..body.end])))
-                && !self.guards[body].contains(&Some(Guard::Form))
+                && (!self.guards[body].contains(&Some(Guard::Form)) || follows_format_name(&tokens[..at]))
             {
                 self.guards[at].get_or_insert(Guard::Form);
             }
         }
+    }
+
+    /// Nothing else would have told that a string holds JSON.
+    fn shows_json(&self, example: &[Token]) -> bool {
+        self.subject.type_name == Some("string")
+            && first_value(example).is_some_and(|value| value.unquoted().starts_with("{\""))
     }
 
     /// Whether the schema or a guard says how a value is written.
@@ -54,6 +62,11 @@ impl Reading<'_> {
             |(token, guard): (&Token, &Option<Guard>)| *guard == Some(Guard::Form) && !token.has(Cue::Separator);
         self.subject.states_form() || self.outline.tokens.iter().zip(&self.guards).any(gives_form)
     }
+}
+
+/// Whether these tokens end as "in Acme format (" does, which names a format and leaves it to the example.
+fn follows_format_name(before: &[Token]) -> bool {
+    matches!(before, [.., name, noun, _] if noun.has(Cue::FormatNoun) && name.is_capitalised() && !name.has(Cue::SchemaFormat))
 }
 
 /// What follows the first word of a cue, and the full stop of an "e.g.".

@@ -183,6 +183,10 @@ impl<'a> Reading<'a> {
         let is_remedy = token.text == "Instead"
             && tokens.get(at + 1).is_some_and(Token::is_comma)
             && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].contains(&Some(Guard::Rule));
+        let is_successor = token.has(Cue::Successor)
+            && tokens[at.saturating_sub(NEARBY_TOKENS)..at]
+                .iter()
+                .any(|token| token.text.eq_ignore_ascii_case("deprecated"));
         // So does an exception to the guard before it.
         let is_but =
             token.text == "However" && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].iter().any(Option::is_some);
@@ -191,6 +195,7 @@ impl<'a> Reading<'a> {
         // "If tray_id is given, …" says how two parameters act together.
         let names_other = token.has(Cue::IfGiven) && !self.subject.is_tool && is_identifier(tokens[at + 1].unquoted());
         is_remedy
+            || is_successor
             || names_other
             || is_answer
             || is_but

@@ -29,11 +29,11 @@ impl Reading<'_> {
     /// As in "Can be a rack's number, or a name".
     pub(super) fn starts_kinds(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
-        let mut clause =
-            tokens[at..].iter().take(KINDS_TOKENS).take_while(|token| token.is_nested || token.text != ".");
+        let goes_on = |pair: &&[Token]| pair[1].is_nested || pair[1].text != "." || pair[0].has(Cue::OpenEnded);
+        let mut clause = tokens[at..].windows(2).take(KINDS_TOKENS).take_while(goes_on);
         tokens[at].has(Cue::Kinds)
             && !self.subject.is_tool
-            && clause.any(|token| token.text == "or" && !token.is_nested)
+            && clause.any(|pair| pair[1].text == "or" && !pair[1].is_nested)
     }
 
     /// What follows "returned by" is where a value comes from, not what it may be.

@@ -185,7 +185,7 @@ impl<'a> Outline<'a> {
         if self.label_end(at).is_some_and(|end| self.tokens[end].is_colon() || end == at + 1) {
             return false;
         }
-        if is_item && self.indent(at) > self.indent(block_start) {
+        if (is_item && self.indent(at) > self.indent(block_start)) || self.is_between_bullets(block_start, at) {
             return true;
         }
         let is_long = last.end() - self.tokens[line_start].start >= WRAPPED_LINE_BYTES;
@@ -197,6 +197,15 @@ impl<'a> Outline<'a> {
         is_unfinished
             || (!is_stop(last) && ((is_long && !opens_sentence) || (is_lower_case && is_sentence)))
             || (is_lower_case && first.has(Cue::Function) && !first.has(Cue::Action))
+    }
+
+    /// Whether the line at `at` is a sentence between a bullet and the next, and so part of the first, indented or not.
+    fn is_between_bullets(&self, block_start: usize, at: usize) -> bool {
+        let next_line = || (at + 1..self.tokens.len()).find(|&next| self.tokens[next].gap >= Gap::Line);
+        self.bullet_length(block_start) > 0
+            && next_line().is_some_and(|next| {
+                self.tokens[next].gap == Gap::Line && self.bullet_length(next) > 0 && self.tokens[next - 1].text == "."
+            })
     }
 
     fn indent(&self, at: usize) -> usize {

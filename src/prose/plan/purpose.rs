@@ -50,7 +50,7 @@ impl Plan<'_> {
     fn can_lose_purpose(&self) -> bool {
         let other = (0..self.kept.len()).find(|&index| index != self.reading.purpose && self.kept[index].is_some());
         other.is_some_and(|other| {
-            !self.opens_with_this_is(other)
+            !self.leans_on_purpose(other)
                 && (self.is_purpose_echo() || self.is_purpose_label(other) || self.is_rest_of_purpose_echo(other))
         })
     }
@@ -64,8 +64,11 @@ impl Plan<'_> {
         self.deepest == Loss::Terse && is_prose && restates_name(&rest, self.reading.subject)
     }
 
-    fn opens_with_this_is(&self, index: usize) -> bool {
-        matches!(self.reading.outline.body(index), [this, is, article, ..] if (this.text, is.text) == ("This", "is") && article.has(Cue::Article))
+    /// "This is a …" and "If it …" speak of what the purpose names.
+    fn leans_on_purpose(&self, index: usize) -> bool {
+        let [first, second, third, ..] = self.reading.outline.body(index) else { return false };
+        (first.text, second.text) == ("If", "it")
+            || ((first.text, second.text) == ("This", "is") && third.has(Cue::Article))
     }
 
     fn is_purpose_echo(&self) -> bool {

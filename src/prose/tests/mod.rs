@@ -7,6 +7,7 @@ mod lossless;
 mod meaning;
 mod properties;
 mod purposes;
+mod qualifiers;
 mod shortening;
 mod terse;
 
