@@ -17,6 +17,7 @@ fn assert_rest_stays(subject: &Subject, texts: &[&str]) {
 #[test]
 fn a_rule_keeps_its_exception() {
     assert_rest_stays(&tool("bake"), &["Bake. Always use `steam`. Only omit if dry. Everyone loves it."]);
+    assert_rest_stays(&tool("bake"), &["Bake. Always use `steam`. Only omit if you're sure it is dry."]);
     assert_rest_stays(&parameter("x"), &["Rack. Everyone loves it. Use 'top' for buns (only with steam=true)."]);
 }
 
