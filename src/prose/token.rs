@@ -1,5 +1,6 @@
 //! Text to tokens. Whatever must never be cut in two (a quote, a code span, a URL, a JSON object) is one token.
 
+use super::identifier::is_identifier;
 use super::index::Key;
 use super::lexicon::{self, Cue, Cues};
 use super::whitespace::fence_length;
@@ -67,6 +68,11 @@ impl<'a> Token<'a> {
 
     pub fn is_content(&self) -> bool {
         matches!(self.kind, Kind::Word | Kind::Number | Kind::Literal)
+    }
+
+    /// Whether this is a literal or plainly a name from code.
+    pub fn is_from_code(&self) -> bool {
+        self.kind == Kind::Literal || is_identifier(self.text)
     }
 
     pub fn is_comma(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Words around a name that the caller can do without, since it sees the name too.
 
+use super::phrase::mentions;
 use super::{Finder, Loss};
 use crate::prose::guard::Guard;
 use crate::prose::lexicon::{Cue, phrase_length};
@@ -19,9 +20,14 @@ impl Finder<'_> {
         }
     }
 
+    /// Where the sentence proper starts, less its article.
+    fn after_article(&self) -> usize {
+        self.start + usize::from(self.tokens[self.start].has(Cue::Article))
+    }
+
     /// Turns "bake_time: The bake time in minutes" into "bake_time: in minutes".
     fn find_echo_of_label(&mut self) {
-        let first = self.start + usize::from(self.tokens[self.start].has(Cue::Article));
+        let first = self.after_article();
         if self.is_between_words(self.start) && !self.tokens[first].has(Cue::Function) {
             self.add(self.start..first, Loss::Terse);
         }
@@ -36,17 +42,22 @@ impl Finder<'_> {
 
     /// For `oven_url`, all but the first words of "Oven URL for the shop that you bake in".
     fn find_complement_of_name(&mut self) {
-        let Some(end) = self.end_of_own_name() else { return };
+        let first = self.after_article();
+        let is_naming =
+            |token: &&Token| token.kind == Kind::Word && !token.has(Cue::Function) && !token.has(Cue::Phrase);
+        let end = first + self.tokens[first..].iter().take_while(is_naming).count();
+        let has_complement = self.tokens.get(end).is_some_and(|next| matches!(next.text, "for" | "of" | "to"));
+        if !has_complement || !self.is_telling_name(&self.tokens[first..end]) {
+            return;
+        }
         let tail = end..self.tail_end().max(end);
-        let is_complement = self.tokens.get(end).is_some_and(|first| matches!(first.text, "for" | "of" | "to"));
         let is_plain =
             |token: &Token| (token.kind == Kind::Word && !token.has(Cue::Verb)) || token.is_comma() || token.is_nested;
         // By itself, a bare name would be no description at all.
         let has_other_guard = self.reading.guards.iter().flatten().count() > self.guards.iter().flatten().count();
         // "(must be the same)" speaks of what the complement names.
         let has_rule = self.guards.contains(&Some(Guard::Rule));
-        if is_complement
-            && has_other_guard
+        if has_other_guard
             && !has_rule
             && self.tokens[tail.clone()].iter().all(is_plain)
             && !self.hints[tail.clone()].contains(&true)
@@ -56,18 +67,14 @@ impl Finder<'_> {
         }
     }
 
-    /// Where the sentence's first words end, if they are the parameter's name and that name is telling.
-    fn end_of_own_name(&self) -> Option<usize> {
-        let first = self.start + usize::from(self.tokens[self.start].has(Cue::Article));
-        let is_naming =
-            |token: &&Token| token.kind == Kind::Word && !token.has(Cue::Function) && !token.has(Cue::Phrase);
-        let end = first + self.tokens[first..].iter().take_while(is_naming).count();
-        let (head, own) = (&self.tokens[first..end], name_stems(self.reading.subject.name));
-        let is_whole_name = head.len() <= MAX_NAMING_WORDS
-            && head.last().is_some_and(|last| own.last() == Some(&stem(last.text)))
-            && own.iter().all(|word| head.iter().any(|token| stem(token.text) == *word));
-        let is_vague = matches!(head, [only] if only.has(Cue::VagueName));
-        (is_whole_name && !is_vague).then_some(end)
+    /// Whether these words are the parameter's name, and that name says whose it is.
+    fn is_telling_name(&self, words: &[Token]) -> bool {
+        if words.len() > MAX_NAMING_WORDS || matches!(words, [only] if only.has(Cue::VagueName)) {
+            return false;
+        }
+        let own = name_stems(self.reading.subject.name);
+        words.last().is_some_and(|last| own.last() == Some(&stem(last.text)))
+            && own.iter().all(|&word| mentions(words, word))
     }
 
     /// For `crust` in `list_buns`, the first words of "Filter by crust (soft, crisp, dark)".

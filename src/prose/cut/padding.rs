@@ -1,7 +1,6 @@
 //! Single words in mid-sentence that add little.
 
 use super::{Finder, Loss};
-use crate::prose::identifier::is_identifier;
 use crate::prose::lexicon::{Cue, phrase_length};
 use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::token::{Gap, Kind, Token};
@@ -85,7 +84,7 @@ impl Finder<'_> {
         let has_article =
             || self.tokens[..at].iter().rfind(|t| t.has(Cue::Function)).is_some_and(|t| t.has(Cue::Article));
         self.tokens[at].has(Cue::NameOfKind)
-            && (self.tokens[at - 1].kind == Kind::Literal || is_identifier(self.tokens[at - 1].text))
+            && self.tokens[at - 1].is_from_code()
             && self.is_spaced_word(at)
             && self.tokens.get(at + 1).is_none_or(Token::parts_clauses)
             && !has_article()

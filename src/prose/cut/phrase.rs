@@ -120,7 +120,7 @@ fn adds_name_word(name: &str, phrase: &[Token], head: &[Token]) -> bool {
     name_stems(name).into_iter().any(|word| mentions(phrase, word) && !mentions(head, word))
 }
 
-fn mentions(tokens: &[Token], word: Key) -> bool {
+pub(super) fn mentions(tokens: &[Token], word: Key) -> bool {
     tokens.iter().any(|token| !token.has(Cue::Function) && stem(token.text) == word)
 }
 

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::{Cut, Finder, Loss};
-use crate::prose::identifier::is_identifier;
 use crate::prose::lexicon::{Cue, phrase_length, spare_words};
-use crate::prose::token::{Gap, Kind, Token};
+use crate::prose::token::{Gap, Token};
 
 /// How far back the "if" of a clause is looked for.
 const CLAUSE_TOKENS: usize = 6;
@@ -16,7 +15,7 @@ impl Finder<'_> {
             for words in spare_words(self.tokens, at) {
                 self.add_spare(words);
             }
-            if at > self.start && self.is_between_words(at) && self.is_linking_verb(at) {
+            if at > self.start && self.is_linking_verb(at) && self.is_between_words(at) {
                 self.add(at..at + 1, Loss::Terse);
             }
             self.find_kind_of_name(at);
@@ -52,9 +51,11 @@ impl Finder<'_> {
     /// Turns "with the `tray` parameter" into "with `tray`".
     fn find_kind_of_name(&mut self, at: usize) {
         let [.., before, name, kind] = &self.tokens[..=at] else { return };
-        let is_name = name.kind == Kind::Literal || is_identifier(name.text);
+        if !kind.has(Cue::KindOfName) || !name.is_from_code() {
+            return;
+        }
         let ends_phrase = self.tokens.get(at + 1).is_none_or(|next| next.parts_clauses() || next.has(Cue::Function));
-        if is_name && kind.has(Cue::KindOfName) && self.is_spaced_word(at) && ends_phrase && before.is_content() {
+        if self.is_spaced_word(at) && ends_phrase && before.is_content() {
             let article = before.has(Cue::Article).then_some(at - 2);
             if article.is_some() || before.has(Cue::Function) || before.has(Cue::Imperative) {
                 self.add_with_article(at..at + 1, article, Loss::Terse);
@@ -64,13 +65,16 @@ impl Finder<'_> {
 
     /// Turns "If omitted, the last tray will be used" into "If omitted, the last tray".
     fn find_use_of_fallback(&mut self) {
+        if !self.tokens[0].has(Cue::Fallback) {
+            return;
+        }
         let Some(comma) = self.tokens.iter().position(Token::is_outer_comma) else { return };
         let is_end = |&at: &usize| at + phrase_length(self.tokens, at, Cue::IsUsed) == self.tokens.len();
         let Some(verb) = (comma + 2..self.tokens.len()).find(is_end) else { return };
         let is_noun_phrase = !self.tokens[comma + 1..verb].iter().any(|token| {
             !token.is_nested && (token.has(Cue::Verb) || token.has(Cue::Restriction) || token.has(Cue::PointsBack))
         });
-        if self.tokens[0].has(Cue::Fallback) && is_noun_phrase {
+        if is_noun_phrase {
             self.add(verb..self.tokens.len(), Loss::Terse);
         }
     }

@@ -1,5 +1,7 @@
 //! Sentences that speak of one case: "For buns, …".
 
+use std::ops::Range;
+
 use super::{Guard, Reading};
 use crate::prose::identifier::is_identifier;
 use crate::prose::lexicon::Cue;
@@ -53,9 +55,10 @@ impl Reading<'_> {
 
     /// Whether a sentence says what to send in some case: "For buns, set steam=true".
     pub(super) fn instructs_for_case(&self, index: usize) -> bool {
-        let (body, start) = (self.outline.body(index), self.outline.sentences[index].body.start);
-        let after_label = self.outline.label_end(start).map(|end| end + 1 - start).filter(|&at| at < body.len());
-        let body = &body[after_label.filter(|&at| body[at].text == "To").unwrap_or(0)..];
+        let (tokens, Range { start, end }) = (&self.outline.tokens, self.outline.sentences[index].body.clone());
+        // As in "RESTARTS: To bake again, …".
+        let after_label = self.outline.label_end(start).map(|colon| colon + 1);
+        let body = &tokens[after_label.filter(|&at| at < end && tokens[at].text == "To").unwrap_or(start)..end];
         let is_case = matches!(body[0].text, "For" | "To") && !body[0].has(Cue::Example);
         if !is_case || self.outline.sentences[index].section != Section::Body {
             return false;

@@ -183,6 +183,7 @@ impl<'a> Reading<'a> {
         let is_remedy = token.text == "Instead"
             && tokens.get(at + 1).is_some_and(Token::is_comma)
             && self.guards[at.saturating_sub(NEARBY_TOKENS)..at].contains(&Some(Guard::Rule));
+        // So does what to use in place of something deprecated.
         let is_successor = token.has(Cue::Successor)
             && tokens[at.saturating_sub(NEARBY_TOKENS)..at]
                 .iter()

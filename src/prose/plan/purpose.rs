@@ -57,11 +57,13 @@ impl Plan<'_> {
 
     /// Whether the cuts have left nothing of the purpose that the names do not say.
     fn is_rest_of_purpose_echo(&self, next: usize) -> bool {
+        if self.deepest != Loss::Terse || self.reading.outline.sentences[next].shape != Shape::Prose {
+            return false;
+        }
         let Some(extract) = &self.kept[self.reading.purpose] else { return false };
         let mut rest = String::new();
         extract.write(&mut rest);
-        let is_prose = self.reading.outline.sentences[next].shape == Shape::Prose;
-        self.deepest == Loss::Terse && is_prose && restates_name(&rest, self.reading.subject)
+        restates_name(&rest, self.reading.subject)
     }
 
     /// "This is a …" and "If it …" speak of what the purpose names.

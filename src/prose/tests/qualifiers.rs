@@ -4,7 +4,7 @@ use super::shortening::assert_shortens;
 use super::{parameter, tool};
 use crate::prose::Subject;
 
-/// Each text holds a sentence that can go, and nothing else that any cap would take.
+/// Under a tight cap, each text loses its "Everyone loves it." and nothing else.
 fn assert_rest_stays(subject: &Subject, texts: &[&str]) {
     for text in texts {
         let rest = text.replace(" Everyone loves it.", "");
@@ -19,6 +19,12 @@ fn a_rule_keeps_its_exception() {
     assert_rest_stays(&tool("bake"), &["Bake. Always use `steam`. Only omit if dry. Everyone loves it."]);
     assert_rest_stays(&tool("bake"), &["Bake. Always use `steam`. Only omit if you're sure it is dry."]);
     assert_rest_stays(&parameter("x"), &["Rack. Everyone loves it. Use 'top' for buns (only with steam=true)."]);
+}
+
+#[test]
+fn a_condition_keeps_how_sure_the_caller_has_to_be() {
+    let text = "Bake. Only omit if you're sure you need none.";
+    assert_shortens(&tool("bake"), &[(text.len() - "you're sure ".len(), text, text)]);
 }
 
 #[test]
