@@ -96,6 +96,8 @@ impl<'a> Extract<'a> {
             _ if !own.is_empty() && !is_stale_ellipsis => own,
             _ if outline.body_source(self.sentence).ends_with(".)") && !lost_ending => "",
             _ if outline.leads_in(self.sentence) => ":",
+            // A heading is written without its marks, so only a colon ties it to its list.
+            Some((_, last)) if last.is_content() && outline.heads_list(self.sentence) => ":",
             Some((_, last)) if sentence.shape == Shape::Prose => full_stop_after(last),
             _ => "",
         }

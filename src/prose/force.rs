@@ -7,11 +7,12 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::cut::Loss;
 use super::default::mentions;
-use super::extract::{Extract, full_stop_after, is_parted, write_tokens};
+use super::extract::Extract;
 use super::guard::{Guard, Reading};
-use super::lexicon::Cue;
+use super::name_echo::repeats_name;
+use super::opening::{opening, sentence_of};
 use super::plan::Plan;
-use super::token::{Gap, Kind, Token};
+use super::token::{Kind, Token};
 
 /// A text within the cap: a stated default, as much of the purpose as fits, and the weightiest guards that then do.
 ///
@@ -25,7 +26,12 @@ pub(super) fn force(reading: &Reading, cap: usize) -> Option<String> {
     if plan.fits() && plan.try_keep(default.iter().map(|&(sentence, _)| sentence)) {
         plan.keep_weightiest_guards();
         plan.fill();
-        return Some(plan.write());
+        let text = plan.write();
+        return Some(if repeats_name(&text, reading.subject) {
+            beyond_echo(reading, cap).unwrap_or(text)
+        } else {
+            text
+        });
     }
     let clause = default.and_then(|(sentence, at)| default_clause(reading, sentence, at, cap));
     let Some((clause_tokens, clause)) = clause else {
@@ -36,6 +42,22 @@ pub(super) fn force(reading: &Reading, cap: usize) -> Option<String> {
         Some(opening) => Some(format!("{opening} {clause}")),
         None => Some(clause),
     }
+}
+
+/// An echo of the name would be dropped next, so its room goes to the guards, or to the start of a format.
+fn beyond_echo(reading: &Reading, cap: usize) -> Option<String> {
+    let mut plan = Plan::empty(reading, cap);
+    plan.keep_weightiest_guards();
+    let sentences = 0..reading.outline.sentences.len();
+    let weightiest = sentences.filter_map(|index| Some((reading.guard(index)?, index))).min();
+    let start = || {
+        // The start of a condition or of a list of values would mislead.
+        let index =
+            weightiest.map_or(Some(reading.purpose), |(guard, index)| (guard == Guard::Form).then_some(index))?;
+        let extract = Extract::new(reading, index, Loss::Filler);
+        opening(&extract.tokens().map(|(_, token)| token).collect::<Vec<_>>(), cap)
+    };
+    Some(plan.write()).filter(|guards| !guards.is_empty()).or_else(start)
 }
 
 /// The sentence and the token at which the default is stated. Of several, that with the schema's value; failing
@@ -58,7 +80,8 @@ fn default_clause(reading: &Reading, sentence: usize, at: usize, cap: usize) -> 
     let body = reading.outline.sentences[sentence].body.clone();
     let start = (body.start..at).rfind(|&at| tokens[at].parts_clauses()).map_or(body.start, |at| at + 1);
     let end_at = |ends: fn(&Token) -> bool| {
-        let mut end = at;
+        // "By default" says nothing without what follows its comma.
+        let mut end = if tokens.get(at + 1).is_some_and(Token::is_comma) && at == start + 1 { at + 2 } else { at };
         while end < body.end && tokens[end].kind != Kind::Close && !ends(&tokens[end]) {
             end += tokens[end].reach + 1;
         }
@@ -67,49 +90,24 @@ fn default_clause(reading: &Reading, sentence: usize, at: usize, cap: usize) -> 
     let long_end = end_at(|token| token.text == ";");
     let short_end = end_at(|token| token.text == ";" || token.is_comma() || token.kind == Kind::Open);
     // In "'fast' (default)" the value comes first.
-    let is_tag = at >= body.start + 2 && tokens[at - 1].reach == 2 && tokens[at - 2].is_content();
+    let is_value = |at: usize| {
+        let opens_clause = at == body.start || tokens[at - 1].parts_clauses() || tokens[at - 1].text == "or";
+        tokens[at].kind == Kind::Literal || (tokens[at].is_content() && opens_clause)
+    };
+    let is_tag = at >= body.start + 2 && tokens[at - 1].reach == 2 && is_value(at - 2);
     let tagged = is_tag.then(|| at - 2..at + 2);
     let clauses = tagged.into_iter().chain([start..long_end, start..short_end, at..short_end]);
-    clauses.filter(|clause| clause.len() > 1).find_map(|clause| {
+    let has_value = |clause: &Range<usize>| match &tokens[clause.clone()] {
+        [] | [_] => false,
+        [_, last] => !matches!(last.text, "default" | "behavior" | "behaviour"),
+        _ => true,
+    };
+    clauses.filter(has_value).find_map(|clause| {
         let text = sentence_of(&tokens[clause.clone()].iter().collect::<Vec<_>>(), true);
         let fitting =
             [text.as_str(), text.trim_end_matches('.')].into_iter().find(|text| text.chars().count() <= cap)?;
         Some((clause, fitting.to_owned()))
     })
-}
-
-fn sentence_of(tokens: &[&Token], capitalise: bool) -> String {
-    let mut text = String::new();
-    write_tokens(tokens.iter().copied(), capitalise, &mut text);
-    text + tokens.last().map_or("", |last| full_stop_after(last))
-}
-
-/// The longest start of a sentence that fits, stopping outside brackets and on a word that can end one.
-fn opening(tokens: &[&Token], cap: usize) -> Option<String> {
-    let (mut length, mut open) = (0, 0_usize);
-    let (mut at_word, mut at_phrase) = (None, None);
-    for (index, token) in tokens.iter().enumerate() {
-        length += token.width + usize::from(is_parted(tokens[..index].last().copied(), token));
-        if length >= cap {
-            break;
-        }
-        open = (open + usize::from(token.kind == Kind::Open)).saturating_sub(usize::from(token.kind == Kind::Close));
-        let next = tokens.get(index + 1);
-        let is_whole = next.is_none_or(|next| next.gap >= Gap::Space || next.parts_clauses() || !next.text.is_ascii());
-        if open == 0 && is_whole && (token.is_content() || token.kind == Kind::Close) && !token.has(Cue::Function) {
-            at_word = Some(index);
-            let ends_phrase = next.is_none_or(|next| next.parts_clauses() || next.has(Cue::Function));
-            // A phrase's end reads better than a word's, but is not worth most of the room.
-            if ends_phrase
-                && !token.text.ends_with("ed")
-                && !token.text.ends_with("ly")
-                && (length * 3 >= cap || next.is_none())
-            {
-                at_phrase = Some(index);
-            }
-        }
-    }
-    Some(sentence_of(&tokens[..=at_phrase.or(at_word)?], tokens[0].start > 0))
 }
 
 /// The start of a text in whole graphemes, or in characters if the first grapheme alone is too long.

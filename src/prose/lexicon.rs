@@ -17,12 +17,12 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition IfGiven Successor NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat Separator FormatVaries FormatNoun Unit Limit Values Kinds Choices Alternatives SpecialValue Source EarlierCall
-    Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure Counted PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Imperative Advice
+    Rule Condition Tie IfGiven Successor NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat Separator FormatVaries FormatNoun Unit Limit Values Kinds Choices Alternatives SpecialValue Source EarlierCall
+    Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure Counted PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Denial Imperative Advice
     LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
     ThisParameter ThatIs Redundant InResponse AreReturned OptionalElsewhere ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Defining Subordinate Restriction Sweeping
     Spare FilterBy IsGiven IsUsed KindOfName VagueName
-    NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity TimeUnit Verb Function Incomplete Article Idiom
+    NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity TimeUnit Verb Function Incomplete Article Idiom Tuple
     LeansBack RefersBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 

@@ -15,6 +15,7 @@ mod identifier;
 mod index;
 mod lexicon;
 mod name_echo;
+mod opening;
 mod outline;
 mod plan;
 mod purpose;

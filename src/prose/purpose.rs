@@ -50,7 +50,9 @@ pub(super) fn purpose(reading: &Reading) -> usize {
     let of_tool = || {
         statements().find(|index| is_labelled(index) || follows_rule(index)).or_else(|| statements().find(is_direct))
     };
-    let opens_with_rule = |index: usize| first_has(index, Cue::Status);
+    // As in "Update only."
+    let names_case = |index: usize| matches!(outline.body(index), [_, only] if only.text == "only");
+    let opens_with_rule = |index: usize| first_has(index, Cue::Status) || names_case(index);
     let of_parameter = || statements().take(2).find(|&index| !opens_with_rule(index));
     (if reading.subject.is_tool { of_tool() } else { of_parameter() }).or_else(|| statements().next()).unwrap_or(0)
 }

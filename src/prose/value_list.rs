@@ -15,6 +15,23 @@ pub(super) fn starts_list(tokens: &[Token], at: usize) -> bool {
         || starts_codes(&tokens[at..])
 }
 
+/// Whether a closed run of quoted or numbered values starts here: "'rye', 'oat' for buns, 'corn'", "rye (1), oat (2)".
+pub(super) fn starts_quoted_list(tokens: &[Token], at: usize) -> bool {
+    let is_value = |at: usize| {
+        let is_quoted = tokens[at].kind == Kind::Literal && tokens[at].text.starts_with(['\'', '"']);
+        let is_numbered = tokens.get(at + 1).is_some_and(|open| open.reach == 2) && tokens[at + 2].kind == Kind::Number;
+        is_quoted || is_numbered
+    };
+    let opens =
+        at > 0 && (tokens[at - 1].kind == Kind::Open || tokens[at - 1].is_colon() || tokens[at - 1].text == ".");
+    if !opens || !is_value(at) {
+        return false;
+    }
+    let list = (at + 1..tokens.len()).take(ENTRY_TOKENS).take_while(|&at| !matches!(tokens[at].text, "." | ";"));
+    let is_entry = |&at: &usize| tokens[at - 1].is_comma() && (is_value(at) || tokens[at].text == "or");
+    list.clone().filter(is_entry).count() >= 2 && !list.into_iter().any(|at| tokens[at].has(Cue::OpenEnded))
+}
+
 /// Whether quoted values, each with its meaning, follow this colon: "Crust: 'soft' for buns, 'dark' for rye".
 fn starts_glossed_list(tokens: &[Token], at: usize) -> bool {
     let tokens = &tokens[at..];

@@ -6,7 +6,6 @@ use super::{Finder, Loss};
 use crate::prose::guard::Guard;
 use crate::prose::lexicon::Cue;
 use crate::prose::token::{Gap, Kind, Token, is_unspaced};
-use crate::prose::value_list::is_code;
 
 impl Finder<'_> {
     pub(super) fn find_asides(&mut self) {
@@ -27,8 +26,11 @@ impl Finder<'_> {
         let is_apart = open.gap >= Gap::Space || open.text == "（" || before.text.ends_with(is_unspaced);
         let first = &self.tokens[brackets.start + 1];
         let is_example = first.has(Cue::Example);
-        let is_needed =
-            (before.has(Cue::Incomplete) && !is_example) || (before.kind == Kind::Mark && before.text != "%");
+        // In "matched by (shop, day)" and "each (shop, day) pair" they are part of the sentence.
+        let is_tuple = self.tokens[brackets.clone()].iter().any(Token::is_comma)
+            && (before.text == "by" || self.tokens.get(brackets.end).is_some_and(|next| next.has(Cue::Tuple)));
+        let is_needed = ((before.has(Cue::Incomplete) || is_tuple) && !is_example)
+            || (before.kind == Kind::Mark && before.text != "%");
         let is_condition = (matches!(first.text, "if" | "when") && brackets.end < self.tokens.len())
             || (first.text == "and" && matches!(self.tokens[0].text, "If" | "When" | "Without"));
         // In "Values (by day): …" they tell one line from the next. After a bare name they only give its type.
@@ -61,7 +63,7 @@ impl Finder<'_> {
         } else if head_guard != Some(Guard::Values) {
             self.add_more_examples(inside.clone());
         }
-        if self.completes_guard(brackets.clone(), head_guard) {
+        if self.qualifies(brackets.clone(), head_guard) {
             return;
         }
         // In "Must have a 'tray' (its number on the rack)" they say what the rule asks for.
@@ -82,36 +84,6 @@ impl Finder<'_> {
             _ => Loss::Aside,
         };
         self.add(brackets, loss);
-    }
-
-    /// Whether brackets say what to do instead of what is forbidden, or show the values that the guard only names:
-    /// "Valid sizes are named ones ('small', 'large') and weights (e.g. '500g')".
-    fn completes_guard(&self, brackets: Range<usize>, head_guard: Option<Guard>) -> bool {
-        let before = &self.tokens[brackets.start - 1];
-        if before.has(Cue::Default) && self.tokens[brackets.start + 1].kind == Kind::Number {
-            // As in "Omit it for the default (20 minutes)".
-            return true;
-        }
-        let inside = &self.tokens[brackets.start + 1..brackets.end];
-        match head_guard {
-            // As in "If omitted, the default oven (usually 'deck') is used".
-            Some(Guard::Default | Guard::Fallback)
-                if !inside[0].has(Cue::Example) && inside.iter().any(|token| token.kind == Kind::Literal) =>
-            {
-                true
-            }
-            Some(Guard::Values | Guard::Default) if is_code(before) && self.guards.contains(&Some(Guard::Values)) => {
-                true
-            }
-            Some(Guard::Rule | Guard::Condition) => {
-                // As in "Give rye or oats (or both)".
-                self.tokens[brackets.start + 1].text == "or" || self.holds_remedy(brackets)
-            }
-            Some(Guard::Values) => {
-                before.kind == Kind::Word && self.tokens[brackets].iter().any(|token| token.kind == Kind::Literal)
-            }
-            _ => false,
-        }
     }
 
     /// Lets brackets that hold a guard lose the "optional" before it, and the example or the remark after it.

@@ -18,13 +18,19 @@ impl Finder<'_> {
             .any(|token| token.kind == Kind::Literal && !token.is_nested && self.reading.is_listed_value(token));
         // "Key with baking permissions".
         let demands_access = phrase[0].text == "with" && phrase.iter().any(|token| token.has(Cue::Access));
+        // Without "that has crust", "Mark buns that have crust with …" would be about all buns.
+        let narrows_object =
+            phrase[0].text == "that" && head.len() <= 2 && self.reading.subject.type_name == Some("boolean");
         phrase[0].has(Cue::Defining)
+            || narrows_object
             || gives_choice
             || demands_access
             || gives_use(head, phrase)
             || tells_which(&self.tokens[tail.start.saturating_sub(3)..tail.end])
             || names_source(phrase)
             || names_case(phrase)
+            || says_what_is_at_path(head, phrase)
+            || says_per_what(head, phrase)
             || tail.into_iter().any(|at| self.marks_parameter(at))
     }
 
@@ -68,4 +74,18 @@ fn names_case(phrase: &[Token]) -> bool {
         && !kind.has(Cue::Function)
         && !kind.text.ends_with("ing")
         && things.text.ends_with('s')
+}
+
+/// "Absolute or relative path" gives a form, and only "to save the log to" a purpose.
+fn says_what_is_at_path(head: &[Token], phrase: &[Token]) -> bool {
+    phrase[0].text == "to"
+        && head.last().is_some_and(|last| last.text == "path")
+        && head.iter().any(|token| token.text == "or")
+        && !head.iter().any(|token| token.has(Cue::Phrase))
+}
+
+/// "Number of buns to return for each tray" is no total.
+fn says_per_what(head: &[Token], phrase: &[Token]) -> bool {
+    phrase.windows(2).any(|pair| (pair[0].text, pair[1].text) == ("for", "each"))
+        && head.iter().any(|token| token.has(Cue::Quantity))
 }

@@ -6,6 +6,7 @@ mod naming;
 mod opening;
 mod padding;
 mod phrase;
+mod qualifier;
 mod remark;
 mod tail;
 mod terse;

@@ -146,5 +146,9 @@ fn is_whole(head: &[Token], next: &Token) -> bool {
     let leads_on = is_bare_verb || is_in_order || last.text.ends_with("ly") || last.kind == Kind::Literal;
     // In "rye for buns or oats for cakes", the first phrase would seem to cover both.
     let is_parallel = head.iter().skip_while(|token| token.text != next.text).any(|token| token.text == "or");
-    !(is_parallel || is_participle || is_adjective || leads_on || is_complement || is_in_clause || sweeps)
+    // ", you can find it" has yet to say where.
+    let is_pointer = matches!(last.text, "it" | "this" | "them")
+        && matches!(next.text, "from" | "in" | "by" | "using" | "via")
+        && has(head, Cue::Verb);
+    !(is_pointer || is_parallel || is_participle || is_adjective || leads_on || is_complement || is_in_clause || sweeps)
 }

@@ -29,7 +29,10 @@ impl Reading<'_> {
             let is_of_value = cases[0].body.start == 0
                 || first.get(1).is_some_and(|name| is_identifier(name.text))
                 || first.iter().any(|token| token.text == "provide");
-            if (!self.subject.is_tool && is_of_value)
+            // So does "For buns: a number. For loaves: a name in uppercase".
+            let is_label =
+                |case: &Sentence| outline.tokens[case.body.clone()].iter().take(MAX_NOUN_WORDS).any(Token::is_colon);
+            if (!self.subject.is_tool && (is_of_value || (cases.iter().all(is_label) && cases.iter().any(has_guard))))
                 || (first[0].text == "For" && cases.len() >= MIN_CASES && cases.iter().any(has_guard))
             {
                 cases.iter().for_each(|case| _ = self.guards[case.body.start].get_or_insert(Guard::Fallback));
@@ -62,6 +65,11 @@ impl Reading<'_> {
         let is_case = matches!(body[0].text, "For" | "To") && !body[0].has(Cue::Example);
         if !is_case || self.outline.sentences[index].section != Section::Body {
             return false;
+        }
+        // Of a parameter, "For gas ovens use the dial's number" says what its value is.
+        let uses_noun = |pair: &[Token]| pair[0].text == "use" && pair[1].has(Cue::Article);
+        if body[0].text == "For" && !self.subject.is_tool && body.windows(2).take(MAX_NOUN_WORDS + 1).any(uses_noun) {
+            return true;
         }
         let Some(comma) = body.iter().position(Token::is_outer_comma) else { return false };
         let [verb, object, next, ..] = &body[comma + 1..] else { return false };

@@ -27,10 +27,13 @@ impl Reading<'_> {
         let knows_form = self.knows_form();
         let is_only_account = !knows_form
             && !assigns_itself
-            && (shows_syntax(example)
-                || self.shows_json(example)
-                || tokens.iter().any(|token| token.has(Cue::FormatVaries)));
-        if is_of_purpose && (is_only_account || starts_signed_code(example)) {
+            && (shows_syntax(example) || tokens.iter().any(|token| token.has(Cue::FormatVaries)));
+        // "Filter in the oven's syntax" names a language that only the example shows.
+        let shows_named_syntax =
+            at >= purpose.body.end && tokens[purpose.body.end - 1].text == "syntax" && shows_syntax(example);
+        if shows_named_syntax
+            || (is_of_purpose && (is_only_account || starts_signed_code(example) || self.shows_json(example)))
+        {
             self.guards[at].get_or_insert(Guard::Form);
         } else if !knows_form && lists_constants(example) {
             self.guards[at].get_or_insert(Guard::Values);

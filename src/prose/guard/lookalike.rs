@@ -50,8 +50,11 @@ impl Reading<'_> {
     /// Whether a "cannot" only supposes: "Reports an error if the file cannot be read".
     pub(super) fn is_supposed(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
-        let mut clause = tokens[..at].iter().rev().take(4).take_while(|token| !token.parts_clauses());
-        tokens[at].text == "cannot" && clause.any(|token| matches!(token.text, "if" | "when"))
+        let clause = || tokens[..at].iter().rev().take(NEARBY_TOKENS).take_while(|token| !token.parts_clauses());
+        // After "ValueError:", the whole line is the case in which it is raised.
+        let is_raised = || matches!(&tokens[..at - clause().count()], [.., name, _] if name.text.ends_with("Error"));
+        tokens[at].text == "cannot"
+            && (clause().take(4).any(|token| matches!(token.text, "if" | "when")) || is_raised())
     }
 
     /// Whether a condition's words only describe a case: "Use `slice` when only one piece is needed".

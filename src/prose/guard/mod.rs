@@ -4,6 +4,7 @@ mod case;
 mod example;
 mod list;
 mod lookalike;
+mod relation;
 mod stated;
 mod value;
 
@@ -15,7 +16,7 @@ use super::lexicon::Cue;
 use super::outline::{Outline, Section};
 use super::purpose::purpose;
 use super::token::{Gap, Kind, Token};
-use super::value_list::{starts_codes, starts_list};
+use super::value_list::{starts_codes, starts_list, starts_quoted_list};
 use super::{Subject, hint};
 
 /// How far a guard and what goes with it may stand apart.
@@ -152,7 +153,11 @@ impl<'a> Reading<'a> {
             && !self.repeats_exclusion(at)
         {
             Some(Guard::Condition)
-        } else if token.has(Cue::Fallback) || self.tells_source(at) || self.gives_special_value(at) {
+        } else if token.has(Cue::Fallback)
+            || self.tells_source(at)
+            || self.gives_special_value(at)
+            || self.explains_value(at)
+        {
             Some(Guard::Fallback)
         } else if token.has(Cue::Unit)
             || (token.has(Cue::Format) && !self.schema_states_format(at) && !self.follows_standard(at))
@@ -163,7 +168,8 @@ impl<'a> Reading<'a> {
         } else if (token.has(Cue::Values)
             || self.starts_alternatives(at)
             || self.starts_kinds(at)
-            || starts_list(tokens, at))
+            || starts_list(tokens, at)
+            || (!self.subject.is_tool && self.subject.may_be_string() && starts_quoted_list(tokens, at)))
             && !self.schema_lists_values(at)
         {
             Some(Guard::Values)
@@ -198,6 +204,7 @@ impl<'a> Reading<'a> {
         is_remedy
             || is_successor
             || names_other
+            || self.ties_to_other(at)
             || is_answer
             || is_but
             || (token.has(Cue::Condition) && !heads_list)

@@ -14,11 +14,13 @@ impl Reading<'_> {
     /// Whether a "must be" has nothing after it but a limit that the schema states.
     pub(super) fn only_repeats_limit(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
-        let limit = phrase_length(tokens, at + 2, Cue::Limit);
+        let is_of_type = |kind: &[Token]| kind[0].has(Cue::Article) && Some(kind[1].text) == self.subject.type_name;
+        let start = if tokens.get(at + 2..at + 4).is_some_and(is_of_type) { at + 4 } else { at + 2 };
+        let limit = phrase_length(tokens, start, Cue::Limit);
         limit > 0
             && tokens[at + 1].text == "be"
-            && tokens.get(at + 2 + limit).is_none_or(|next| next.text == ".")
-            && self.schema_states_limit(at + 2)
+            && tokens.get(start + limit).is_none_or(|next| next.text == ".")
+            && self.schema_states_limit(start)
     }
 
     /// A parameter's `enum` settles what is allowed. A tool's text may speak of any parameter, so a plain

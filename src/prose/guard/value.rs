@@ -1,6 +1,7 @@
 //! Wording that says which values a parameter takes, or where they come from.
 
 use super::Reading;
+use crate::prose::identifier::is_identifier;
 use crate::prose::index::key;
 use crate::prose::lexicon::{Cue, phrase_length};
 use crate::prose::token::{Kind, Token};
@@ -17,6 +18,22 @@ impl Reading<'_> {
             token.kind == Kind::Literal && (token.text.contains(['_', '(']) || !self.subject.may_be_string())
         };
         !phrase.is_empty() && !self.subject.is_tool && self.subject.values.is_empty() && !phrase.iter().any(is_name)
+    }
+
+    /// Whether a sentence opens with a value and says what it does: "0 unpins them all", "'none' clears it".
+    pub(super) fn explains_value(&self, at: usize) -> bool {
+        let tokens = &self.outline.tokens;
+        let [stop, value, verb, ..] = &tokens[at.saturating_sub(1)..] else { return false };
+        let is_value = matches!(value.text, "0" | "1") || value.text.starts_with(['\'', '"']);
+        let is_verb = verb.kind == Kind::Word && verb.text.ends_with('s') && !verb.has(Cue::Function);
+        at > 0
+            && matches!(stop.text, "." | ";")
+            && is_value
+            && is_verb
+            && self.subject.type_name != Some("object")
+            && !is_identifier(value.unquoted())
+            && !self.subject.is_tool
+            && self.subject.values.is_empty()
     }
 
     /// Whether this says that the value comes from an earlier call, which goes without saying of a cursor.

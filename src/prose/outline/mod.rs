@@ -1,5 +1,6 @@
 //! Tokens to sentences, and the headings and lists that they stand under.
 
+mod block;
 mod scope;
 
 use std::ops::Range;
@@ -9,8 +10,6 @@ use self::scope::{Line, Marker, Role, Scopes};
 use super::lexicon::{Cue, phrase_length};
 use super::token::{Gap, Kind, Token, tokenize};
 
-/// A line this long that stops without punctuation was probably wrapped by an editor.
-const WRAPPED_LINE_BYTES: usize = 60;
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
 const MAX_LABEL_TOKENS: usize = 4;
 /// Deeper indentation is not told apart.
@@ -109,6 +108,12 @@ impl<'a> Outline<'a> {
             .map_or_else(|| self.breaks_off(sentence), Token::is_colon)
     }
 
+    pub fn heads_list(&self, sentence: usize) -> bool {
+        let first = self.descendants(sentence).next();
+        self.sentences[sentence].shape == Shape::Heading
+            && first.is_some_and(|line| self.sentences[line].shape == Shape::Item)
+    }
+
     /// Whether a line without a stop runs on into a list: "Use it when".
     fn breaks_off(&self, sentence: usize) -> bool {
         let end = self.sentences[sentence].body.end;
@@ -149,63 +154,6 @@ impl<'a> Outline<'a> {
             at += token.reach + 1;
         }
         None
-    }
-
-    /// Where the paragraph, bullet or heading that starts at `start` ends.
-    fn block_end(&self, start: usize) -> usize {
-        let stands_alone = |token: &Token| matches!(token.kind, Kind::Fence | Kind::Tag);
-        let mut line_start = start;
-        let mut at = start + self.tokens[start].reach + 1;
-        while let Some(token) = self.tokens.get(at) {
-            if stands_alone(token) || stands_alone(&self.tokens[start]) || token.gap == Gap::Paragraph {
-                break;
-            }
-            if token.gap == Gap::Line {
-                if self.heading_length(start) > 0 || !self.continues_line(start, line_start, at) {
-                    break;
-                }
-                line_start = at;
-            }
-            at += token.reach + 1;
-        }
-        at
-    }
-
-    fn continues_line(&self, block_start: usize, line_start: usize, at: usize) -> bool {
-        let (last, first) = (&self.tokens[at - 1], &self.tokens[at]);
-        if self.bullet_length(at) > 0 || self.heading_length(at) > 0 || last.is_colon() || first.text == "|" {
-            return false;
-        }
-        let is_item = self.bullet_length(block_start) > 0 || self.label_end(block_start).is_some();
-        // A line that holds the end of one sentence and the start of another is running text, however short.
-        let is_running = || !is_item && (line_start + 1..at - 1).any(|stop| self.ends_sentence(stop));
-        if !is_stop(last) && !first.is_capitalised() && (last.has(Cue::Article) || is_running()) {
-            return true;
-        }
-        if self.label_end(at).is_some_and(|end| self.tokens[end].is_colon() || end == at + 1) {
-            return false;
-        }
-        if (is_item && self.indent(at) > self.indent(block_start)) || self.is_between_bullets(block_start, at) {
-            return true;
-        }
-        let is_long = last.end() - self.tokens[line_start].start >= WRAPPED_LINE_BYTES;
-        let is_sentence = !is_item && self.tokens[block_start].is_capitalised();
-        let is_unfinished = last.is_comma() || (last.has(Cue::Function) && !last.is_capitalised());
-        let is_lower_case = first.kind == Kind::Word && first.text.starts_with(char::is_lowercase);
-        let opens_sentence =
-            first.is_capitalised() && (first.has(Cue::Preamble) || !first.text.chars().skip(1).any(char::is_uppercase));
-        is_unfinished
-            || (!is_stop(last) && ((is_long && !opens_sentence) || (is_lower_case && is_sentence)))
-            || (is_lower_case && first.has(Cue::Function) && !first.has(Cue::Action))
-    }
-
-    /// Whether the line at `at` is a sentence between a bullet and the next, and so part of the first, indented or not.
-    fn is_between_bullets(&self, block_start: usize, at: usize) -> bool {
-        let next_line = || (at + 1..self.tokens.len()).find(|&next| self.tokens[next].gap >= Gap::Line);
-        self.bullet_length(block_start) > 0
-            && next_line().is_some_and(|next| {
-                self.tokens[next].gap == Gap::Line && self.bullet_length(next) > 0 && self.tokens[next - 1].text == "."
-            })
     }
 
     fn indent(&self, at: usize) -> usize {

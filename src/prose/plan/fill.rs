@@ -59,10 +59,21 @@ impl Plan<'_> {
     pub(super) fn keep_hints(&mut self) {
         for index in 0..self.kept.len() {
             let is_example = self.reading.outline.sentences[index].section == Section::Examples;
-            if !is_example && self.help(index) == Some(Help::Hint) {
+            if !is_example && (self.help(index) == Some(Help::Hint) || self.may_be_rule(index)) {
                 self.keep_in_context(index, &mut Vec::new());
             }
         }
+    }
+
+    /// Whether a parameter's sentence instructs or denies. Most rules that no word list knows do one or the other.
+    fn may_be_rule(&self, index: usize) -> bool {
+        let outline = &self.reading.outline;
+        let denies = |token: &Token| token.has(Cue::Denial) && !token.is_nested;
+        !self.reading.subject.is_tool
+            && outline.sentences[index].section == Section::Body
+            && !outline.leads_in(index)
+            && (outline.body(index)[0].has(Cue::Imperative) || outline.body(index).iter().any(denies))
+            && self.is_candidate(index)
     }
 
     fn room(&self) -> usize {

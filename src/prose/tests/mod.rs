@@ -1,6 +1,8 @@
 //! Tests of the module as its callers see it.
 
+mod brackets;
 mod context;
+mod forced;
 mod guards;
 mod hints;
 mod lossless;
@@ -10,6 +12,8 @@ mod purposes;
 mod qualifiers;
 mod shortening;
 mod terse;
+mod unworded;
+mod wrapping;
 
 use super::Subject;
 
