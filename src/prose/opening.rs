@@ -18,6 +18,10 @@ enum Ending {
 /// The longest start of a sentence that fits, stopping outside brackets and on a word that can end one.
 pub(super) fn opening(tokens: &[&Token], cap: usize) -> Option<String> {
     let (mut length, mut open, mut is_in_clause) = (0, 0_usize, false);
+    let asks_question = tokens.get(1).is_some_and(|second| matches!(second.text, "if" | "whether" | "how"));
+    let last_relative = tokens.iter().rposition(|token| matches!(token.text, "that" | "which") && !token.is_nested);
+    // "Discard all buns" claims too much without its "that are burnt".
+    let narrowing = last_relative.filter(|&at| tokens[..at].iter().any(|token| matches!(token.text, "all" | "every")));
     let mut best = None;
     for (index, token) in tokens.iter().enumerate() {
         length += token.width + usize::from(is_parted(tokens[..index].last().copied(), token));
@@ -28,8 +32,8 @@ pub(super) fn opening(tokens: &[&Token], cap: usize) -> Option<String> {
         is_in_clause |= open == 0 && index > 0 && token.has(Cue::Relative);
         is_in_clause &= !token.has(Cue::Verb);
         let rest = &tokens[index + 1..];
-        // "Determines" says nothing without its "whether".
-        let is_bare_verb = index == 0 && rest.first().is_some_and(|next| matches!(next.text, "if" | "whether" | "how"));
+        // "Determines if the tray" says nothing until its clause has a verb.
+        let is_bare_verb = asks_question && (index == 0 || is_in_clause);
         if open > 0 || is_bare_verb || !can_end(token, rest) {
             continue;
         }
@@ -37,6 +41,7 @@ pub(super) fn opening(tokens: &[&Token], cap: usize) -> Option<String> {
         let is_worth_room = length * 3 >= cap || rest.is_empty();
         let ending = match rest.first() {
             Some(next) if next.has(Cue::Verb) => Ending::BeforeVerb,
+            _ if narrowing.is_some_and(|at| index < at) => Ending::Word,
             _ if !is_worth_room || !ends_phrase(token, rest) => Ending::Word,
             Some(next) if is_in_clause && !next.parts_clauses() => Ending::InClause,
             _ => Ending::Phrase,
@@ -58,6 +63,7 @@ fn can_end(token: &Token, rest: &[&Token]) -> bool {
     is_whole
         && (token.is_content() || token.kind == Kind::Close)
         && !token.has(Cue::Function)
+        && token.text != "during"
         && !token.text.ends_with("'s")
 }
 

@@ -22,7 +22,12 @@ fn a_sentence_does_not_stop_in_mid_clause() {
                 "If true, bake every bun slowly in tins instead of rushing them.",
                 "If true, bake every bun slowly in tins.",
             ),
-            (40, "Determines if steam must be added. By default, no steam is added.", "By default, no steam is added."),
+            (
+                52,
+                "Determines if steam is to be added. By default, no steam is added.",
+                "By default, no steam is added.",
+            ),
+            (44, "Discard all buns that touch floor during any bake.", "Discard all buns that touch floor."),
         ],
     );
 }
