@@ -26,7 +26,7 @@ fn main() {
     let small = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/tools/helpdesk.json"));
     println!("{:<44} {:>10.1?}", "one small file", median(small));
 
-    let shapes: [(&str, Shape); 6] = [
+    let shapes: [(&str, Shape); 7] = [
         ("tools in one file", tools),
         ("properties", |count| tool("Does it.", named("p", count, |_| property()), Map::new())),
         ("unused definitions", |count| tool("Does it.", Map::new(), named("d", count, |_| property()))),
@@ -36,6 +36,10 @@ fn main() {
         ("definitions in a chain, each used twice", chain),
         ("sentences", |count| {
             tool(&"It keeps the queue tidy (mostly). Never retry. ".repeat(count), Map::new(), Map::new())
+        }),
+        ("lines of a list under a heading", |count| {
+            let lines: String = (0..count).map(|queue| format!("- Never retry queue {queue}\n")).collect();
+            tool(&format!("Does it.\n## Queues\nRules for queues:\n{lines}"), Map::new(), Map::new())
         }),
     ];
     for (name, shape) in shapes {

@@ -93,7 +93,10 @@ impl Plan<'_> {
                     .take(MAX_ATTEMPTS)
                     .any(|line| matches!(outline.body(line)[0].text, "Must" | "Cannot"))
         };
-        is_plain && !labels_late_purpose && self.reading.guard(index).is_none() && !gives_subject()
+        is_plain
+            && !labels_late_purpose
+            && self.reading.guard(index).is_none()
+            && !self.gives_subject[index].get_or_init(gives_subject)
     }
 
     pub(super) fn previous(&self, index: usize) -> Option<usize> {

@@ -6,6 +6,7 @@ mod lists;
 mod purpose;
 mod write;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::cut::Loss;
@@ -27,6 +28,8 @@ pub(super) struct Plan<'a> {
     deepest: Loss,
     /// The characters of the kept sentences, with one more for each to part it from the next.
     used: usize,
+    /// For each heading, whether its lines need it for their subject. Every line under it asks, at any depth.
+    gives_subject: Vec<OnceCell<bool>>,
 }
 
 impl<'a> Plan<'a> {
@@ -38,6 +41,7 @@ impl<'a> Plan<'a> {
             depth: Loss::Remark,
             deepest: Loss::Hint,
             used: 0,
+            gives_subject: vec![OnceCell::new(); reading.outline.sentences.len()],
         }
     }
 
