@@ -48,9 +48,8 @@ pub(super) fn force(reading: &Reading, cap: usize) -> Option<String> {
 fn beyond_echo(reading: &Reading, cap: usize) -> Option<String> {
     let mut plan = Plan::empty(reading, cap);
     plan.keep_weightiest_guards();
-    let sentences = 0..reading.outline.sentences.len();
-    let weightiest = sentences.filter_map(|index| Some((reading.guard(index)?, index))).min();
     let start = || {
+        let weightiest = reading.guarded().min();
         // The start of a condition or of a list of values would mislead.
         let index =
             weightiest.map_or(Some(reading.purpose), |(guard, index)| (guard == Guard::Form).then_some(index))?;

@@ -106,7 +106,7 @@ fn missing(guards: &[Vec<Key>], text: &str) -> Vec<usize> {
 
 /// For each sentence with a guard, its tokens without all that it may lose; only its brackets if they hold every guard.
 fn guard_clauses<'a>(reading: &'a Reading<'a>) -> impl Iterator<Item = Vec<&'a Token<'a>>> {
-    (0..reading.outline.sentences.len()).filter(|&index| reading.guard(index).is_some()).map(|index| {
+    reading.guarded().map(|(_, index)| {
         let extract = Extract::new(reading, index, Loss::DEEPEST);
         let is_in_brackets = extract.tokens().all(|(at, token)| token.is_nested || reading.guards[at].is_none());
         extract.tokens().map(|(_, token)| token).filter(|token| token.is_nested || !is_in_brackets).collect()

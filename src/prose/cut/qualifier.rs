@@ -65,16 +65,13 @@ impl Finder<'_> {
             return true;
         }
         let inside = &self.tokens[brackets.start + 1..brackets.end];
-        let is_example = inside[0].has(Cue::Example);
         // "Defaults to null (no change)" and "uses sensible defaults (rye for buns)" say what happens only there.
         let is_empty_default = matches!(before.text, "null" | "None" | "nil" | "defaults");
-        if matches!(head_guard, Some(Guard::Default | Guard::Fallback)) && is_empty_default && !is_example {
-            return true;
-        }
         match head_guard {
             // As in "If omitted, the default oven (usually 'deck') is used".
             Some(Guard::Default | Guard::Fallback)
-                if !is_example && inside.iter().any(|token| token.kind == Kind::Literal) =>
+                if !inside[0].has(Cue::Example)
+                    && (is_empty_default || inside.iter().any(|token| token.kind == Kind::Literal)) =>
             {
                 true
             }

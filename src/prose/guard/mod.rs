@@ -82,7 +82,12 @@ impl<'a> Reading<'a> {
         self.weightiest[sentence]
     }
 
-    /// The same while guards are still being marked.
+    /// The sentences that have a guard, each after its weightiest one, so that they sort by weight.
+    pub fn guarded(&self) -> impl Iterator<Item = (Guard, usize)> {
+        self.weightiest.iter().enumerate().filter_map(|(index, &guard)| Some((guard?, index)))
+    }
+
+    /// As [`Self::guard`], while guards are still being marked.
     pub fn guard_so_far(&self, sentence: usize) -> Option<Guard> {
         self.guards[self.outline.sentences[sentence].body.clone()].iter().flatten().min().copied()
     }

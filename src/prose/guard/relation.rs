@@ -1,4 +1,4 @@
-//! Sentences that tie a parameter to another. They are known by the name in them, whatever their wording.
+//! Sentences that tie a parameter to another. Their wording counts only if a name from code follows it.
 
 use super::Reading;
 use crate::prose::identifier::is_identifier;

@@ -24,11 +24,12 @@ impl Reading<'_> {
     pub(super) fn explains_value(&self, at: usize) -> bool {
         let tokens = &self.outline.tokens;
         let [stop, value, verb, ..] = &tokens[at.saturating_sub(1)..] else { return false };
+        if at == 0 || !matches!(stop.text, "." | ";") {
+            return false;
+        }
         let is_value = matches!(value.text, "0" | "1") || value.text.starts_with(['\'', '"']);
         let is_verb = verb.kind == Kind::Word && verb.text.ends_with('s') && !verb.has(Cue::Function);
-        at > 0
-            && matches!(stop.text, "." | ";")
-            && is_value
+        is_value
             && is_verb
             && self.subject.type_name != Some("object")
             && !is_identifier(value.unquoted())

@@ -71,7 +71,7 @@ impl Outline<'_> {
                 || ((is_in_name || self.is_long_line(line_start, at)) && is_running())
         };
         let goes_on = last.text == ";" || (last.kind == Kind::Word && !self.opens_item(block_start) && breaks_prose());
-        goes_on && !self.label_end(at).is_some_and(|end| self.tokens[end].is_colon()) && self.reaches_stop(at)
+        goes_on && !self.has_colon_label(at) && self.reaches_stop(at)
     }
 
     fn opens_item(&self, at: usize) -> bool {

@@ -140,6 +140,11 @@ impl<'a> Outline<'a> {
         sentence.is_entry() && self.label_end(sentence.body.start).is_some() && !self.body(index)[0].is_capitalised()
     }
 
+    /// Whether a name and a colon start at this token.
+    pub fn has_colon_label(&self, start: usize) -> bool {
+        self.label_end(start).is_some_and(|end| self.tokens[end].is_colon())
+    }
+
     /// The colon or dash after the name that starts a line such as `depth (int): How deep to go`.
     pub fn label_end(&self, start: usize) -> Option<usize> {
         let mut at = start;

@@ -69,7 +69,7 @@ impl Plan<'_> {
         let previous = self.previous(index).filter(|_| outline.body(index)[0].gap == Gap::Space)?;
         let (first, start) = (&outline.body(previous)[0], outline.sentences[previous].body.start);
         let is_label = self.reading.subject.is_tool
-            && outline.label_end(start).is_some_and(|end| outline.tokens[end].is_colon())
+            && outline.has_colon_label(start)
             && !outline.body(previous).iter().any(|token| token.text == "Warning")
             && !first.has(Cue::Preamble)
             && !first.has(Cue::PlainHeading);

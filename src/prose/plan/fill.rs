@@ -65,7 +65,7 @@ impl Plan<'_> {
         }
     }
 
-    /// Whether a parameter's sentence instructs or denies. Most rules that no word list knows do one or the other.
+    /// Whether a parameter's sentence instructs or denies. Either may be a rule that no word list knows.
     fn may_be_rule(&self, index: usize) -> bool {
         let outline = &self.reading.outline;
         let denies = |token: &Token| token.has(Cue::Denial) && !token.is_nested;

@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
     pub fn keeping_guards(reading: &'a Reading<'a>, cap: usize) -> String {
         let mut plan = Self::empty(reading, cap);
         let mut said = HashSet::new();
-        for index in (0..plan.kept.len()).filter(|&index| reading.guard(index).is_some()) {
+        for (_, index) in reading.guarded() {
             let sentence = &reading.outline.sentences[index];
             let is_new = said.insert((key(reading.outline.body_source(index)), sentence.parent));
             if is_new || !reading.outline.descendants(index).is_empty() {
@@ -119,8 +119,7 @@ impl<'a> Plan<'a> {
 
     /// Keeps each guard that still fits, the weightiest first.
     pub fn keep_weightiest_guards(&mut self) {
-        let mut guards: Vec<_> =
-            (0..self.kept.len()).filter_map(|index| Some((self.reading.guard(index)?, index))).collect();
+        let mut guards: Vec<_> = self.reading.guarded().collect();
         guards.sort_unstable();
         for (_, index) in guards.into_iter().take(MAX_ATTEMPTS) {
             self.try_keep([index]);
