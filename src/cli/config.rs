@@ -1,5 +1,6 @@
 //! Finding and reading `schemacomp.toml`.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -39,6 +40,8 @@ pub(crate) struct Config {
     pub unfixable: Vec<Rule>,
     pub allowed_names: Vec<String>,
     pub ignores: Vec<Ignore>,
+    /// By file, and then by the description's place.
+    pub accepted_lengths: BTreeMap<String, BTreeMap<String, usize>>,
     /// The default for `--model`.
     pub model: Option<String>,
 
@@ -82,6 +85,14 @@ impl Config {
             groups.push((governing_file(global, stdin_name.unwrap_or(Path::new("."))), Vec::new()));
         }
         groups.into_iter().map(|(file, paths)| Ok((Self::read(file)?, paths))).collect()
+    }
+
+    /// The `[[ignores]]` entries in their order, and then the accepted lengths.
+    pub fn all_ignores(&self) -> Vec<Ignore> {
+        let accepted = self.accepted_lengths.iter().flat_map(|(file, places)| {
+            places.iter().map(move |(place, length)| Ignore::accepted_length(file, place, *length))
+        });
+        self.ignores.iter().cloned().chain(accepted).collect()
     }
 
     /// A path that the configuration names.

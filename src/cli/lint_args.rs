@@ -66,7 +66,7 @@ impl LintArgs {
             },
             disabled: Rule::all().filter(|rule| !self.enables(*rule, config)).collect(),
             unfixable: config.unfixable.iter().copied().collect(),
-            ignores: Arc::new(Ignores::new(&config.root, &config.ignores)),
+            ignores: Arc::new(Ignores::new(&config.root, &config.all_ignores())),
         })
     }
 

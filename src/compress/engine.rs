@@ -9,9 +9,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::gate::{self, Gate};
-use super::{Applied, Compressed, Job, Reported, Tokens, savings};
+use super::thrift::{self, Thrift};
+use super::{Applied, Compressed, Job, OverCap, Reported, Tokens, savings};
 use crate::document::{Draft, Edit, pointer};
 use crate::rules::{Context, Finding, Fix, Kept, Level, Memo, Pass, Report, Rule};
+use crate::tokens::Counter;
 use crate::tool::Inspected;
 use crate::tool::limits::Limit;
 use crate::verify::Fault;
@@ -23,6 +25,7 @@ pub(super) struct Run<'a> {
     limits: &'a [&'static Limit],
     gate: &'a Gate<'a>,
     job: Job<'a>,
+    thrift: Thrift,
     pub draft: Draft,
     /// The edits made so far, by the rule that asked for them.
     pub steps: Vec<(Rule, Vec<Edit>)>,
@@ -45,13 +48,20 @@ struct Verdicts {
 type Check = fn(&Context<'_>, &mut Report);
 
 impl<'a> Run<'a> {
-    pub fn new(original: &'a Inspected<'a>, limits: &'a [&'static Limit], gate: &'a Gate<'a>, job: Job<'a>) -> Self {
+    pub fn new(
+        original: &'a Inspected<'a>,
+        limits: &'a [&'static Limit],
+        gate: &'a Gate<'a>,
+        job: Job<'a>,
+        thrift: Thrift,
+    ) -> Self {
         let tool = &original.tool;
         Self {
             original,
             limits,
             gate,
             job,
+            thrift,
             draft: Draft::new(tool.pointer(), tool.value()),
             steps: Vec::new(),
             tokens: Tokens::unchanged(job.counter.map_or(0, |counter| counter.tool(tool))),
@@ -67,18 +77,34 @@ impl<'a> Run<'a> {
         if self.job.options.level > Level::Lossless { self.settle_at(self.job.options.level) } else { Ok(()) }
     }
 
-    pub fn finish(self) -> Compressed {
-        let mut found = merged_by_place(self.fixed);
+    /// Goes by the default count under any counter, so that every command makes the same fixes.
+    pub fn has_grown(&self) -> bool {
+        if self.job.counter.is_some_and(Counter::is_exact) {
+            return self.tokens.after > self.tokens.before;
+        }
+        let (tool, exact) = (&self.original.tool, Counter::default());
+        !self.steps.iter().all(|(_, edits)| thrift::only_remove(edits))
+            && exact.tool(&tool.with_value(self.draft.value())) > exact.tool(tool)
+    }
+
+    pub fn finish(mut self) -> Compressed {
+        let mut found = merged_by_place(std::mem::take(&mut self.fixed));
         let index: FxHashMap<_, _> =
             found.iter().enumerate().map(|(index, f)| ((f.rule, f.pointer.clone()), index)).collect();
         let (mut left, mut kept, mut ignored) = (Vec::new(), Vec::new(), 0);
-        for (rule, verdicts) in self.latest {
+        for (rule, verdicts) in std::mem::take(&mut self.latest) {
             for (finding, origin) in verdicts.unfixed {
-                let at = |pointer| Reported::new(rule, finding.severity, pointer, finding.message.clone());
+                let over_cap = self.over_cap(rule, &finding.pointer, &origin);
+                let at = |pointer| Reported {
+                    over_cap,
+                    ..Reported::new(rule, finding.severity, pointer, finding.message.clone())
+                };
                 left.push(at(format!("{}{}", self.draft.base(), finding.pointer)));
-                match index.get(&(rule, origin.clone())).and_then(|index| found[*index].fix.as_mut()) {
-                    Some(fix) => fix.is_partial = true,
-                    None => found.push(at(origin)),
+                match index.get(&(rule, origin.clone())).map(|index| &mut found[*index]) {
+                    Some(Reported { fix: Some(fix), over_cap: left_over, .. }) => {
+                        (fix.is_partial, *left_over) = (true, over_cap);
+                    }
+                    _ => found.push(at(origin)),
                 }
             }
             let at_origin = |place: Kept| (rule, Kept { pointer: gate::origin(&self.draft, &place.pointer), ..place });
@@ -94,6 +120,16 @@ impl<'a> Run<'a> {
         let why = super::unverified(tool, &format!("after `{rule}`, {fault}"));
         compressed.revert(Draft::new(tool.pointer(), tool.value()), why);
         compressed
+    }
+
+    fn over_cap(&self, rule: Rule, at: &str, origin: &str) -> Option<OverCap> {
+        let (cap, text) = (rule.cap(&self.job.options.settings)?, self.text_at(at)?);
+        let (characters, tokens) = (text.chars().count(), self.job.counter?.text(text));
+        Some(OverCap { cap, characters, tokens, accepted: self.gate.accepted_length(rule, origin) })
+    }
+
+    fn text_at(&self, at: &str) -> Option<&str> {
+        pointer::get(self.draft.value(), at)?.as_str()
     }
 
     fn settle_at(&mut self, level: Level) -> Result<(), (Rule, Fault)> {
@@ -159,9 +195,20 @@ impl<'a> Run<'a> {
             let origin = gate::origin(&self.draft, &finding.pointer);
             let saved = finding.fix.as_ref().map_or(0, |fix| savings::estimate(self.draft.value(), &fix.edits));
             let keep = |reason: &str| Kept { pointer: finding.pointer.clone(), reason: reason.to_owned() };
+            let accepted = self.gate.accepted_length(rule, &origin);
+            let lengths = accepted.and_then(|most| Some((most, self.text_at(&finding.pointer)?.chars().count())));
+            if let Some((accepted, now)) = lengths.filter(|(accepted, now)| now > accepted) {
+                finding.message += &format!("; it grew from the accepted {accepted} characters to {now}");
+            }
+            let is_unaffordable = finding.fix.as_ref().is_some_and(|fix| !self.thrift.allows(fix));
+            // A description over its cap is a finding with or without a fix.
+            finding.fix.take_if(|_| is_unaffordable && rule.is_about_length());
             match &finding.fix {
+                Some(_) if is_unaffordable => verdicts.kept.push(keep("the fix would make the tool larger")),
                 Some(fix) if saved < 0 && !fix.may_cost => verdicts.kept.push(keep("the fix would cost tokens")),
                 _ if self.gate.ignores(rule, &origin) => verdicts.ignored += 1,
+                // The fix has brought it back within its accepted length, as the next run would find.
+                None if lengths.is_some_and(|(accepted, now)| now <= accepted) => verdicts.ignored += 1,
                 Some(fix) if self.gate.moves_ignored(&self.draft, fix) => {
                     verdicts.kept.push(keep("an ignore names a place inside"))
                 }

@@ -24,6 +24,13 @@ impl<'a> Gate<'a> {
         self.covers(rule, origin)
     }
 
+    /// The greatest length that is accepted for the description at this place in the original document.
+    pub(super) fn accepted_length(&self, rule: Rule, origin: &str) -> Option<usize> {
+        let pointers = self.both_ways(origin);
+        let naming = self.entries.iter().filter(|entry| entry.names(rule, pointers));
+        naming.filter_map(|entry| entry.length()).max().filter(|_| rule.is_about_length())
+    }
+
     /// Whether the rule would get to rewrite what is at this place in the draft.
     pub(super) fn would_fix(&self, rule: Rule, draft: &Draft, at: &str) -> bool {
         let origin = origin(draft, at);

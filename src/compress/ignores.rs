@@ -8,6 +8,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use crate::document::pointer;
 use crate::rules::Rule;
 
 /// One `[[ignores]]` entry. What it leaves out matches anything.
@@ -21,6 +22,9 @@ pub(crate) struct Ignore {
     pub pointer: Option<String>,
     /// The description is ignored only while it has at most this many characters.
     pub length: Option<usize>,
+    /// It is a line of `[accepted-lengths]`, which covers only the rules about length and has no globs.
+    #[serde(skip)]
+    pub is_accepted_length: bool,
 }
 
 #[derive(Debug, Default)]
@@ -49,14 +53,37 @@ impl fmt::Display for Ignore {
     }
 }
 
+impl Ignore {
+    /// `place` is the tool's name, escaped as a step of a pointer, and then the pointer from the tool.
+    pub fn accepted_length(file: &str, place: &str, length: usize) -> Self {
+        let (tool, inside) = place.split_at(place.find('/').unwrap_or(place.len()));
+        Self {
+            file: Some(file.to_owned()),
+            tool: pointer::last(&format!("/{tool}")).map(String::from),
+            rule: None,
+            pointer: Some(inside.to_owned()),
+            length: Some(length),
+            is_accepted_length: true,
+        }
+    }
+
+    /// The file, the place and the length, if `[accepted-lengths]` can say the same as this entry.
+    pub fn as_accepted_length(&self) -> Option<(&str, String, usize)> {
+        let (file, tool, inside) = (self.file.as_deref()?, self.tool.as_deref()?, self.pointer.as_deref()?);
+        let place = format!("{}{inside}", &pointer::child("", tool)[1..]);
+        (self.is_accepted_length || self.rule.is_some_and(Rule::is_about_length)).then_some((file, place, self.length?))
+    }
+}
+
 impl Ignores {
     pub fn new(root: &Path, written: &[Ignore]) -> Self {
         let mut ignores = Self { root: root.to_owned(), ..Self::default() };
         for (index, ignore) in written.iter().enumerate() {
+            let glob = |pattern: &Option<String>| glob(pattern.as_deref().filter(|_| !ignore.is_accepted_length));
             let entry = Entry {
-                file: glob(ignore.file.as_deref()),
-                tool: glob(ignore.tool.as_deref()),
-                pointer: glob(ignore.pointer.as_deref()),
+                file: glob(&ignore.file),
+                tool: glob(&ignore.tool),
+                pointer: glob(&ignore.pointer),
                 written: ignore.clone(),
                 is_used: AtomicBool::new(false),
             };
@@ -90,11 +117,16 @@ impl Entry {
     /// `pointers` are the same place from the tool and from the document.
     pub fn names(&self, rule: Rule, pointers: [&str; 2]) -> bool {
         self.written.rule.is_none_or(|own| own == rule)
+            && (!self.written.is_accepted_length || rule.is_about_length())
             && pointers.iter().any(|pointer| matches(self.written.pointer.as_deref(), self.pointer.as_ref(), pointer))
     }
 
     pub fn allows_length(&self, length: impl FnOnce() -> usize) -> bool {
         self.written.length.is_none_or(|most| length() <= most)
+    }
+
+    pub fn length(&self) -> Option<usize> {
+        self.written.length
     }
 
     pub fn pointer(&self) -> Option<&str> {

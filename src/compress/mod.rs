@@ -6,13 +6,14 @@ mod ignores;
 mod options;
 mod outcome;
 mod savings;
+mod thrift;
 
 use std::path::Path;
 
 pub(crate) use gate::Gate;
 pub(crate) use ignores::{Ignore, Ignores};
 pub use options::Options;
-pub(crate) use outcome::{Applied, Compressed, Reported, Tokens};
+pub(crate) use outcome::{Applied, Compressed, OverCap, Reported, Tokens};
 
 pub use crate::rules::Level;
 
@@ -23,6 +24,7 @@ use crate::tool::limits::Limit;
 use crate::tool::{Inspected, Tool};
 use crate::verify;
 use engine::Run;
+use thrift::Thrift;
 
 /// The circumstances of one tool's compression.
 #[derive(Clone, Copy)]
@@ -32,7 +34,7 @@ pub(crate) struct Job<'a> {
     pub document: Option<&'a Document<'a>>,
     /// The file's absolute path, for ignores.
     pub file: Option<&'a Path>,
-    /// Without one, nothing is counted and only the fixing rules run.
+    /// Without one, no count is reported and only the fixing rules run.
     pub counter: Option<&'a Counter>,
     pub rival: Rival<'a>,
 }
@@ -56,8 +58,15 @@ pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
     let limits = tool.limits(&job.options.settings.targets);
     let original = Inspected::new(tool.clone(), &limits);
     let gate = Gate::new(tool, job);
-    let mut run = Run::new(&original, &limits, &gate, job);
-    let settled = run.settle();
+    let mut thrift = Thrift::EveryFix;
+    let (run, settled) = loop {
+        let mut run = Run::new(&original, &limits, &gate, job, thrift);
+        let settled = run.settle();
+        match thrift.stricter() {
+            Some(stricter) if settled.is_ok() && run.has_grown() => thrift = stricter,
+            _ => break (run, settled),
+        }
+    };
 
     let mut left = Vec::new();
     let checked = settled.and_then(|()| {

@@ -33,6 +33,17 @@ pub(crate) struct Reported {
     pub pointer: String,
     pub message: String,
     pub fix: Option<Applied>,
+    pub over_cap: Option<OverCap>,
+}
+
+/// A description as the fix leaves it, still too long.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OverCap {
+    pub cap: usize,
+    pub characters: usize,
+    pub tokens: usize,
+    /// The length that it has outgrown.
+    pub accepted: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +61,7 @@ pub(crate) struct Applied {
 
 impl Reported {
     pub fn new(rule: Rule, severity: Severity, pointer: String, message: String) -> Self {
-        Self { rule, severity, pointer, message, fix: None }
+        Self { rule, severity, pointer, message, fix: None, over_cap: None }
     }
 }
 
@@ -59,7 +70,7 @@ impl Tokens {
         Self { before: count, lossless: count, after: count }
     }
 
-    /// Negative where stating defaults cost more than the rest saved.
+    /// Negative only in an estimate for a provider, whose bill can leave out a keyword but not a sentence.
     pub fn saved(self) -> isize {
         self.before.cast_signed() - self.after.cast_signed()
     }
@@ -78,7 +89,7 @@ impl Compressed {
     pub fn revert(&mut self, original: Draft, why: Reported) {
         self.draft = original;
         self.tokens = Tokens::unchanged(self.tokens.before);
-        self.found.iter_mut().for_each(|finding| finding.fix = None);
+        self.found.iter_mut().for_each(|finding| (finding.fix, finding.over_cap) = (None, None));
         self.found.push(why);
         self.left.clone_from(&self.found);
     }

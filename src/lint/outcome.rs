@@ -113,8 +113,11 @@ impl<'a> Locator<'a> {
 
     fn locate(&self, tool: &Tool<'_>, finding: Reported) -> Located {
         let span = self.document.span(&finding.pointer);
-        let is_about_length = finding.rule.name().starts_with("long-");
-        let text = is_about_length.then(|| pointer::get(self.document.value(), &finding.pointer)?.as_str()).flatten();
+        let text = finding
+            .rule
+            .is_about_length()
+            .then(|| pointer::get(self.document.value(), &finding.pointer)?.as_str())
+            .flatten();
         Located {
             tool: tool.name().to_owned(),
             tool_pointer_length: tool.pointer().len(),

@@ -49,7 +49,12 @@ fn runs_on(mut outward: impl Iterator<Item = char>) -> bool {
 
 /// The description with `Default: 30.` as its last sentence.
 pub(crate) fn with_default(text: Option<&str>, shown: &str) -> String {
-    let (text, statement) = (text.unwrap_or("").trim_end(), format!("Default: {shown}."));
+    with_sentence(text, &format!("Default: {shown}."))
+}
+
+/// The description with `statement` as its last sentence.
+pub(crate) fn with_sentence(text: Option<&str>, statement: &str) -> String {
+    let text = text.unwrap_or("").trim_end();
     let outline = Outline::new(text);
     let (Some(sentence), Some(last)) = (outline.sentences.last(), outline.tokens.last()) else {
         return format!("{text}\n{statement}").trim_start().to_owned();

@@ -27,7 +27,7 @@ mod token;
 mod value_list;
 mod whitespace;
 
-pub(crate) use default::{states_default, with_default};
+pub(crate) use default::{states_default, with_default, with_sentence};
 pub(crate) use echo::without_echoes;
 pub(crate) use identifier::words;
 pub(crate) use lexicon::warm_up;

@@ -60,7 +60,7 @@ fn need(cx: &Context<'_>, node: &Node<'_>, closes: bool) -> Option<&'static str>
 }
 
 /// The nodes where accepting more can make the whole schema accept less.
-fn fragile_nodes(outline: &Outline<'_>) -> Vec<bool> {
+pub(super) fn fragile_nodes(outline: &Outline<'_>) -> Vec<bool> {
     let mut starts =
         outline.nodes.iter().filter(|node| matches!(node.keyword, "oneOf" | "not" | "if" | "contains")).peekable();
     if outline.references().are_plain || outline.references().links.is_empty() {

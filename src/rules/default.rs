@@ -5,10 +5,18 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Context, Facts, Fix, Level, Report, SideEffect};
-use crate::document::Edit;
-use crate::prose::{self, Subject};
+use super::{Context, Fix, Level, Report, SideEffect, sentence};
+use crate::prose;
 use crate::schema::{Node, Outline};
+
+/// Signs, in lower case, that a description may already say what happens when its parameter is left out.
+#[rustfmt::skip]
+const SIGNS_OF_A_DEFAULT: &[&str] = &[
+    "default", "omit", "unset", "unspecified", "absent", "if missing", "if empty", "left out", "left empty", "left blank",
+    "not provided", "not specified", "not set", "not given", "not supplied", "not passed", "unless", "otherwise",
+    "falls back", "fallback", "défaut", "defecto", "predeterminad", "predefinit", "padrão", "standard", "standaard",
+    "domyśln", "varsayılan", "умолчани", "默认", "缺省", "預設", "默認", "デフォルト", "既定", "省略", "기본",
+];
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     let outline = &cx.inspected.outline;
@@ -64,45 +72,18 @@ pub(crate) fn is_default_stated(text: &str, value: &Value) -> bool {
 }
 
 fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Result<Fix, &'static str> {
-    let shown = shown_default(value);
-    let description = match node.get("description") {
-        Some(Value::String(text)) => Some(text.as_str()),
-        Some(_) => return Err("the description is not text"),
-        None => None,
-    };
-    let cap = cx.settings.cap_of(node);
-    let shortened = |text: &str| {
-        let facts = Facts::of(cx.inspected, node);
-        prose::shorten(text, cap, &Subject { default: None, ..facts.subject() }, true)
-    };
-    if description.is_some_and(|text| is_default_stated(text, value) && is_default_stated(&shortened(text).text, value))
-    {
+    let description = node.text("description").unwrap_or_default();
+    if is_default_stated(description, value) {
         return Ok(Fix::remove(pointer));
     }
-    if node.is_root() {
-        return Err("it is the default of no parameter");
-    }
-    if node.has("$ref") && !cx.inspected.allows_ref_siblings() {
-        return Err("no description may stand beside this `$ref`");
+    let lower_case = description.to_lowercase();
+    if SIGNS_OF_A_DEFAULT.iter().any(|sign| lower_case.contains(sign)) {
+        return Err("the description may state it in other words");
     }
     if has_exponent(value) {
         return Err("the number has no one plain spelling");
     }
-    let description_pointer = cx.inspected.outline.pointer_to(node, "description");
-    let stated = prose::with_default(description, &shown);
-    let fits = |text: &str| text.chars().count() <= cap;
-    // A description that is too long anyway takes the default if shortening then brings both under the cap.
-    let will_fit = || {
-        let will_shorten = description.is_some_and(|text| !fits(text))
-            && (cx.would_fix)("long-parameter-description", &description_pointer);
-        will_shorten.then(|| shortened(&stated).text).is_some_and(|text| fits(&text) && is_default_stated(&text, value))
-    };
-    if !fits(&stated) && !will_fit() {
-        return Err("stating it would push the description past its cap");
-    }
-    let mut fix = Fix::rewrite("State it in the description", &description_pointer, stated);
-    fix.edits.push(Edit::Remove(pointer.to_owned()));
-    Ok(Fix { may_cost: true, ..fix })
+    sentence::replace(cx, node, "default", |text| prose::with_default(text, &shown_default(value)))
 }
 
 /// Whether JSON writers would spell a number in it with an exponent, each in its own way.

@@ -30,8 +30,10 @@ pub(crate) struct Fix {
     pub proposed: Option<String>,
     /// The fix writes the value at the finding anew, which must not round a number.
     pub restates: bool,
-    /// The fix is worth making even if it saves nothing.
+    /// The fix is worth making even if it saves nothing, as long as the tool as a whole does not grow.
     pub may_cost: bool,
+    /// The fix only turns a keyword into a sentence, so it is the first to give up when the tool would grow.
+    pub adds_sentence: bool,
     /// An object to remove if this fix and its fellows leave it empty.
     pub may_empty: Option<String>,
     pub side_effect: Option<SideEffect>,
@@ -69,6 +71,13 @@ impl Fix {
 
     pub fn rewrite(title: &'static str, pointer: &str, text: String) -> Self {
         Self { proposed: Some(text.clone()), ..Self::new(title, vec![Edit::Set(pointer.to_owned(), text.into())]) }
+    }
+
+    /// Removes a keyword, and sets the description to `text`, which now says the same.
+    pub fn as_sentence(keyword: &str, description: &str, text: String) -> Self {
+        let mut fix = Self::rewrite("State it in the description", description, text);
+        fix.edits.push(Edit::Remove(keyword.to_owned()));
+        Self { may_cost: true, adds_sentence: true, ..fix }
     }
 }
 

@@ -35,18 +35,19 @@ macro_rules! registry {
 }
 
 const REGISTRY: &[Entry] = registry! {
-    // Prune, annotations, defaults, shortening, structure.
+    // Examples and defaults come after shortening, so that they see what a description still says and has room for.
     "unused-definition": Pass::Fix(Lossless, unused_definition::check);
     "schema-uri": Pass::Fix(Lossless, schema_uri::check);
     "description-whitespace": Pass::Fix(Lossless, description_whitespace::check);
     "echo-description": Pass::Fix(Lossless, echo_description::check);
     "title": Pass::Fix(Lossless, title::check);
-    "examples": Pass::Fix(Standard, examples::check);
     "additional-properties": Pass::Fix(Lossless, additional_properties::check);
     "no-op-keyword": Pass::Fix(Lossless, no_op_keyword::check);
-    "default": Pass::Fix(Lossless, default::check);
+    "generated-constraint": Pass::Fix(Standard, generated_constraint::check);
     "long-tool-description": Pass::Fix(Standard, long_description::check_tool);
     "long-parameter-description": Pass::Fix(Standard, long_description::check_parameters);
+    "examples": Pass::Fix(Standard, examples::check);
+    "default": Pass::Fix(Lossless, default::check);
     "single-use-definition": Pass::Fix(Lossless, single_use_definition::check);
     "redundant-union": Pass::Fix(Lossless, redundant_union::check);
 
@@ -101,6 +102,19 @@ impl Rule {
     /// The lowest level at which the rule has a fix.
     pub fn fix_level(self) -> Option<Level> {
         self.passes().iter().find_map(|pass| if let Pass::Fix(level, _) = pass { Some(*level) } else { None })
+    }
+
+    /// The most characters that the rule allows a description, if length is what it checks.
+    pub fn cap(self, settings: &Settings) -> Option<usize> {
+        match self.name() {
+            "long-tool-description" => Some(settings.tool_cap),
+            "long-parameter-description" => Some(settings.parameter_cap),
+            _ => None,
+        }
+    }
+
+    pub fn is_about_length(self) -> bool {
+        self.cap(&Settings::default()).is_some()
     }
 
     fn entry(self) -> &'static Entry {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::form::{Body, Clause, Form};
 use super::normal_form::{Normaliser, Reading};
-use super::{Fault, prose_check};
+use super::{Fault, loosening, prose_check};
 use crate::document::same_in_order;
 use crate::rules::Level;
 use crate::schema::{Dialect, Node};
@@ -51,6 +51,11 @@ pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) ->
         && (references.leave_the_outline() || old.outline.nodes.iter().any(|node| FRAGILE.contains(&node.keyword)));
     let may_open = level > Level::Lossless && !reading.tracks_evaluation && !is_unknowable;
 
+    // Where a schema may be opened its form leaves these out, so a new one would not show there.
+    if loosening::safe_integer_bounds(&new.outline) > loosening::safe_integer_bounds(&old.outline) {
+        return Err("a bound would be added".to_owned());
+    }
+
     let (mut old_forms, mut new_forms) =
         (Normaliser::new(&old.outline, reading), Normaliser::new(&new.outline, reading));
     let first = Pair { old: old_root.value, new: new_root.value, enclosing: None, may_open };
@@ -59,7 +64,7 @@ pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) ->
         if references.links.is_empty() && same_in_order(pair.old, pair.new) {
             continue;
         }
-        let (old_form, new_form) = (old_forms.form(pair.old)?, new_forms.form(pair.new)?);
+        let (old_form, new_form) = (old_forms.form(pair.old, pair.may_open)?, new_forms.form(pair.new, pair.may_open)?);
         let place = || {
             old.outline.node_of(pair.old).map_or_else(String::new, |node| format!(" at {}", old.outline.pointer(node)))
         };
@@ -107,8 +112,10 @@ impl<'a> Comparison<'a> {
         if !may_open && !old.closed.iter().all(|object| is_among(object, &new.closed)) {
             return Err("an object that must stay closed would be opened".to_owned());
         }
-        let mut remaining = new.clauses.iter().peekable();
-        for before in &old.clauses {
+        let are_patterns_settled = may_open && loosening::only_repeated_the_format(old, new);
+        let is_compared = |clause: &&Clause<'a>| !(are_patterns_settled && loosening::is_pattern(clause));
+        let mut remaining = new.clauses.iter().filter(is_compared).peekable();
+        for before in old.clauses.iter().filter(is_compared) {
             match (remaining.next_if(|after| after.keyword == before.keyword), &before.body) {
                 (Some(after), _)
                     if self.clauses(before, after, old, may_open) || is_reordered_data(before, after, old, new) => {}

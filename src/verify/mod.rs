@@ -2,6 +2,7 @@
 
 mod compare;
 mod form;
+mod loosening;
 mod normal_form;
 mod prose_check;
 mod read_back;

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::Fault;
 use super::form::{Body, Form, SPARE_CLAUSES};
+use super::{Fault, loosening};
 use crate::schema::keywords::{self, Holds};
 use crate::schema::{Outline, Types};
 
@@ -30,7 +30,7 @@ pub(super) struct Normaliser<'a, 'tool> {
     outline: &'a Outline<'tool>,
     reading: Reading,
     /// `None` while a form is being worked out.
-    forms: FxHashMap<*const Value, Option<Rc<Form<'a>>>>,
+    forms: FxHashMap<(*const Value, bool), Option<Rc<Form<'a>>>>,
     depth: usize,
 }
 
@@ -39,8 +39,9 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         Self { outline, reading, forms: FxHashMap::default(), depth: 0 }
     }
 
-    pub fn form(&mut self, schema: &'a Value) -> Result<Rc<Form<'a>>, Fault> {
-        let address = std::ptr::from_ref(schema);
+    /// `may_open` says that accepting more here does no harm, so the range of JavaScript's integers is left out.
+    pub fn form(&mut self, schema: &'a Value, may_open: bool) -> Result<Rc<Form<'a>>, Fault> {
+        let address = (std::ptr::from_ref(schema), may_open);
         match self.forms.get(&address) {
             Some(Some(form)) => return Ok(Rc::clone(form)),
             Some(None) => return Ok(Rc::new(Form::only("a loop of references", &Value::Null))),
@@ -48,7 +49,7 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         }
         self.forms.insert(address, None);
         self.depth += 1;
-        let form = if self.depth > DEEPEST { None } else { Some(self.build(schema)?) };
+        let form = if self.depth > DEEPEST { None } else { Some(self.build(schema, may_open)?) };
         self.depth -= 1;
         let room = SPARE_CLAUSES + self.outline.nodes.len() + schema.as_object().map_or(0, Map::len);
         let form = form.filter(|form| form.size() <= room);
@@ -57,7 +58,7 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         Ok(form)
     }
 
-    fn build(&mut self, schema: &'a Value) -> Result<Form<'a>, Fault> {
+    fn build(&mut self, schema: &'a Value, may_open: bool) -> Result<Form<'a>, Fault> {
         let mut form = Form::anything();
         let members = match schema {
             Value::Object(members) => members,
@@ -69,8 +70,12 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
             form.annotated.push(schema);
         }
         for (keyword, value) in members.iter().filter(|(keyword, value)| !decides_nothing(keyword, value)) {
-            self.add(&mut form, schema, members, keyword, value)?;
+            self.add(&mut form, schema, members, keyword, value, may_open)?;
         }
+        form.clauses.retain(|clause| {
+            !(may_open
+                && matches!(clause.body, Body::Data(value) if loosening::is_safe_integer_bound(clause.keyword, value)))
+        });
         form.settle();
         Ok(form)
     }
@@ -82,6 +87,7 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         members: &'a Map<String, Value>,
         keyword: &'a str,
         value: &'a Value,
+        may_open: bool,
     ) -> Result<(), Fault> {
         match (keyword, keywords::holds(keyword), value) {
             ("type", ..) => match Types::named(value) {
@@ -94,17 +100,25 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
             ("enum", _, Value::Array(values)) => form.push("enum", Body::Values(Rc::new([values.as_slice()]))),
             ("const", ..) => form.push("enum", Body::Values(Rc::new([std::slice::from_ref(value)]))),
             ("$ref", ..) => match self.target(schema) {
-                Some(target) if self.reading.merges => form.absorb(&*self.form(target)?),
+                Some(target) if self.reading.merges => form.absorb(&*self.form(target, may_open)?),
                 Some(target) => form.push(keyword, Body::Schemas(vec![target], members)),
                 None => form.push(keyword, Body::Data(value)),
             },
             ("additionalProperties", _, Value::Bool(false)) => form.closed.push(members),
             ("additionalProperties", ..)
-                if !self.reading.tracks_evaluation && self.form(value)?.is_only(Types::ALL) => {}
-            ("propertyNames", ..) if self.form(value)?.is_only(Types::STRING) => {}
-            ("not", ..) if self.reading.merges && self.form(value)?.is_only(Types::ALL) => form.types = Types::NONE,
+                if !self.reading.tracks_evaluation && self.form(value, may_open)?.is_only(Types::ALL) => {}
+            ("propertyNames", ..) if self.form(value, may_open)?.is_only(Types::STRING) => {}
+            ("not", ..) if self.reading.merges && self.form(value, false)?.is_only(Types::ALL) => {
+                form.types = Types::NONE
+            }
             (_, _, Value::Array(branches)) if self.reading.merges && keywords::is_combinator(keyword) => {
-                self.add_union(form, members, keyword, branches)?;
+                self.add_union(
+                    form,
+                    members,
+                    keyword,
+                    branches,
+                    may_open && (keyword != "oneOf" || branches.len() == 1),
+                )?;
             }
             (_, _, Value::Object(_)) if self.reading.follows && keywords::is_definitions(keyword) => {}
             (_, Some(Holds::NamedSchemas), Value::Object(named)) => form.push(keyword, Body::Named(named)),
@@ -132,10 +146,11 @@ impl<'a, 'tool> Normaliser<'a, 'tool> {
         members: &'a Map<String, Value>,
         keyword: &'a str,
         branches: &'a [Value],
+        may_open: bool,
     ) -> Result<(), Fault> {
         let mut live = Vec::new();
         for branch in branches {
-            let branch_form = self.form(branch)?;
+            let branch_form = self.form(branch, may_open)?;
             if keyword == "allOf" || branch_form.types != Types::NONE {
                 live.push((branch, branch_form));
             }

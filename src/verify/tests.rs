@@ -65,6 +65,33 @@ fn a_changed_type_or_bound() {
 }
 
 #[test]
+fn only_the_range_of_safe_integers_may_go() {
+    let (bounded, free) = (json!({"type": "integer", "maximum": (1_u64 << 53) - 1}), json!({"type": "integer"}));
+    assert_eq!(verify(&bounded, &free, Standard), Ok(()));
+    refused(bounded.clone(), free.clone(), Lossless, "`maximum` would be lost");
+    refused(free.clone(), bounded.clone(), Unsafe, "would be added");
+    refused(json!({"type": "integer", "maximum": 1_u64 << 53}), free.clone(), Unsafe, "`maximum`");
+    refused(json!({"type": "integer", "minimum": (1_u64 << 53) - 1}), free.clone(), Unsafe, "`minimum`");
+    refused(json!({"not": bounded}), json!({"not": free}), Unsafe, "`maximum`");
+    let other = json!({"minimum": 1e16});
+    refused(json!({"oneOf": [bounded, other]}), json!({"oneOf": [free, other]}), Unsafe, "`maximum`");
+}
+
+#[test]
+fn a_pattern_that_says_more_than_its_format() {
+    let time = |pattern: &str| json!({"format": "date-time", "pattern": pattern});
+    let (any_zone, utc, bare) =
+        (time(r"^[\d-]+T[\d:.]+(Z|[+-][\d:]+)$"), time(r"^[\d-]+T[\d:.]+Z$"), json!({"format": "date-time"}));
+    assert_eq!((verify(&any_zone, &bare, Standard), verify(&utc, &time("Z$"), Standard)), (Ok(()), Ok(())));
+    refused(any_zone.clone(), bare.clone(), Lossless, "`pattern` would be lost");
+    refused(json!({"not": any_zone}), json!({"not": bare}), Unsafe, "`pattern` would be lost");
+    refused(any_zone, time("Z$"), Unsafe, "`pattern` would change");
+    refused(utc, bare, Unsafe, "`pattern` would be lost");
+    refused(json!({"format": "uuid", "pattern": "^.{14}4"}), json!({"format": "uuid"}), Unsafe, "`pattern`");
+    refused(json!({"pattern": "."}), json!({}), Unsafe, "`pattern`");
+}
+
+#[test]
 fn edited_data() {
     refused(json!({"const": {"title": "x"}}), json!({"const": {}}), Unsafe, "`enum` would change");
 }

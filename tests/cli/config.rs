@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{GUARDED, HELPDESK, Sandbox, described, titled};
+use crate::sandbox::{HELPDESK, Sandbox, described, titled};
 
 #[test]
 fn it_is_found_upward_from_the_paths_and_a_flag_beats_it() {
@@ -96,36 +96,6 @@ fn a_fix_does_not_move_what_an_ignore_names() {
     ]);
     assert_eq!((sandbox.run("--fix").status, sandbox.run("").status), (0, 0));
     assert!(sandbox.read("a.json").contains("\"title\": \"Outcome\""));
-}
-
-#[test]
-fn add_ignores_accepts_today_and_reports_growth() {
-    let tool = |text: &str| described("delete_mailbox", text).to_string();
-    let sandbox = Sandbox::with(&[
-        ("tools/a.json", &tool(GUARDED)),
-        ("tools/b.json", HELPDESK),
-        ("schemacomp.toml", "# Ours.\r\n"),
-    ]);
-    assert_eq!(sandbox.run("--fix --add-ignores").status, 0);
-    let entry = |length| {
-        format!(
-            "[[ignores]]\r\nfile = \"tools/a.json\"\r\ntool = \"delete_mailbox\"\r\nrule = \"long-tool-description\"\r\npointer = \"/description\"\r\nlength = {length}\r\n"
-        )
-    };
-    let config = sandbox.read("schemacomp.toml");
-    assert!(config.starts_with("# Ours.\r\n") && config.ends_with(&entry(GUARDED.len())), "{config}");
-    assert_eq!(sandbox.run("").status, 0);
-
-    sandbox.write("tools/a.json", tool(&format!("{GUARDED} Ok.")));
-    assert_eq!(sandbox.rules(""), ["long-tool-description"]);
-    assert!(!sandbox.run("").stdout.contains("matches nothing"));
-    sandbox.run("--add-ignores");
-    assert_eq!(sandbox.read("schemacomp.toml"), config.replace(&entry(GUARDED.len()), &entry(GUARDED.len() + 4)));
-
-    sandbox.write("tools/a.json", tool("Deletes a mailbox."));
-    let ran = sandbox.run("");
-    assert!(ran.status == 0 && ran.stdout.contains("matches nothing"), "{}", ran.stdout);
-    assert!(!sandbox.run("tools/b.json").stdout.contains("matches nothing"));
 }
 
 #[test]

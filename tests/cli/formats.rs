@@ -8,14 +8,15 @@ use crate::sandbox::{CALENDAR, HELPDESK, Ran, Sandbox};
 fn each_format_is_stable() {
     let sandbox = Sandbox::with(&[("calendar.yaml", CALENDAR)]);
     for format in ["concise", "json", "github", "markdown"] {
-        insta::assert_snapshot!(format, sandbox.run(&format!("--select default --format {format}")).stdout);
+        insta::assert_snapshot!(format, sandbox.run(&format!("--select default,title --format {format}")).stdout);
     }
 }
 
 #[test]
 fn sarif_has_what_code_scanning_needs() {
-    let report = Sandbox::with(&[("my tools/a#1.yaml", CALENDAR)]).run("--select default --output-format sarif").json();
-    let (run, result) = (&report["runs"][0], &report["runs"][0]["results"][0]);
+    let report =
+        Sandbox::with(&[("my tools/a#1.yaml", CALENDAR)]).run("--select default,title --output-format sarif").json();
+    let (run, result) = (&report["runs"][0], &report["runs"][0]["results"][1]);
     assert!(report["version"] == "2.1.0" && result["level"] == "warning");
     assert!(run["tool"]["driver"]["rules"].as_array().unwrap().iter().any(|rule| rule["id"] == result["ruleId"]));
     let region = json!({"startLine": 19, "startColumn": 11, "endLine": 19, "endColumn": 22});
@@ -28,7 +29,7 @@ fn sarif_has_what_code_scanning_needs() {
 #[test]
 fn users_text_stays_text() {
     let hostile = "x\u{1b}[2J\n::error::<img src=x>|[a](b)";
-    let tool = json!({"name": hostile, "inputSchema": {"type": "object", "required": [hostile], "properties": {"a": {"default": "\u{9b}2J"}}}});
+    let tool = json!({"name": hostile, "inputSchema": {"title": "Pays for stating the default", "type": "object", "required": [hostile], "properties": {"a": {"default": "\u{9b}2J"}}}});
     let sandbox = Sandbox::with(&[("a.json", &tool.to_string())]);
     for arguments in ["", "--format concise", "--format github", "--format markdown", "--diff", "--fix"] {
         let printed = sandbox.run(&format!("--color always {arguments}")).stdout;

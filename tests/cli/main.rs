@@ -1,11 +1,13 @@
 //! The product from outside: through the binary, and through the library's entry points.
 
+mod accepted_lengths;
 mod audit;
 mod budget;
 mod cases;
 mod config;
 mod files;
 mod formats;
+mod keywords;
 mod modes;
 mod promises;
 mod sandbox;

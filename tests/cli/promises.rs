@@ -29,6 +29,21 @@ fn tool() -> impl Strategy<Value = Value> {
     })
 }
 
+/// With so little waste that a new sentence can cost more than the rest saves.
+fn small_parameter() -> impl Strategy<Value = Value> {
+    let keywords = vec![
+        ("default", json!(30)),
+        ("default", json!("a b")),
+        ("default", json!(["x"])),
+        ("description", json!("Where it goes")),
+        ("description", json!("Where  it goes.")),
+        ("examples", json!(["48.85,2.29"])),
+        ("title", json!("Oven")),
+        ("type", json!(["string"])),
+    ];
+    vec(select(keywords), 1..4).prop_map(Value::from_iter)
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -51,6 +66,15 @@ proptest! {
         let once = compress_text(&format!("{tool:#}"), Syntax::Json, &options).unwrap().output;
         prop_assert!(!once.contains("Bait"), "left as it was: {}", tool);
         prop_assert_eq!(&compress_text(&once, Syntax::Json, &options).unwrap().output, &once);
+    }
+
+    #[test]
+    fn no_tool_grows(properties in vec(small_parameter(), 1..4), level in level()) {
+        let properties = Value::from_iter(["a", "b", "c"].into_iter().zip(properties));
+        let (tool, options) = (json!({"name": "t", "inputSchema": {"properties": properties}}), Options::default().level(level));
+        let once = compress_tool(&tool, &options).unwrap();
+        prop_assert!(once.tokens_after <= once.tokens_before, "{}", once.output);
+        prop_assert_eq!(&compress_tool(&once.output, &options).unwrap().output, &once.output);
     }
 
     #[test]

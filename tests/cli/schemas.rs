@@ -17,7 +17,17 @@ const DESCRIPTIONS: &[&str] = &[
 ];
 
 fn scalar() -> impl Strategy<Value = Value> {
-    select(vec![json!(null), json!(true), json!(0), json!(1), json!(2.5), json!(""), json!("x"), json!("long")])
+    select(vec![
+        json!(null),
+        json!(true),
+        json!(0),
+        json!(1),
+        json!(2.5),
+        json!(1e17),
+        json!(""),
+        json!("x"),
+        json!("long"),
+    ])
 }
 
 pub fn call() -> impl Strategy<Value = Value> {
@@ -45,6 +55,8 @@ fn plain_keyword() -> impl Strategy<Value = (&'static str, Value)> {
         ("minLength", json!(0)),
         ("minLength", json!(2)),
         ("minimum", json!(1)),
+        ("maximum", json!(9_007_199_254_740_991_u64)),
+        ("examples", json!(["OVEN-142"])),
         ("maxItems", json!(1)),
         ("uniqueItems", json!(false)),
         ("propertyNames", json!({"type": "string"})),

@@ -1,6 +1,6 @@
 //! The lines that end a run.
 
-use super::{Checked, Mode};
+use super::{Checked, Mode, over_cap};
 use crate::report::escape;
 use crate::report::style::{ACCENT, BOLD, CAUTION, GOOD, counted, paint, percent, thousands};
 use crate::rules::SideEffect;
@@ -86,16 +86,7 @@ pub(super) fn details(checked: &Checked) -> Vec<String> {
             counted(unverified, "tool")
         ));
     }
-    let stays_long = |located: &crate::lint::Located| {
-        located.length.is_some() && located.finding.fix.as_ref().is_none_or(|fix| fix.is_partial)
-    };
-    match checked.remaining().filter(|(_, located)| stays_long(located)).count() {
-        0 => {}
-        count => lines.push(format!(
-            "Over the cap even after a fix: {}. Rewrite by hand, accept with --add-ignores, or cut with --unsafe-fixes.",
-            counted(count, "description")
-        )),
-    }
+    lines.extend(over_cap::sentences(checked));
     lines
 }
 

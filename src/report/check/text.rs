@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::{Checked, CheckedFile, Mode, Tally, frame, severity_name, summary};
+use super::{Checked, CheckedFile, Mode, Tally, frame, over_cap, severity_name, summary};
 use crate::lint::Located;
 use crate::report::style::{BAD, BOLD, CAUTION, DIM, counted, paint, thousands};
 use crate::report::{diff, escape};
@@ -28,12 +28,18 @@ pub(crate) fn full(checked: &Checked, detail: Detail) -> String {
     if checked.mode == Mode::Fix && detail >= Detail::Normal {
         diffs(checked, detail, &mut out);
     }
-    if checked.mode != Mode::Diff && detail != Detail::Statistics {
-        frames(checked, detail, &mut out);
+    let lists_findings = checked.mode != Mode::Diff && detail != Detail::Statistics;
+    let tabulates_lengths = lists_findings && detail != Detail::Verbose && over_cap::are_many(checked);
+    if lists_findings {
+        let is_framed = |(_, located): &(_, &Located)| !tabulates_lengths || located.finding.over_cap.is_none();
+        frames(checked.remaining().filter(is_framed).collect(), detail, &mut out);
     }
     let found: usize = checked.files.iter().map(|file| file.outcome.found.len()).sum();
     if detail == Detail::Statistics || (detail >= Detail::Normal && checked.mode != Mode::Diff && found > MOST_FRAMES) {
         tables(checked, detail, &mut out);
+    }
+    if tabulates_lengths {
+        over_cap::table(checked, &mut out);
     }
     ending(checked, detail, &mut out);
     out
@@ -58,7 +64,7 @@ pub(crate) fn concise(checked: &Checked, detail: Detail) -> String {
     out
 }
 
-fn place(file: &CheckedFile, located: &Located) -> String {
+pub(super) fn place(file: &CheckedFile, located: &Located) -> String {
     format!("{}:{}:{}", escape::terminal(&file.name), located.start.line, located.start.column)
 }
 
@@ -79,8 +85,7 @@ fn diffs(checked: &Checked, detail: Detail, out: &mut String) {
 }
 
 /// All of a few findings. Of many, the errors and then one of each rule.
-fn frames(checked: &Checked, detail: Detail, out: &mut String) {
-    let mut shown: Vec<_> = checked.remaining().collect();
+fn frames(mut shown: Vec<(&CheckedFile, &Located)>, detail: Detail, out: &mut String) {
     let total = shown.len();
     if total > MOST_FRAMES && detail != Detail::Verbose {
         shown.sort_by_key(|(_, located)| std::cmp::Reverse(located.finding.severity));
@@ -119,6 +124,9 @@ fn tables(checked: &Checked, detail: Detail, out: &mut String) {
 }
 
 fn table(checked: &Checked, subject: &str, rows: &[(&str, Tally)], most: usize, out: &mut String) {
+    if rows.is_empty() {
+        return;
+    }
     let fixable = if checked.mode == Mode::Fix { "fixed" } else { "fixable" };
     let _ = writeln!(out, "{}", paint(BOLD, format!("findings  {fixable:>7}  tokens saved  {subject}")));
     for (name, tally) in rows.iter().take(most) {

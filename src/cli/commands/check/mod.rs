@@ -1,6 +1,7 @@
 //! `schemacomp [check]`: report, fix or diff.
 
 mod add_ignores;
+mod config_file;
 mod output;
 mod project;
 mod run;

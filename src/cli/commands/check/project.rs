@@ -7,8 +7,10 @@ use super::Args;
 use crate::cli::args::Global;
 use crate::cli::config::{Config, governing_file};
 use crate::cli::discover::{Discovery, FileArgs, Input, discover};
+use crate::cli::lint_args::LintArgs;
 use crate::cli::status::Failure;
 use crate::compress::Options;
+use crate::rules::Rule;
 
 /// The files under one configuration.
 pub(super) struct Project {
@@ -34,6 +36,16 @@ pub(super) fn find(args: &Args, global: &Global) -> Result<Vec<Project>, Failure
 }
 
 impl Project {
+    /// Whether no flag changes which descriptions are too long, so that the run can tell which accepted lengths are stale.
+    pub fn judges_lengths_as_configured(&self) -> bool {
+        let caps = |options: &Options| -> Vec<_> {
+            Rule::all().filter(|rule| options.reports(*rule)).filter_map(|rule| rule.cap(&options.settings)).collect()
+        };
+        let own = caps(&self.options);
+        own.len() == Rule::all().filter(|rule| rule.is_about_length()).count()
+            && LintArgs::default().options(&self.config).is_ok_and(|configured| caps(&configured) == own)
+    }
+
     fn new(config: Config, discovery: Discovery, args: &Args) -> Result<Self, Failure> {
         let options = args.lint.options(&config)?;
         // The text that goes with a diff names no finding, so the rules without a fix need not run.

@@ -17,6 +17,7 @@ use crate::compress::{Ignore, Options};
 use crate::document::Encoding;
 use crate::lint::{self, Outcome, View};
 use crate::report::check::{Checked, CheckedFile, Mode};
+use crate::report::style::counted;
 use crate::tokens::Counter;
 
 /// Above this, the memory of a folder's [`Scraps`] is worth more than the time to free them.
@@ -205,6 +206,15 @@ fn unused_ignores(project: &Project, args: &Args, files: &[(Source, Outcome)]) -
             && project.options.level == config.level
             && ignore.rule.is_none_or(|rule| project.options.reports(rule))
     };
-    let unused = project.options.ignores.unused().filter(would_have_met);
-    unused.map(|ignore| format!("{}: the ignore for {ignore} matches nothing in this run", config.name())).collect()
+    let (lengths, others): (Vec<&Ignore>, Vec<_>) =
+        project.options.ignores.unused().filter(would_have_met).partition(|ignore| ignore.is_accepted_length);
+    let mut notes: Vec<_> = others
+        .iter()
+        .map(|ignore| format!("{}: the ignore for {ignore} matches nothing in this run", config.name()))
+        .collect();
+    if !lengths.is_empty() && !args.add_ignores && project.judges_lengths_as_configured() {
+        let stale = counted(lengths.len(), "stale accepted length");
+        notes.push(format!("{}: --add-ignores would remove {stale}", config.name()));
+    }
+    notes
 }
