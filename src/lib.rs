@@ -18,8 +18,12 @@ mod report;
 mod rules;
 mod schema;
 pub mod select;
+mod statements;
 mod tokens;
 mod tool;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub mod train;
 pub mod trim;
 mod verify;
 

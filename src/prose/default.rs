@@ -1,13 +1,11 @@
 //! Defaults that are stated in prose.
 
-use super::Subject;
-use super::cut::Loss;
-use super::extract::{Extract, full_stop_after};
-use super::guard::{Guard, Reading};
+use super::lexicon::Cue;
 use super::outline::{Outline, Shape};
+use super::render::full_stop_after;
 use super::whitespace::margin;
 
-/// Whether one sentence has the word "default" and the value, in a part that shortening keeps.
+/// Whether one sentence has the word "default" and the value.
 ///
 /// `shown` is the value as compact JSON, simple strings unquoted.
 pub(crate) fn states_default(text: &str, shown: &str) -> bool {
@@ -16,17 +14,14 @@ pub(crate) fn states_default(text: &str, shown: &str) -> bool {
     if !has_value(text) {
         return false;
     }
-    let subject = Subject::default();
-    let reading = Reading::new(text, &subject, None);
-    (0..reading.outline.sentences.len()).filter(|&index| reading.guard(index) == Some(Guard::Default)).any(|index| {
-        let mut kept = String::new();
-        Extract::new(&reading, index, Loss::DEEPEST).write(&mut kept);
-        kept.to_lowercase().contains("default") && has_value(&kept)
-    })
+    let outline = Outline::new(text);
+    let says_default = |index| outline.body(index).iter().any(|word| word.has(Cue::Default) && word.text.is_ascii());
+    let mut sentences = outline.sentences.iter().enumerate();
+    sentences.any(|(index, sentence)| says_default(index) && has_value(outline.source(sentence.body.clone())))
 }
 
 /// Whether `text` has the value as a whole token: `10` is not in `100`, `1.10` or `-10`.
-pub(super) fn mentions(text: &str, shown: &str) -> bool {
+fn mentions(text: &str, shown: &str) -> bool {
     let unquoted =
         shown.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|rest| !rest.trim().is_empty());
     let (text, value) = (text.to_lowercase(), unquoted.unwrap_or(shown).to_lowercase());

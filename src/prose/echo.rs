@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::extract::capitalise_word;
-use super::guard::is_bound;
 use super::index::{WordIndex, keys, plain_words};
 use super::lexicon::{Cue, phrase_length};
 use super::name_echo::{name_stems, repeats_name, stem};
 use super::outline::{Outline, Shape};
-use super::recent::Recent;
+use super::render::capitalise_word;
+use super::subject::Subject;
 use super::token::{Gap, Kind, Token};
-use super::{MAX_ROUNDS, Subject};
 
+/// Removing one echo can bring another to light. A text that has not settled after this many rounds is left alone.
+const MAX_ROUNDS: usize = 5;
 /// The most words and numbers in a bound that is plainly one, such as "min 1" or "1-50".
 const MAX_BOUND_WORDS: usize = 2;
 
@@ -37,12 +37,6 @@ fn remove_echoes(text: &str, subject: &Subject) -> Option<String> {
     if !may_echo(text, subject) {
         return None;
     }
-    thread_local!(static RESTS: Recent<Option<String>> = Recent::new());
-    let subject = &Subject { owner: "", default: None, ..*subject };
-    RESTS.with(|rests| rests.get(text, subject, || remove_schema_echoes(text, subject)))
-}
-
-fn remove_schema_echoes(text: &str, subject: &Subject) -> Option<String> {
     let outline = Outline::new(text);
     let value_words = WordIndex::new(subject.values.iter().map(String::as_str));
     let finder = Finder { outline: &outline, subject, value_words };
@@ -271,6 +265,11 @@ fn names_subject(tokens: &[Token]) -> bool {
         && noun_phrase
             .last()
             .is_some_and(|noun| !noun.text.ends_with('s') || noun.text.ends_with("ss") || noun.has(Cue::PartsOfCall))
+}
+
+pub(super) fn is_bound(number: &Token, subject: &Subject) -> bool {
+    let value = number.text.replace(',', "").parse::<f64>().ok();
+    value.is_some() && subject.bounds.iter().any(|bound| bound.parse().ok() == value)
 }
 
 fn is_list_mark(token: &Token) -> bool {

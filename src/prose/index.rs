@@ -37,19 +37,19 @@ pub(super) fn keys(text: &str) -> impl Iterator<Item = Key> {
     plain_words(text).map(key)
 }
 
-/// The words of some texts, with their places.
+/// The words of some texts.
 #[derive(Default)]
-pub(super) struct WordIndex(Vec<(Key, usize)>);
+pub(super) struct WordIndex(Vec<Key>);
 
 impl WordIndex {
     pub fn new<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut words: Vec<_> = texts.into_iter().flat_map(keys).zip(0..).collect();
+        let mut words: Vec<_> = texts.into_iter().flat_map(keys).collect();
         words.sort_unstable();
         Self(words)
     }
 
     pub fn contains(&self, word: Key) -> bool {
-        self.place_from(word, 0).is_some()
+        self.0.binary_search(&word).is_ok()
     }
 
     /// Whether `text` has words, and only words that are here.
@@ -59,16 +59,6 @@ impl WordIndex {
 
     /// Whether every word that is here is also in `other`.
     pub fn is_within(&self, other: &Self) -> bool {
-        self.0.iter().all(|&(word, _)| other.contains(word))
-    }
-
-    /// Whether the words are all here in the same order, perhaps with others between them.
-    pub fn has_in_order(&self, mut words: impl Iterator<Item = Key>) -> bool {
-        words.try_fold(0, |from, word| Some(self.place_from(word, from)? + 1)).is_some()
-    }
-
-    fn place_from(&self, word: Key, from: usize) -> Option<usize> {
-        let &(found, place) = self.0.get(self.0.partition_point(|&entry| entry < (word, from)))?;
-        (found == word).then_some(place)
+        self.0.iter().all(|&word| other.contains(word))
     }
 }

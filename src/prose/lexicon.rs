@@ -17,17 +17,14 @@ macro_rules! cues {
 }
 
 cues! {
-    Rule Condition Tie IfGiven Successor NotWritable Harmless Access Default DefaultIs Fallback Format SchemaFormat Separator FormatVaries FormatNoun Unit Limit Values Kinds Choices Alternatives SpecialValue Source EarlierCall
-    Example ExampleNoun OpenEnded Output PlainHeading Occasions Procedure Counted PurposeLabel PurposeHeading Preamble Status Boilerplate Hint Denial Imperative Advice
-    LeadIn Courtesy LeadToNoun LeadToPurpose LeadToVerb LeadToVerbOfParameter LeadToGuard Optional Padding Praise Adverb Manner
-    ThisParameter ThatIs Redundant InResponse AreReturned OptionalElsewhere ListStyle ListCount IfSeveral BeGiven ListOf NameOfKind Afterthought Reason Phrase Defining Subordinate Restriction Sweeping
-    Spare FilterBy IsGiven IsUsed KindOfName VagueName
-    NeedsComplement NounLikeVerb IrregularParticiple Relative Action Quantity TimeUnit Verb Function Incomplete Article Idiom Tuple
-    LeansBack RefersBack PointsBack PointsAhead TrailsOff BreaksOff Abbreviation ValueEcho BoundEcho PagingEcho PartsOfCall
+    Rule Harmless Default Fallback Format Unit Limit Order Consent Harm Values Example ExampleNoun OpenEnded Output
+    Arguments Closing Preamble Filler OwnSubject Padding Afterthought Phrase IdleVerb Restriction Expectant
+    Subordinate NounLikeVerb IrregularParticiple Action Verb Function Incomplete Article Idiom LeansBack PointsBack
+    PointsAhead TrailsOff BreaksOff Abbreviation Optional ValueEcho BoundEcho PagingEcho PartsOfCall
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cues(u128);
+pub(super) struct Cues(u64);
 
 impl Cues {
     pub fn has(self, cue: Cue) -> bool {
@@ -36,6 +33,16 @@ impl Cues {
 
     fn add(&mut self, cue: Cue) {
         self.0 |= 1 << cue as u8;
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The number of each cue.
+    pub fn numbers(self) -> impl Iterator<Item = u64> {
+        let later = |bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
+        std::iter::successors(Some(self.0).filter(|&bits| bits != 0), later).map(|bits| bits.trailing_zeros().into())
     }
 }
 
@@ -85,7 +92,7 @@ fn first_bits(steps: &[Step]) -> u64 {
 /// The phrases, in buckets by the key of their first word.
 struct Lexicon(Vec<Vec<(Key, Phrase)>>);
 
-const BUCKETS: usize = 2048;
+const BUCKETS: usize = 1024;
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::parse(include_str!("lexicon.txt")));
 
@@ -183,7 +190,7 @@ pub(super) fn mark(tokens: &mut [Token]) {
     for at in 0..tokens.len() {
         let mut cues = Cues::default();
         for (&Phrase { cue, .. }, _) in lexicon.matches(tokens, at) {
-            if tokens[at].gap != Gap::Hyphen || matches!(cue, Cue::Format | Cue::SchemaFormat | Cue::Rule) {
+            if tokens[at].gap != Gap::Hyphen || matches!(cue, Cue::Format | Cue::Rule) {
                 cues.add(cue);
             }
         }
@@ -199,17 +206,14 @@ pub(super) fn phrase_length(tokens: &[Token], at: usize, cue: Cue) -> usize {
     LEXICON.matches(tokens, at).filter(|found| found.0.cue == cue).map(|found| found.1).max().unwrap_or(0)
 }
 
-/// The tokens that each phrase of [`Cue::Spare`] that starts at `at` can do without.
-pub(super) fn spare_words(tokens: &[Token], at: usize) -> Vec<Range<usize>> {
-    if !tokens[at].has(Cue::Spare) {
-        return Vec::new();
-    }
+/// The most tokens that a [`Cue::Filler`] that starts at `at` can do without.
+pub(super) fn spare_words(tokens: &[Token], at: usize) -> Option<Range<usize>> {
     let after = |phrase: &Phrase, steps: u8| match usize::from(steps).checked_sub(1) {
         Some(later) => Some(at + 1 + match_length(&phrase.rest[..later], &tokens[at + 1..])?),
         None => Some(at),
     };
-    let phrases = LEXICON.matches(tokens, at).filter(|(phrase, _)| phrase.cue == Cue::Spare);
+    let phrases = LEXICON.matches(tokens, at).filter(|(phrase, _)| phrase.cue == Cue::Filler);
     phrases
         .filter_map(|(phrase, _)| Some(after(phrase, phrase.spare.start)?..after(phrase, phrase.spare.end)?))
-        .collect()
+        .max_by_key(ExactSizeIterator::len)
 }

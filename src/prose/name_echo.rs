@@ -1,12 +1,11 @@
 //! Descriptions that say no more than the names beside them.
 
-use super::Subject;
 use super::identifier::spelled_words;
 use super::index::{Key, key, plain_words};
+use super::subject::Subject;
 
 /// The most words that an echo takes from the tool's name or from the type.
 const MAX_BORROWED_WORDS: usize = 3;
-const MAX_LABEL_WORDS: usize = 2;
 const SORT_WORDS: [&str; 8] = ["sort", "sorting", "order", "ordering", "direction", "results", "for", "by"];
 const CREATING_WORDS: [&str; 5] = ["create", "add", "new", "insert", "register"];
 /// Words that tell nothing of a parameter that its name and type do not.
@@ -64,13 +63,14 @@ pub(super) fn repeats_name(text: &str, subject: &Subject) -> bool {
                 .type_name
                 .is_some_and(|name| [name].iter().chain(words_for_type(name)).any(|own| stem(own) == *word))
     };
-    // For `id` in `list_baker_orders`, "The ID of the baker" says whose it is.
-    let settles_doubt = own.len() == 1
-        && !borrowed.iter().all(is_type)
-        && !tool.last().is_some_and(|&last| said().any(|word| word == last));
-    borrowed.len() < said().count()
-        && borrowed.iter().all(|word| tool.contains(word) || is_type(word))
-        && !settles_doubt
+    // A word of the tool's name picks one of its things, unless it has only one or the parameter's name has picked.
+    let things = || tool.iter().skip(1).filter(|word| !own.contains(word));
+    let is_picked = own.len() > 1 && own.iter().all(|word| said().any(|other| other == *word));
+    let is_only_thing =
+        |word: &Key| things().all(|thing| thing == word) && own.iter().all(|word| said().any(|other| other == *word));
+    let is_implied =
+        |word: &Key| tool.first() == Some(word) || (tool.contains(word) && (is_picked || is_only_thing(word)));
+    borrowed.len() < said().count() && borrowed.iter().all(|word| is_type(word) || is_implied(word))
 }
 
 /// A looser [`repeats_name`], for when the room is needed: "Your API key", "Maximum number of results".
@@ -111,25 +111,7 @@ fn only_names_sort_order(text: &str, subject: &Subject) -> bool {
 
 /// An `enum` of a tool that lists or searches, as `state` is of `list_orders`.
 fn is_plainly_filter(subject: &Subject) -> bool {
-    !subject.values.is_empty() && is_lister(subject)
-}
-
-pub(super) fn is_lister(subject: &Subject) -> bool {
-    owner_is_named(subject, &["list", "search"])
-}
-
-/// Whether a purpose only labels the parameter, in words that its name or `rest` has too: "Tray name" for `tray`, or
-/// "Tray owner" for `owner` before "Only this tray is washed".
-pub(super) fn only_labels(purpose: &str, rest: &str, subject: &Subject) -> bool {
-    let own = name_stems(subject.name);
-    let said: Vec<_> = plain_words(purpose).filter(|word| !is_glue(word)).map(stem).take(MAX_LABEL_WORDS + 1).collect();
-    let is_known =
-        |word: &Key| own.contains(word) || *word == stem("name") || plain_words(rest).any(|other| stem(other) == *word);
-    !subject.is_tool
-        && !own.is_empty()
-        && said.len() <= MAX_LABEL_WORDS
-        && own.iter().all(|word| said.contains(word))
-        && said.iter().all(is_known)
+    !subject.values.is_empty() && owner_is_named(subject, &["list", "search"])
 }
 
 /// An object's members are parameters of the request, whatever else they are.

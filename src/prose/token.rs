@@ -83,11 +83,6 @@ impl<'a> Token<'a> {
         self.is_comma() && !self.is_nested
     }
 
-    /// Whether this is the "For" or "When" of "For buns, …", and not of "For example".
-    pub fn opens_case(&self) -> bool {
-        matches!(self.text, "For" | "When") && !self.has(Cue::Example) && !self.has(Cue::Boilerplate)
-    }
-
     pub fn is_colon(&self) -> bool {
         matches!(self.text, ":" | "：")
     }

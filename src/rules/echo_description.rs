@@ -1,6 +1,6 @@
 //! `echo-description`
 
-use super::{Context, Facts, Fix, Report};
+use super::{Context, Fix, Report, subject};
 use crate::prose;
 use crate::schema::{Node, keywords};
 
@@ -29,12 +29,12 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
 }
 
 fn without_echoes(cx: &Context<'_>, node: &Node<'_>, text: &str) -> Option<String> {
-    let facts = Facts::of(cx.inspected, node);
-    let key = facts.key(text);
+    let subject = subject::of(cx.inspected, node);
+    let key = subject.key(text);
     if cx.memo.borrow().free_of_echoes.contains(&key) {
         return None;
     }
-    let rest = prose::without_echoes(text, &facts.subject());
+    let rest = prose::without_echoes(text, &subject);
     if rest.is_none() {
         cx.memo.borrow_mut().free_of_echoes.insert(key);
     }

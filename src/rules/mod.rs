@@ -24,7 +24,7 @@ mod schema_uri;
 mod sentence;
 mod settings;
 mod single_use_definition;
-mod subject;
+pub(crate) mod subject;
 mod title;
 mod undeclared_required;
 mod unused_definition;
@@ -35,11 +35,10 @@ pub use registry::UnknownRule;
 pub(crate) use registry::{Pass, Rule, RuleSet, ToolList};
 pub use settings::Level;
 pub(crate) use settings::Settings;
-pub(crate) use subject::Facts;
 
 use std::cell::RefCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::schema::Node;
 use crate::tool::Inspected;
@@ -56,12 +55,12 @@ pub(crate) struct Context<'a> {
     pub memo: &'a RefCell<Memo>,
 }
 
-/// What earlier rounds found out about one tool's descriptions, each under the hash of its text and its facts.
+/// What earlier rounds found out about one tool's descriptions, each under the hash of its text and its subject.
 #[derive(Default)]
 pub(crate) struct Memo {
     free_of_echoes: FxHashSet<u64>,
-    /// Those that are as short as they get, with the guards that hold them over the cap.
-    held_over_cap: FxHashMap<u64, Vec<String>>,
+    /// Those that are as short as they get.
+    held_over_cap: FxHashSet<u64>,
 }
 
 impl Context<'_> {

@@ -1,6 +1,6 @@
 //! `title`
 
-use super::{Context, Facts, Fix, Level, Report};
+use super::{Context, Fix, Level, Report, subject};
 use crate::document::Edit;
 use crate::prose;
 use crate::schema::Node;
@@ -29,11 +29,10 @@ fn check_informative(cx: &Context<'_>, node: &Node<'_>, title: &str, pointer: St
         let fix = Fix::new("Make it the description", vec![Edit::Move { from: pointer.clone(), to }]);
         return report.fix(pointer, "`title` stands in for a description", Fix { may_cost: true, ..fix });
     };
-    let facts = Facts::of(cx.inspected, node);
-    if prose::lost_guards(title, description.as_str().unwrap_or_default(), &facts.subject()).is_empty() {
-        report.remove(pointer, "`title` stands beside a description");
+    if prose::adds_to(description.as_str().unwrap_or_default(), title, &subject::of(cx.inspected, node)) {
+        report.keep(pointer, "it may hold a fact that the description lacks");
     } else {
-        report.keep(pointer, "it holds a guard that the description lacks");
+        report.remove(pointer, "`title` stands beside a description");
     }
 }
 

@@ -70,7 +70,7 @@ pub(super) fn schemas(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) ->
         };
         comparison
             .forms(&old_form, &new_form, pair.may_open)
-            .and_then(|()| prose_check::annotations(old, new, &pair, &old_form, &new_form, level))
+            .and_then(|()| prose_check::annotations(old, &pair, &old_form, &new_form, level))
             .map_err(|fault| format!("{fault}{}", place()))?;
     }
     Ok(())

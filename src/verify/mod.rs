@@ -23,6 +23,7 @@ pub(crate) fn tool(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Re
     same_envelope(old, new)?;
     prose_check::tool_description(old, new, level)?;
     compare::schemas(old, new, level)?;
+    prose_check::invents_nothing(old, new, level)?;
     let dangling = |tool: &Inspected<'_>| tool.outline.references().dangling().count();
     if dangling(new) > dangling(old) {
         return Err("a reference would dangle".to_owned());

@@ -1,26 +1,65 @@
-//! Checking that descriptions keep their guards, and that defaults stay known.
+//! Checking that descriptions keep to the floor in `statements`, and that defaults stay known.
+
+use std::cell::LazyCell;
 
 use serde_json::Value;
 
 use super::Fault;
 use super::compare::Pair;
 use super::form::Form;
-use crate::prose;
-use crate::rules::{Facts, Level, is_default_stated};
+use crate::rules::{Level, is_default_stated};
+use crate::statements::{Vocabulary, lost_qualifier, lost_rule};
 use crate::tool::Inspected;
+
+/// The words with which a keyword's value joins a description.
+const JOINING_WORDS: &str = "default example";
+/// With one of these, a schema itself says what a value must be.
+const BOUNDS: [&str; 8] = ["enum", "const", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 
 pub(super) fn tool_description(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {
     match (old.tool.description(), new.tool.description()) {
         (before, after) if before == after => Ok(()),
         (Some(_), Some(after)) if level == Level::Unsafe && !after.is_empty() => Ok(()),
-        (Some(before), Some(after)) if !after.is_empty() => keeps_guards(before, after, &Facts::of_tool(old)),
+        (Some(before), Some(after)) if !after.is_empty() => {
+            // A line on a parameter may have moved to that parameter.
+            let moved = new.outline.nodes.iter().filter_map(|node| node.text("description"));
+            let told = || moved.fold(after.to_owned(), |told, text| told + "\n" + text);
+            let is_bounded = || old.outline.nodes.iter().any(|node| is_bounded(node.value));
+            keeps_to_floor(before, after, false).or_else(|_| keeps_to_floor(before, &told(), is_bounded()))
+        }
         _ => Err("the tool's description would be lost".to_owned()),
+    }
+}
+
+/// Every word of every new description must stand somewhere in the old tool.
+pub(super) fn invents_nothing(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {
+    fn texts<'a>(tool: &Inspected<'a>) -> impl Iterator<Item = &'a str> {
+        tool.tool.description().into_iter().chain(tool.outline.nodes.iter().filter_map(|node| node.text("description")))
+    }
+    // A forced cut may end inside a word.
+    if level == Level::Unsafe {
+        return Ok(());
+    }
+    let unchanged: rustc_hash::FxHashSet<_> = texts(old).collect();
+    let known = LazyCell::new(|| {
+        let mut known = Vocabulary::of(JOINING_WORDS);
+        texts(old).for_each(|text| known.add(text));
+        for (keyword, value) in old.outline.nodes.iter().flat_map(|node| node.members) {
+            if matches!(keyword.as_str(), "title" | "default" | "examples" | "example") {
+                known.add(value.as_str().unwrap_or_default());
+                known.add(&value.to_string());
+            }
+        }
+        known
+    });
+    match texts(new).filter(|text| !unchanged.contains(text)).find_map(|text| known.lacks(text).next()) {
+        Some(word) => Err(format!("a description would gain the word \"{word}\"")),
+        None => Ok(()),
     }
 }
 
 pub(super) fn annotations<'a>(
     old: &Inspected<'_>,
-    new: &Inspected<'_>,
     pair: &Pair<'a>,
     old_form: &Form<'a>,
     new_form: &Form<'a>,
@@ -40,9 +79,9 @@ pub(super) fn annotations<'a>(
         {
             // The text may have been shortened where it stood, or after it moved next to other keywords.
             let successor = candidates().next().and_then(|after| after["description"].as_str()).unwrap_or_default();
-            keeps_guards(text, successor, &node_facts(old, schema))
-                .or_else(|_| keeps_guards(text, &told(), &node_facts(old, schema)))
-                .or_else(|_| keeps_guards(text, &told(), &node_facts(new, pair.new)))?;
+            let has_references = || !old.outline.references().links.is_empty();
+            let is_bounded = || is_bounded(pair.old) || (has_references() && old.tool.schema().is_some_and(is_bounded));
+            keeps_to_floor(text, successor, false).or_else(|_| keeps_to_floor(text, &told(), is_bounded()))?;
         }
         if let Some(default) = schema.get("default").filter(|default| !default.is_null())
             && !is_kept("default")
@@ -70,13 +109,24 @@ fn is_said_above(old: &Inspected<'_>, pair: &Pair<'_>, text: &str) -> bool {
     }
 }
 
-fn node_facts<'a>(tool: &Inspected<'a>, schema: &Value) -> Facts<'a> {
-    tool.outline.node_of(schema).map(|node| Facts::of(tool, node)).unwrap_or_default()
+fn is_bounded(schema: &Value) -> bool {
+    match schema {
+        Value::Object(members) => {
+            members.iter().any(|(key, value)| BOUNDS.contains(&key.as_str()) || is_bounded(value))
+        }
+        Value::Array(branches) => branches.iter().any(is_bounded),
+        _ => false,
+    }
 }
 
-fn keeps_guards(before: &str, after: &str, facts: &Facts<'_>) -> Result<(), Fault> {
-    match prose::lost_guards(before, after, &facts.subject()).first() {
-        Some(guard) => Err(format!("the guard \"{guard}\" would be lost")),
-        None => Ok(()),
+fn keeps_to_floor(before: &str, after: &str, is_bounded: bool) -> Result<(), Fault> {
+    if after.starts_with(before) {
+        Ok(())
+    } else if let Some(rule) = lost_rule(before, after, is_bounded) {
+        Err(format!("the rule \"{rule}\" would be lost"))
+    } else if let Some(word) = lost_qualifier(before, after) {
+        Err(format!("a statement would lose its \"{word}\""))
+    } else {
+        Ok(())
     }
 }

@@ -32,7 +32,9 @@ impl Outline<'_> {
 
     fn continues_line(&self, block_start: usize, line_start: usize, at: usize) -> bool {
         let (last, first) = (&self.tokens[at - 1], &self.tokens[at]);
-        if self.bullet_length(at) > 0 || self.heading_length(at) > 0 || last.is_colon() || first.text == "|" {
+        let is_marked =
+            self.bullet_length(at) > 0 || self.heading_length(at) > 0 || matches!(first.text, "|" | ":" | "@");
+        if is_marked || last.is_colon() || self.indentation(at).is_none() {
             return false;
         }
         let is_item = self.opens_item(block_start);

@@ -1,6 +1,7 @@
 //! Tokens to sentences, and the headings and lists that they stand under.
 
 mod block;
+mod inline;
 mod scope;
 
 use std::ops::Range;
@@ -8,6 +9,7 @@ use std::ops::Range;
 use self::scope::{Line, Marker, Role, Scopes};
 
 use super::lexicon::{Cue, phrase_length};
+use super::subject::Subject;
 use super::token::{Gap, Kind, Token, tokenize};
 
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
@@ -49,11 +51,6 @@ pub(super) struct Sentence {
 }
 
 impl Sentence {
-    /// Whether it is a line of a list, examples and results aside.
-    pub fn is_entry(&self) -> bool {
-        self.shape == Shape::Item && self.section == Section::Body
-    }
-
     pub fn is_numbered(&self) -> bool {
         self.shape == Shape::Item && self.bullet.len() == 2
     }
@@ -67,7 +64,18 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut outline = Self { text, tokens: tokenize(text), sentences: Vec::new() };
+        Self::of_tokens(text, tokenize(text))
+    }
+
+    /// Also sees the sections and lists of a text whose line breaks were lost.
+    pub fn unflattened(text: &'a str, subject: &Subject) -> Self {
+        let mut tokens = tokenize(text);
+        inline::restore_breaks(&mut tokens, subject);
+        Self::of_tokens(text, tokens)
+    }
+
+    fn of_tokens(text: &'a str, tokens: Vec<Token<'a>>) -> Self {
+        let mut outline = Self { text, tokens, sentences: Vec::new() };
         let mut scopes = Scopes::default();
         let mut start = 0;
         while start < outline.tokens.len() {
@@ -97,21 +105,15 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// The source text of a sentence, less its bullet and its stop.
-    pub fn body_source(&self, sentence: usize) -> &'a str {
-        self.source(self.sentences[sentence].body.clone())
-    }
-
     pub fn leads_in(&self, sentence: usize) -> bool {
         self.tokens[self.sentences[sentence].stop.clone()]
             .last()
             .map_or_else(|| self.breaks_off(sentence), Token::is_colon)
     }
 
-    pub fn heads_list(&self, sentence: usize) -> bool {
-        let first = self.descendants(sentence).next();
-        self.sentences[sentence].shape == Shape::Heading
-            && first.is_some_and(|line| self.sentences[line].shape == Shape::Item)
+    /// Whether a lead-in ends on words such as ", including:", and is a sentence without them and its list.
+    pub fn trails_off(&self, sentence: usize) -> bool {
+        self.tokens[self.sentences[sentence].stop.clone()].iter().any(Token::is_content)
     }
 
     /// Whether a line without a stop runs on into a list: "Use it when".
@@ -132,12 +134,6 @@ impl<'a> Outline<'a> {
     /// The sentences that stand directly under this one.
     pub fn children(&self, sentence: usize) -> impl Iterator<Item = usize> {
         self.descendants(sentence).filter(move |&child| self.sentences[child].parent == Some(sentence))
-    }
-
-    /// Whether a sentence is a line such as "tray: Which tray".
-    pub fn describes_parameter(&self, index: usize) -> bool {
-        let sentence = &self.sentences[index];
-        sentence.is_entry() && self.label_end(sentence.body.start).is_some() && !self.body(index)[0].is_capitalised()
     }
 
     /// Whether a name and a colon start at this token.
@@ -161,11 +157,17 @@ impl<'a> Outline<'a> {
         None
     }
 
-    fn indent(&self, at: usize) -> usize {
+    /// The white space before the first token of a line; `None` where the line break was lost.
+    pub fn indentation(&self, at: usize) -> Option<&'a str> {
         // Bold marks and ornaments are no tokens, and may stand between the indentation and the first token.
         let before = &self.text[at.checked_sub(1).map_or(0, |before| self.tokens[before].end())..self.tokens[at].start];
-        let line = before.rsplit('\n').next().unwrap_or(before);
-        line.bytes().take(MAX_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+        let line = if at == 0 { before.rsplit('\n').next()? } else { before.rsplit_once('\n')?.1 };
+        Some(&line[..line.len() - line.trim_start_matches([' ', '\t']).len()])
+    }
+
+    fn indent(&self, at: usize) -> usize {
+        let when_lost = if self.tokens[at].gap == Gap::Paragraph { 0 } else { MAX_INDENT };
+        self.indentation(at).map_or(when_lost, |space| space.len().min(MAX_INDENT))
     }
 
     fn is_spaced(&self, at: usize) -> bool {

@@ -46,6 +46,18 @@ fn so_is_one_that_adds_only_words_of_its_tool() {
 }
 
 #[test]
+fn a_word_that_picks_one_of_the_tools_things_is_no_echo() {
+    for (text, name, owner) in [
+        ("Rack ID", "id", "add_tray_to_rack"),
+        ("Name of the baker", "name", "assign_oven_to_baker"),
+        ("Weight in grams", "weight", "convert_ounces_to_grams"),
+        ("The oven id", "bakerId", "start_oven"),
+    ] {
+        assert_eq!(without_echoes(text, &Subject { owner, ..parameter(name) }), None, "{text}");
+    }
+}
+
+#[test]
 fn so_is_one_that_spells_out_an_id_or_calls_an_object_parameters() {
     let is_echo = |text, name, type_name| {
         without_echoes(text, &Subject { type_name: Some(type_name), ..parameter(name) }).is_some()
@@ -69,7 +81,7 @@ fn a_page_is_for_pagination() {
 #[test]
 fn prose_that_repeats_the_schema_is_an_echo() {
     let (values, bounds) = (strings(&["rye", "whole-wheat"]), strings(&["1", "40"]));
-    let subject = Subject { values: &values, bounds: &bounds, ..parameter("x") };
+    let subject = Subject { values, bounds, ..parameter("x") };
     for (text, expected) in [
         ("Optional. Flour to use.", "Flour to use."),
         ("Optional: flour to use", "Flour to use"),
@@ -100,7 +112,7 @@ fn prose_that_repeats_the_schema_is_an_echo() {
     ] {
         assert_eq!(without_echoes(text, &subject), None, "{text}");
     }
-    let required = Subject { required: Some(true), ..subject };
+    let required = Subject { required: Some(true), ..subject.clone() };
     assert_eq!(without_echoes("Flour to use. Required.", &required).as_deref(), Some("Flour to use."));
     assert_eq!(without_echoes("Flour to use. Optional.", &required), None);
 }
@@ -139,7 +151,7 @@ fn a_default_becomes_the_last_sentence() {
 #[test]
 fn an_enum_can_show_that_it_sorts_or_filters() {
     let is_echo = |text, name, owner, values: &[&str]| {
-        without_echoes(text, &Subject { owner, values: &strings(values), ..parameter(name) }).is_some()
+        without_echoes(text, &Subject { owner, values: strings(values), ..parameter(name) }).is_some()
     };
     assert!(is_echo("Sort order for results", "direction", "find", &["ASC", "DESC"]));
     assert!(!is_echo("Sort order by age", "direction", "find", &["asc", "desc"]));
@@ -154,8 +166,8 @@ fn an_enum_can_show_that_it_sorts_or_filters() {
 fn the_only_value_is_an_echo() {
     let (one, two) = (strings(&["rye"]), strings(&["rye", "oat"]));
     let rest = |values| without_echoes("Always `rye`", &Subject { values, ..parameter("x") });
-    assert_eq!(rest(&one).as_deref(), Some(""));
-    assert_eq!(rest(&two), None);
+    assert_eq!(rest(one).as_deref(), Some(""));
+    assert_eq!(rest(two), None);
 }
 
 #[test]

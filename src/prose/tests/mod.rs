@@ -1,19 +1,9 @@
 //! Tests of the module as its callers see it.
 
-mod brackets;
-mod context;
-mod forced;
-mod guards;
-mod hints;
+mod arguments;
 mod lossless;
-mod meaning;
 mod properties;
-mod purposes;
-mod qualifiers;
-mod shortening;
-mod terse;
-mod unworded;
-mod wrapping;
+mod units;
 
 use super::Subject;
 

@@ -6,14 +6,14 @@ use proptest::test_runner::RngSeed;
 
 use super::strings;
 use crate::prose::index::plain_words;
-use crate::prose::{Subject, lost_guards, shorten, shorten_apart, states_default, tidy, with_default, without_echoes};
+use crate::prose::{Parameter, Shortener, Subject, move_arguments, states_default, tidy, with_default, without_echoes};
 
 /// Pieces of well-formed prose, parted by `|`. Each has its brackets and quotes in pairs.
 const PROSE: &str = "The|the|a|oven|tray|loaves|Bake|Weigh|proofing time|to|for|with|of|in|that|which|and|or|is|are\
     |must|Do not|never|Required when|only|Defaults to|default|If omitted,|in minutes|at most 12|max 40|1-40|YYYY-MM-DD\
     |one of|'rye'|'spelt'|`tray_id`|\"a. b\"|(optional)|(e.g. 'rye', 'oat')|(default: 3)|(rye or spelt)|(see [a] (b))\
     |such as|e.g.|etc.|v1.2|https://example.com/a_(b)|{\"a\": [1]}|**very hot**|Optional.|Optionally|An optional|(optional, default 3)|(min 1, max 40)|but|Optional:|This tool allows you to\
-    |Should|0 means all|(e.g. 'a:b')|oven tray|this parameter|one or more comma-separated|Otherwise|It|specific|including|,|,|;|:|.|.|.|.|!|—|\n|\n\n|\n- |\n  - |\n1. |\nArgs:\n  heat:|\nReturns:\n|\nExample:\
+    |Should|0 means all|(e.g. 'a:b')|oven tray|this parameter|one or more comma-separated|Otherwise|It|specific|including|,|,|;|:|.|.|.|.|!|—|\n|\n\n|\n- |\n  - |\n1. |\nArgs:\n  heat:|Args: heat:|\n:param heat:|: - |: 1. |2. |\nReturns:\n|\nExample:\
     |\n## Notes\n|\nValid values:\n- |\n```\nbake(1)\n```\n|烤面包。|必须预热，|（可选）|默认";
 
 /// Pieces that break things.
@@ -47,12 +47,17 @@ fn anything() -> impl Strategy<Value = String> {
 /// Runs `check` on a tool, a plain parameter or a parameter whose schema says a lot.
 fn with_subject<T>(kind: u8, check: impl FnOnce(&Subject) -> T) -> T {
     let (values, bounds) = (strings(&["rye", "spelt"]), strings(&["1", "40"]));
+    let parameters = vec![Parameter { name: "heat", description: "", is_writable: true }];
     let plain = Subject { name: "oven_tray", owner: "bake_loaves", required: Some(false), ..Subject::default() };
     check(&match kind {
-        0 => Subject { is_tool: true, required: None, ..plain },
+        0 => Subject { is_tool: true, required: None, parameters, ..plain },
         1 => plain,
-        _ => Subject { values: &values, bounds: &bounds, format: Some("date"), ..plain },
+        _ => Subject { values, bounds, has_format: true, ..plain },
     })
+}
+
+fn shorten(text: &str, cap: usize, subject: &Subject, is_forced: bool) -> String {
+    Shortener { is_forced, ..Shortener::new(cap, subject) }.shorten(text).unwrap_or_else(|| text.to_owned())
 }
 
 fn is_extract_of(short: &str, text: &str) -> bool {
@@ -72,69 +77,59 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn shortening_settles_and_keeps_guards(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
+    fn shortening_only_removes_and_settles(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
         with_subject(kind, |subject| {
-            let short = shorten(&text, cap, subject, true);
-            prop_assert_eq!(&shorten(&short.text, cap, subject, true), &short);
-            prop_assert_eq!(short.over_cap, short.text.chars().count() > cap);
-            prop_assert!(is_extract_of(&short.text, &text), "{:?}", short.text);
-            prop_assert_eq!(lost_guards(&text, &short.text, subject), strings(&[]), "{:?}", short.text);
-            if short.text != text {
-                prop_assert_eq!(tidy(&short.text), None);
-                prop_assert_eq!(without_echoes(&short.text, subject), None);
+            let short = shorten(&text, cap, subject, false);
+            prop_assert!(is_extract_of(&short, &text), "{:?}", short);
+            prop_assert_eq!(short.is_empty(), text.is_empty());
+            if short.chars().count() > cap {
+                prop_assert_eq!(&shorten(&short, cap, subject, false), &short);
             }
             Ok(())
         })?;
     }
 
     #[test]
-    fn the_cap_holds_when_guards_may_go(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
+    fn a_forced_cut_meets_the_cap(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
+        prop_assume!(text.chars().count() > cap);
+        let short = with_subject(kind, |subject| shorten(&text, cap, subject, true));
+        prop_assert!((1..=cap).contains(&short.chars().count()), "{:?}", short);
+        prop_assert!(is_extract_of(&short, &text), "{:?}", short);
+    }
+
+    #[test]
+    fn brackets_and_quotes_stay_in_pairs(text in prose(), cap in 20..160_usize, kind in 0..3_u8) {
         let short = with_subject(kind, |subject| shorten(&text, cap, subject, false));
-        prop_assert!(short.text.chars().count() <= cap && !short.over_cap, "{:?}", short.text);
-        prop_assert_eq!(short.text.is_empty(), text.is_empty());
-        let source = text.to_ascii_lowercase();
-        prop_assert!(plain_words(&short.text).all(|word| source.contains(&word.to_ascii_lowercase())), "{:?}", short.text);
+        prop_assert!(is_balanced(&short), "{:?}", short);
     }
 
     #[test]
-    fn brackets_and_quotes_stay_in_pairs(text in prose(), cap in 20..160_usize, kind in 0..3_u8, keep in any::<bool>()) {
-        let short = with_subject(kind, |subject| shorten(&text, cap, subject, keep));
-        prop_assert!(is_balanced(&short.text), "{:?}", short.text);
-    }
-
-    #[test]
-    fn lossless_fixes_settle_and_keep_guards(text in anything(), kind in 0..3_u8) {
+    fn lossless_fixes_settle(text in anything(), kind in 0..3_u8) {
         with_subject(kind, |subject| {
             let tidied = tidy(&text).unwrap_or(text.clone());
             prop_assert_eq!(tidy(&tidied), None);
             prop_assert!(tidied.split_whitespace().eq(text.split_whitespace()));
             let rest = without_echoes(&tidied, subject).unwrap_or(tidied);
             prop_assert_eq!(without_echoes(&rest, subject), None);
-            prop_assert_eq!(lost_guards(&text, &rest, subject), strings(&[]), "{:?}", rest);
             Ok(())
         })?;
     }
 
     #[test]
-    fn a_stated_default_outlives_shortening(text in prose(), cap in 20..160_usize, kind in 1..3_u8, keep in any::<bool>()) {
-        with_subject(kind, |subject| {
-            let stated = with_default(Some(&text), "77");
-            prop_assert!(states_default(&stated, "77"), "{:?}", stated);
-            let short = shorten(&stated, cap, &Subject { default: Some("77"), ..*subject }, keep).text;
-            prop_assert!(short.contains("Default: 77"), "{:?}", short);
-            prop_assert!(!keep || lost_guards(&text, &short, subject).is_empty(), "{:?}", short);
-            Ok(())
-        })?;
+    fn a_stated_default_outlives_shortening(text in prose(), cap in 20..160_usize, kind in 1..3_u8) {
+        let stated = with_default(Some(&text), "77");
+        prop_assert!(states_default(&stated, "77"), "{:?}", stated);
+        let short = with_subject(kind, |subject| shorten(&stated, cap, subject, false));
+        prop_assert!(short.contains("Default: 77"), "{:?}", short);
     }
 
     #[test]
-    fn texts_that_differed_still_differ(shared in prose(), ending in prose(), cap in 20..160_usize) {
-        with_subject(0, |subject| {
-            let other = format!("{shared}. {ending}");
-            let apart = shorten_apart(&shared, &other, cap, subject, true);
-            prop_assert_ne!(&apart.text, &shorten_apart(&other, &shared, cap, subject, true).text);
-            Ok(())
-        })?;
+    fn a_moved_line_is_an_extract(text in anything()) {
+        if let Some(moved) = with_subject(0, |subject| move_arguments(&text, subject).map(|moved| {
+            moved.descriptions.into_iter().map(|(_, text)| text).chain([moved.rest]).collect::<Vec<_>>()
+        })) {
+            prop_assert!(moved.iter().all(|part| !part.is_empty() && is_extract_of(part, &text)), "{:?}", moved);
+        }
     }
 }
 
@@ -155,7 +150,7 @@ fn a_phrase_of_the_lexicon_may_be_split_anywhere() {
             for (opening, list) in [("", "\n1. "), ("Bake the ", "\n1. "), ("Bake. Use ", "\n- ")] {
                 let (head, tail) = (words[..split].join(" "), words[split..].join(" "));
                 let text = format!("{opening}{head}{list}{tail} trays that are cold");
-                let short = with_subject(1, |subject| shorten(&text, 12, subject, true)).text;
+                let short = with_subject(1, |subject| shorten(&text, 12, subject, false));
                 assert!(is_extract_of(&short, &text), "{text:?} gave {short:?}");
             }
         }

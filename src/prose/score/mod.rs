@@ -1,0 +1,105 @@
+//! How much each unit would be missed.
+//!
+//! One logistic model gives each word its chance of carrying a fact that a caller needs. A unit's loss is the sum over
+//! its own words, so it reads as the number of facts that can be expected to go with it.
+
+mod features;
+mod model;
+#[cfg(feature = "train")]
+mod train;
+
+pub(super) use model::FACT;
+
+#[cfg(feature = "train")]
+pub(crate) use train::{Labelled, train};
+
+use self::features::{Reader, is_scored, word_feature};
+use self::model::Model;
+use super::lexicon::Cue;
+use super::segment::{Cut, Segments};
+use super::subject::Subject;
+use super::token::{Kind, Token, tokenize};
+
+/// The loss of what only a forced cut may take, whatever the model thinks.
+pub(super) const VITAL: u64 = 100 * FACT;
+/// A model that knows fewer of a sentence's words, in percent, cannot judge it.
+const LEAST_KNOWN: usize = 50;
+
+/// For each unit, the loss of its own tokens.
+pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
+    let (model, outline, reader) = (Model::BUILT_IN, &segments.outline, Reader::new(segments, subject));
+    let mut features = Vec::new();
+    let mut sum = |fill: &dyn Fn(&mut Vec<_>)| {
+        features.clear();
+        fill(&mut features);
+        (model.sum(&features), features.len())
+    };
+    let is_foreign_text = is_foreign(model, &outline.tokens);
+    let (mut shared, mut is_unknown) = (0, false);
+    let mut losses = Vec::with_capacity(segments.units.len());
+    for (index, unit) in segments.units.iter().enumerate() {
+        if unit.cut == Cut::Sentence {
+            let (context, words) = sum(&|out| reader.context(unit.sentence, out));
+            shared = sum(&|out| reader.sentence(unit.sentence, out)).0 + context / damping(words);
+            is_unknown = is_foreign_text || is_foreign(model, outline.body(unit.sentence));
+        }
+        let mut loss = if is_unknown { VITAL } else { 0 };
+        if unit.cut != Cut::Article {
+            let shared = shared + sum(&|out| reader.unit(index, out)).0;
+            for (at, _) in segments.own_tokens(index).filter(|(_, token)| is_scored(token)) {
+                loss += model::chance(shared + sum(&|out| reader.word(at, out)).0);
+            }
+        }
+        losses.push(loss);
+    }
+    add_vital(segments, subject, &mut losses);
+    losses
+}
+
+/// What the sum over a sentence's words is divided by.
+fn damping(words: usize) -> i32 {
+    words.max(1).isqrt() as i32
+}
+
+/// Whether the words are in a language that the model has not seen. Names and code are in none.
+fn is_foreign(model: Model, tokens: &[Token]) -> bool {
+    let is_plain = |token: &&Token| token.kind == Kind::Word && !token.is_capitalised() && !token.is_from_code();
+    let words = tokens.iter().filter(is_plain);
+    let known = words.clone().filter(|word| model.get(word_feature(word)).is_some()).count();
+    (known + 1) * 100 < words.count() * LEAST_KNOWN
+}
+
+/// Rules stay, and so does a parameter's default, since its keyword may have been dropped in its favour.
+fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
+    let tokens = &segments.outline.tokens;
+    for sentence in &segments.outline.sentences {
+        let mut default_until = 0;
+        for at in sentence.body.clone() {
+            let (token, owner) = (&tokens[at], segments.owners[at]);
+            if (token.has(Cue::Rule) && !token.has(Cue::Harmless)) || quotes_rule(token) {
+                losses[owner] += VITAL;
+            }
+            if token.has(Cue::Default) && !subject.is_tool {
+                losses[owner] += 10 * VITAL;
+                default_until = sentence.body.end;
+            }
+            let may_be_value =
+                matches!(token.kind, Kind::Number | Kind::Literal) || matches!(token.text, "true" | "false");
+            if at < default_until && may_be_value {
+                losses[owner] += VITAL;
+            }
+        }
+    }
+}
+
+/// Whether a block of code has a rule in it, as in a comment.
+fn quotes_rule(token: &Token) -> bool {
+    let is_block = token.kind == Kind::Fence || (token.kind == Kind::Literal && token.text.starts_with('{'));
+    is_block
+        && token
+            .text
+            .split('"')
+            .step_by(2)
+            .flat_map(tokenize)
+            .any(|word| word.has(Cue::Rule) && word.kind == Kind::Word)
+}

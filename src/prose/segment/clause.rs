@@ -1,0 +1,219 @@
+//! Where a sentence can be cut and stay a whole sentence that says nothing new.
+
+use std::ops::Range;
+
+use super::filler;
+use super::unit::Cut;
+use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::name_echo::{name_stems, stem};
+use crate::prose::outline::{Outline, Section, Shape};
+use crate::prose::subject::Subject;
+use crate::prose::token::{Gap, Kind, Token};
+
+/// A longer sentence is data, or has lost its stops. It stays or goes whole, which also keeps the work linear.
+const MAX_SENTENCE_TOKENS: usize = 150;
+
+pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(Range<usize>, Cut)> {
+    let (sentence, tokens) = (&outline.sentences[index], &outline.tokens[..]);
+    let body = sentence.body.clone();
+    let is_sample = sentence.section == Section::Examples && sentence.parent.is_some();
+    let is_prose = matches!(sentence.shape, Shape::Prose | Shape::Item) && tokens[body.start].text != "|";
+    if !is_prose || is_sample || body.len() > MAX_SENTENCE_TOKENS {
+        return Vec::new();
+    }
+    let label_end = outline.label_end(body.start).filter(|&end| end + 1 < body.end && sentence.shape == Shape::Item);
+    let start = label_end.map_or(body.start, |end| end + 1);
+    let cuts = filler::cuts(tokens, start..body.end);
+    let opening = cuts.first().filter(|(words, cut)| words.start == start && *cut == Cut::Filler);
+    let start = opening.map_or(start, |(words, _)| words.end);
+    let mut finder = Finder { tokens, subject, cuts };
+    if outline.leads_in(index) && !outline.trails_off(index) {
+        // Its last words lead to the list.
+        finder.asides(start..body.end - 1);
+    } else {
+        finder.clauses(start..body.end, index == 0 || label_end.is_some());
+    }
+    finder.cuts
+}
+
+struct Finder<'a> {
+    tokens: &'a [Token<'a>],
+    subject: &'a Subject<'a>,
+    cuts: Vec<(Range<usize>, Cut)>,
+}
+
+impl<'a> Finder<'a> {
+    /// The places in a range that no bracket within it holds.
+    fn outer(&self, range: Range<usize>) -> impl Iterator<Item = usize> + Clone + use<'a> {
+        let (tokens, end) = (self.tokens, range.end);
+        let next = move |&at: &usize| Some(at + tokens[at].reach + 1).filter(|&next| next < end);
+        std::iter::successors(Some(range.start).filter(|&start| start < end), next)
+    }
+
+    fn has(&self, range: Range<usize>, cue: Cue) -> bool {
+        self.outer(range).any(|at| self.tokens[at].has(cue))
+    }
+
+    fn clauses(&mut self, range: Range<usize>, is_purpose: bool) {
+        let tokens = self.tokens;
+        // Two dashes may enclose a remark, and after a colon a semicolon may part the items of a list.
+        let has_one_dash = self.outer(range.clone()).filter(|&at| tokens[at].is_dash()).count() == 1;
+        let parts = |&at: &usize| {
+            let is_range = tokens[at - 1].kind == Kind::Number && tokens[at + 1].kind == Kind::Number;
+            matches!(tokens[at].text, ";" | "；") || (has_one_dash && tokens[at].is_dash() && !is_range)
+        };
+        let lists = |&at: &usize| tokens[at].is_colon() || tokens[at].text == "=";
+        let inner =
+            self.outer(range.clone()).take_while(|at| !lists(at)).filter(|&at| at > range.start && at + 1 < range.end);
+        let mut ends: Vec<_> = inner.filter(parts).filter(|&at| self.is_whole(range.start..at)).collect();
+        ends.push(range.end);
+        self.clause(range.start..ends[0], is_purpose);
+        for (number, pair) in ends.windows(2).enumerate() {
+            let first = &tokens[pair[0] + 1];
+            if !(first.has(Cue::Restriction) && (tokens[pair[0]].is_dash() || !first.has(Cue::Subordinate))) {
+                let leans = |&end: &usize| {
+                    end < range.end && (tokens[end + 1].has(Cue::LeansBack) || tokens[end + 1].has(Cue::PointsBack))
+                };
+                let end = ends[number + 1..].iter().find(|end| !leans(end)).map_or(range.end, |&end| end);
+                self.cuts.push((pair[0]..end, Cut::Clause));
+            }
+            self.clause(pair[0] + 1..pair[1], false);
+        }
+    }
+
+    fn clause(&mut self, range: Range<usize>, is_purpose: bool) {
+        self.asides(range.clone());
+        // A closing "(default 3)" speaks of the whole, and outlives the remark before it.
+        let last = self.outer(range.clone()).last().unwrap_or(range.end);
+        let has_default =
+            self.tokens.get(last).is_some_and(|open| open.reach > 0) && self.has(last + 1..range.end, Cue::Default);
+        let end = if has_default { last } else { range.end };
+        let mut free = range.start + 1;
+        for at in self.outer(range.start..end) {
+            if self.tokens[at].has(Cue::Example) {
+                self.later_examples(at..end);
+            }
+            let is_start = at >= free && at + 1 < end && self.tokens[at].gap != Gap::Hyphen;
+            if let Some(cut) = is_start.then(|| self.ending(range.start..at, at..end, is_purpose)).flatten() {
+                self.cuts.push((at..end, cut));
+                free = at + 2;
+            }
+        }
+    }
+
+    fn asides(&mut self, range: Range<usize>) {
+        for at in self.outer(range.clone()).filter(|&at| at > range.start) {
+            let (before, open) = (&self.tokens[at - 1], &self.tokens[at]);
+            // Brackets that touch a word are part of it, as in `bake(tray)` or "loaf(s)".
+            if open.reach < 2 || !(open.text == "（" || (open.text == "(" && open.gap >= Gap::Space)) {
+                continue;
+            }
+            let inside = at + 1..at + open.reach;
+            let is_apart = (before.is_content() && !before.has(Cue::Function)) || before.kind == Kind::Close;
+            if is_apart && !self.tokens[inside.start].has(Cue::Restriction) {
+                self.cuts.push((at..inside.end + 1, Cut::Aside));
+            }
+            self.clauses(inside, false);
+        }
+    }
+
+    /// The cut, if any, that parts a clause's ending from its head.
+    fn ending(&self, head: Range<usize>, ending: Range<usize>, is_purpose: bool) -> Option<Cut> {
+        let (first, second) = (&self.tokens[ending.start], &self.tokens[ending.start + 1]);
+        let is_example = first.has(Cue::Example) || ((first.is_comma() || first.is_dash()) && second.has(Cue::Example));
+        let is_gloss = first.is_colon() && second.gap >= Gap::Space && head.len() > 3;
+        let is_phrase = is_purpose && first.has(Cue::Phrase);
+        if !(is_example || is_gloss || is_phrase || first.has(Cue::Afterthought)) || !self.is_whole(head.clone()) {
+            return None;
+        }
+        let has_own_verb = matches!(second.text, "which" | "so" | "because" | "since" | "and" | "as")
+            || matches!(first.text, "so" | "because" | "that" | "which");
+        // A verb or a condition further on belongs to the head: "Trays, such as tins, are washed unless they are hot".
+        let after_comma = self.outer(ending.start + 1..ending.end).find(|&at| self.tokens[at].is_comma());
+        let rest =
+            if has_own_verb && first.is_comma() { after_comma.unwrap_or(ending.end) } else { ending.start }..ending.end;
+        let verbs = self.outer(rest.clone()).filter(|&at| self.tokens[at].has(Cue::Verb)).count();
+        let may_belong_to_head =
+            self.has(rest, Cue::Restriction) || verbs > usize::from(has_own_verb && !first.is_comma());
+        if is_gloss {
+            let announces =
+                self.has(head.clone(), Cue::Values) || self.has(head.clone(), Cue::Rule) || self.has(head, Cue::Verb);
+            (!announces).then_some(Cut::Gloss)
+        } else if may_belong_to_head {
+            None
+        } else if is_example {
+            Some(Cut::Examples)
+        } else if first.has(Cue::Afterthought) {
+            (first.is_comma() || self.ends_on_noun(head)).then_some(Cut::Tail)
+        } else {
+            self.can_lose_phrase(head, ending).then_some(Cut::Phrase)
+        }
+    }
+
+    fn can_lose_phrase(&self, head: Range<usize>, phrase: Range<usize>) -> bool {
+        let (first, second) = (&self.tokens[phrase.start], &self.tokens[phrase.start + 1]);
+        let is_idle_verb =
+            || second.has(Cue::IdleVerb) || name_stems(self.subject.owner).first() == Some(&stem(second.text));
+        let words = self.outer(head.clone()).filter(|&at| !self.tokens[at].has(Cue::Function)).count();
+        let waits =
+            [Cue::Expectant, Cue::Restriction, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
+        // In "tins with lids or trays", the phrase is not the end of the head.
+        let has_choice = self.outer(phrase).any(|at| self.tokens[at].text == "or");
+        words >= 2 + usize::from(self.subject.is_tool)
+            && !waits
+            && !has_choice
+            && self.ends_on_noun(head)
+            && (first.text != "to" || is_idle_verb())
+    }
+
+    fn ends_on_noun(&self, head: Range<usize>) -> bool {
+        let last = &self.tokens[head.end - 1];
+        let is_inflected = ["ed", "ing", "ble"].iter().any(|ending| last.text.ends_with(ending));
+        let is_infinitive = head.len() > 1 && self.tokens[head.end - 2].text == "to" && !last.has(Cue::IdleVerb);
+        let is_predicate = self.has(head.start.max(head.end.saturating_sub(3))..head.end, Cue::Verb);
+        (!is_inflected || last.has(Cue::NounLikeVerb))
+            && !last.has(Cue::IrregularParticiple)
+            && !is_infinitive
+            && !is_predicate
+    }
+
+    /// Whether the tokens can end a sentence.
+    fn is_whole(&self, head: Range<usize>) -> bool {
+        let (first, last) = (&self.tokens[head.start], &self.tokens[head.end - 1]);
+        let has_main_clause = || self.outer(head.start..head.end - 2).any(|at| self.tokens[at].is_comma());
+        head.len() >= 2
+            && (last.is_content() || last.kind == Kind::Close)
+            && (!last.has(Cue::Function) || (last.has(Cue::IdleVerb) && self.tokens[head.end - 2].text == "to"))
+            && !last.text.ends_with("ly")
+            && !self.tokens[head.end - 2].is_comma()
+            && (!first.has(Cue::Subordinate) || has_main_clause())
+            && !self.has(head, Cue::PointsAhead)
+    }
+
+    /// The examples after the first, where each is one quote or a few words: "e.g. rye, spelt or oat".
+    fn later_examples(&mut self, range: Range<usize>) {
+        let tokens = self.tokens;
+        let after_cue = range.start + phrase_length(tokens, range.start, Cue::Example);
+        let is_mark = |at: &usize| matches!(tokens[*at].text, "." | "," | ":");
+        let is_quoted_cue = tokens[after_cue - 1].kind == Kind::Literal;
+        let first = if is_quoted_cue { Some(after_cue - 1) } else { (after_cue..range.end).find(|at| !is_mark(at)) };
+        let Some(first) = first.filter(|&first| first < range.end) else { return };
+        let parts = |at: usize| {
+            (tokens[at].is_comma() || tokens[at].text == "or") && at + 1 < range.end && tokens[at + 1].gap >= Gap::Space
+        };
+        let Some(start) = self.outer(first + 1..range.end).find(|&at| parts(at)) else { return };
+        let is_quoted = tokens[first].kind == Kind::Literal;
+        let starts_item =
+            |&at: &usize| parts(at - 1) && !parts(at) && tokens[at].text != "and" && !tokens[at].has(Cue::OpenEnded);
+        let mut items = self.outer(start..range.end).skip(1).filter(starts_item);
+        let is_plain =
+            ![Cue::Verb, Cue::Restriction, Cue::Default].into_iter().any(|cue| self.has(first..range.end, cue));
+        // Without quotes, "Paris, France" may be one example.
+        if is_plain
+            && items.all(|at| tokens[at].kind == tokens[first].kind)
+            && (is_quoted || self.outer(start..range.end).filter(|&at| parts(at)).count() > 1)
+        {
+            self.cuts.push((start..range.end, Cut::Examples));
+        }
+    }
+}

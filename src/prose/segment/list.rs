@@ -1,0 +1,44 @@
+//! Which lists would mislead if an item were missing.
+
+use crate::prose::lexicon::Cue;
+use crate::prose::outline::{Outline, Section, Shape};
+use crate::prose::subject::Subject;
+use crate::prose::token::Kind;
+
+/// An item with fewer tokens is a value or a name, not a statement.
+const LEAST_STATEMENT_TOKENS: usize = 4;
+
+/// For each sentence, whether the list under it stays whole; last, the same for the items under no sentence.
+pub(super) fn whole_lists(outline: &Outline, subject: &Subject) -> Vec<bool> {
+    let count = outline.sentences.len();
+    let mut is_whole = vec![false; count + 1];
+    for (index, item) in outline.sentences.iter().enumerate().filter(|(_, item)| item.shape == Shape::Item) {
+        let whole = &mut is_whole[item.parent.unwrap_or(count)];
+        *whole = *whole || needs_fellows(outline, index, subject);
+    }
+    is_whole
+}
+
+fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
+    let (item, body) = (&outline.sentences[index], outline.body(index));
+    let lead_in = item.parent.map_or(&[][..], |parent| outline.body(parent));
+    let has_label = outline.label_end(item.body.start).is_some();
+    let names_parameter = has_label
+        && (subject.parameter(body[0].unquoted()).is_some()
+            || lead_in.last().is_some_and(|word| word.has(Cue::Arguments)));
+    let is_plain_word =
+        body[0].kind == Kind::Word && body[0].is_capitalised() && body[0].text.contains(char::is_lowercase);
+    match item.section {
+        _ if item.is_numbered() => true,
+        _ if item.parent.is_some_and(|parent| outline.trails_off(parent)) => false,
+        // Lines without bullets may be one piece of code.
+        Section::Examples => item.bullet.is_empty(),
+        Section::Output => true,
+        Section::Body if names_parameter => false,
+        Section::Body => {
+            lead_in.iter().any(|word| word.has(Cue::Values) || word.has(Cue::Rule))
+                || body.len() < LEAST_STATEMENT_TOKENS
+                || !is_plain_word
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The units that a description can lose, as a tree: what is left without a unit and those under it is still whole.
+
+mod clause;
+mod filler;
+mod list;
+mod unit;
+
+use std::ops::Range;
+
+pub(super) use unit::{Cut, Unit};
+
+use super::lexicon::Cue;
+use super::name_echo::restates_name;
+use super::outline::{Outline, Shape};
+use super::subject::Subject;
+use super::token::{Kind, Token};
+
+pub(super) struct Segments<'a> {
+    pub outline: Outline<'a>,
+    /// Each unit comes before those under it.
+    pub units: Vec<Unit>,
+    /// For each token, the innermost unit that holds it.
+    pub owners: Vec<usize>,
+}
+
+impl<'a> Segments<'a> {
+    pub fn new(text: &'a str, subject: &Subject) -> Self {
+        let outline = Outline::unflattened(text, subject);
+        let mut segments = Self { owners: vec![0; outline.tokens.len()], units: Vec::new(), outline };
+        let count = segments.outline.sentences.len();
+        let whole_lists = list::whole_lists(&segments.outline, subject);
+        let mut unit_of = Vec::with_capacity(count);
+        // The last sentence so far under each sentence, and at the top.
+        let mut latest = vec![None; count + 1];
+        for index in 0..count {
+            let (outline, above) = (&segments.outline, segments.outline.sentences[index].parent);
+            let previous = latest[above.unwrap_or(count)].replace(index);
+            let is_listed = outline.sentences[index].shape != Shape::Prose && whole_lists[above.unwrap_or(count)];
+            let (parent, is_tied) = match previous {
+                Some(previous) if completes(outline, previous, index) => (Some(previous), true),
+                Some(previous) if is_listed && above.is_none() && outline.sentences[previous].shape == Shape::Item => {
+                    (Some(previous), true)
+                }
+                Some(previous) if !is_listed && leans_back(outline, previous, index) => (Some(previous), false),
+                _ => (above, is_listed && above.is_some()),
+            };
+            unit_of.push(segments.units.len());
+            let is_tied = is_tied || (index == 0 && !is_spare_purpose(outline, subject));
+            let cuts = clause::cuts(outline, index, subject);
+            segments.add_sentence(index, parent.map(|parent| unit_of[parent]), is_tied, cuts);
+        }
+        segments.pair_tags();
+        for index in (0..segments.units.len()).rev() {
+            if let Unit { parent: Some(parent), end, .. } = segments.units[index] {
+                segments.units[parent].end = segments.units[parent].end.max(end);
+            }
+        }
+        segments
+    }
+
+    /// The tokens that a unit holds itself, with their places.
+    pub fn own_tokens(&self, unit: usize) -> impl Iterator<Item = (usize, &Token<'a>)> + Clone {
+        let own = self.units[unit].tokens.clone().filter(move |&at| self.owners[at] == unit);
+        own.map(|at| (at, &self.outline.tokens[at]))
+    }
+
+    fn add_sentence(
+        &mut self,
+        sentence: usize,
+        parent: Option<usize>,
+        is_tied: bool,
+        mut cuts: Vec<(Range<usize>, Cut)>,
+    ) {
+        let own = &self.outline.sentences[sentence];
+        let is_heading = own.shape == Shape::Heading || self.outline.leads_in(sentence);
+        let needs_child = is_heading && !self.outline.trails_off(sentence);
+        let tokens = own.bullet.start..own.stop.end;
+        let mut open = vec![self.units.len()];
+        self.add(Unit { cut: Cut::Sentence, sentence, tokens, parent, end: 0, is_tied, needs_child });
+
+        cuts.sort_by_key(|(tokens, _)| (tokens.start, std::cmp::Reverse(tokens.end)));
+        for (tokens, cut) in cuts {
+            while open.pop_if(|outer| self.units[*outer].tokens.end <= tokens.start).is_some() {}
+            let Some(&outer) = open.last() else { break };
+            if tokens.end <= self.units[outer].tokens.end && tokens != self.units[outer].tokens {
+                open.push(self.units.len());
+                self.add(Unit {
+                    cut,
+                    sentence,
+                    tokens,
+                    parent: Some(outer),
+                    end: 0,
+                    is_tied: false,
+                    needs_child: false,
+                });
+            }
+        }
+    }
+
+    fn add(&mut self, unit: Unit) {
+        self.owners[unit.tokens.clone()].fill(self.units.len());
+        self.units.push(Unit { end: self.units.len() + 1, ..unit });
+    }
+
+    /// A closing tag is in no sentence. It stays or goes with its opening tag.
+    fn pair_tags(&mut self) {
+        let mut open = Vec::new();
+        for (at, tag) in self.outline.tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Tag) {
+            match tag.text.strip_prefix("</") {
+                None => open.push(at),
+                Some(name) => {
+                    let pair = open
+                        .pop_if(|open| self.outline.tokens[*open].text[1..].starts_with(name.trim_end_matches('>')));
+                    self.owners[at] = pair.map_or(0, |pair| self.owners[pair]);
+                }
+            }
+        }
+    }
+}
+
+/// A parameter's first sentence can go if it only repeats the name, and the next one stands by itself.
+fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
+    let first = &outline.sentences[0];
+    first.family_end == 1
+        && outline.sentences.len() > 1
+        && !outline.body(1)[0].has(Cue::PointsBack)
+        && restates_name(outline.source(first.body.clone()), subject)
+}
+
+/// Whether the sentence before promises this one, or both are rows of a table.
+fn completes(outline: &Outline, previous: usize, index: usize) -> bool {
+    let (before, body) = (outline.body(previous), outline.body(index));
+    let announces_list =
+        outline.sentences[index].shape == Shape::Item && before.iter().any(|token| token.has(Cue::Values));
+    let promises =
+        outline.leads_in(previous) || announces_list || before.iter().any(|token| token.has(Cue::PointsAhead));
+    (promises && outline.descendants(previous).is_empty()) || (before[0].text == "|" && body[0].text == "|")
+}
+
+fn leans_back(outline: &Outline, previous: usize, index: usize) -> bool {
+    let (before, first) = (&outline.body(previous)[0], &outline.body(index)[0]);
+    // After "This tool bakes", the "It" of "It also cools" is the tool, and needs no sentence to explain it.
+    let is_about_tool =
+        first.has(Cue::OwnSubject) || (first.text == "It" && (before.has(Cue::OwnSubject) || before.text == "It"));
+    // A sentence in lower case may be the rest of one that a stray stop or line break cut short.
+    let is_fragment = outline.sentences[index].shape == Shape::Prose
+        && (first.kind == Kind::Mark
+            || first.kind == Kind::Open
+            || (first.text.starts_with(char::is_lowercase) && before.is_capitalised()));
+    first.has(Cue::LeansBack) || (first.has(Cue::PointsBack) && !is_about_tool) || is_fragment
+}

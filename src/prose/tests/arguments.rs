@@ -1,0 +1,56 @@
+//! Moving a docstring's lines to their parameters.
+
+use super::tool;
+use crate::prose::{Parameter, Subject, move_arguments};
+
+/// What is left of the tool's text, then each new description after its name.
+fn moved(text: &str, heat_description: &str) -> Option<Vec<String>> {
+    let parameters = [("heat", heat_description), ("tray_id", "")];
+    let parameters = parameters.map(|(name, description)| Parameter { name, description, is_writable: true }).into();
+    let moved = move_arguments(text, &Subject { parameters, ..tool("bake") })?;
+    Some(
+        [moved.rest]
+            .into_iter()
+            .chain(moved.descriptions.iter().map(|(name, text)| format!("{name}={text}")))
+            .collect(),
+    )
+}
+
+#[test]
+fn every_style_of_docstring_is_read() {
+    for text in [
+        "Bake.\n\nArgs:\n    heat (int): In degrees\n        of Celsius\n    tray_id: From list_trays",
+        "Bake.\n\nParameters:\n- `heat` - In degrees of Celsius\n- `tray_id` (optional): From list_trays",
+        "Bake.\n\nParameters\n----------\nheat : int\n    In degrees of Celsius\ntray_id : str, optional\n    From list_trays",
+        "Bake.\n\n:param int heat: In degrees of Celsius\n:param tray_id: From list_trays",
+        "Bake.\n@param {number} heat - In degrees of Celsius\n@param tray_id From list_trays",
+        "Bake. Args: heat: In degrees of Celsius tray_id: From list_trays",
+    ] {
+        assert_eq!(
+            moved(text, "").unwrap(),
+            ["Bake.", "heat=In degrees of Celsius", "tray_id=From list_trays"],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn the_fuller_of_two_descriptions_stays() {
+    let text = "Bake.\n\nArgs:\n    heat: The heat in degrees\n\nReturns:\n    A loaf";
+    assert_eq!(moved(text, "Degrees, in Celsius").unwrap(), ["Bake.\n\nReturns:\n    A loaf"]);
+    assert_eq!(moved(text, "In degrees").unwrap()[1], "heat=The heat in degrees");
+    assert_eq!(moved(text, "Ignored for buns"), None);
+}
+
+#[test]
+fn a_line_that_is_not_plainly_one_parameters_stays() {
+    for text in [
+        "Bake.\n\nArgs:\n    steam: How much",
+        "Bake.\n\nReturns:\n    heat: What the params reached",
+        "Bake.\n\nArgs:\n    heat (only for rye): In degrees",
+        "Bake.\n\nArgs:\n    heat: For rye\n    heat: For oats",
+        "Bake. Args: heat: In degrees. Needs a login.",
+    ] {
+        assert_eq!(moved(text, ""), None, "{text}");
+    }
+}

@@ -1,0 +1,77 @@
+//! Where a text can be cut, whatever the model would choose.
+
+use super::{parameter, tool};
+use crate::prose::render::render;
+use crate::prose::segment::{Cut, Segments};
+use crate::prose::{Shortener, Subject};
+
+/// The text without each unit that can go by itself, articles aside.
+fn cuts(text: &str, subject: &Subject) -> Vec<String> {
+    let segments = Segments::new(text, subject);
+    let free = segments.units.iter().enumerate().filter(|(_, unit)| !unit.is_tied && unit.cut != Cut::Article);
+    let stays =
+        |gone: std::ops::Range<usize>| segments.owners.iter().map(|unit| !gone.contains(unit)).collect::<Vec<_>>();
+    free.map(|(index, unit)| render(&segments.outline, &stays(index..unit.end))).collect()
+}
+
+#[test]
+fn what_is_left_is_a_whole_sentence() {
+    for (text, left) in [
+        ("This tool allows you to bake bread.", "Bake bread."),
+        ("Bakes bread (a staple).", "Bakes bread."),
+        ("Bakes bread, which takes time.", "Bakes bread."),
+        ("Bakes bread; ovens vary.", "Bakes bread."),
+        ("Bakes bread, such as rye.", "Bakes bread."),
+        ("Bakes rye bread for later use.", "Bakes rye bread."),
+        ("Bake. Returns: a loaf", "Bake."),
+        ("Bake.\n<example>\nbake()\n</example>", "Bake."),
+    ] {
+        assert_eq!(cuts(text, &tool("bake"))[0], left);
+    }
+    assert_eq!(cuts("Flour (e.g. 'rye', 'oat')", &parameter("x")), ["Flour", "Flour (e.g. 'rye')"]);
+    assert_eq!(cuts("Lists bread, including:\n- rye", &tool("list")), ["Lists bread."]);
+}
+
+#[test]
+fn a_statement_is_not_parted_from_what_makes_it_true() {
+    for text in [
+        "Discards loaves (only burnt ones).",
+        "Discards loaves, including buns, unless they are fresh.",
+        "Discards all loaves in one basket.",
+        "Trays, such as tins, are washed.",
+        "If a tray is hot, including its lid, wait.",
+        "Returns one loaf, optionally including its recipe.",
+        "Converts recipe weights from ounces.",
+        "Calls bake(tray) twice.",
+    ] {
+        assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_list_of_steps_or_values_goes_only_as_a_whole() {
+    for list in [
+        " You must give: 1. A name 2. A room",
+        "\nModes:\n- fast: Heats the oven first\n- slow: Starts from a cold oven",
+        "\nReturns:\n- The name of each loaf\n- The weight of each loaf",
+        "\n\n| a | b |\n| 1 | 2 |",
+    ] {
+        assert_eq!(cuts(&format!("Bake.{list}"), &tool("bake")), ["Bake."], "{list}");
+    }
+}
+
+#[test]
+fn a_sentence_goes_with_the_one_that_it_leans_on() {
+    let cuts = cuts("Bake. Rye needs steam. Otherwise it cracks.", &tool("bake"));
+    assert_eq!(cuts, ["Bake.", "Bake. Rye needs steam."]);
+}
+
+#[test]
+fn an_unknown_language_is_left_alone() {
+    for text in [
+        "Paistaa leivän uunissa. Taikina pitää ensin kohottaa lämpimässä paikassa, muuten leivästä tulee kova.",
+        "Печёт хлеб в духовке. Сначала тесто нужно подержать в тёплом месте, иначе хлеб получится жёстким.",
+    ] {
+        assert_eq!(Shortener::new(40, &tool("bake")).shorten(text), None);
+    }
+}
