@@ -37,7 +37,7 @@ pub(super) fn mark(
 
 /// A model that has no markers refuses a request with one, so they go only where they are known to be taken.
 fn takes_markers(request: &Request, counter: &Counter) -> Result<bool, Skipped> {
-    let is_known_to = counter.model().cache_markers && super::is_known(counter);
+    let is_known_to = counter.model().cache_markers;
     match request.api {
         Api::Anthropic => Ok(true),
         Api::Gemini => Ok(false),

@@ -27,6 +27,8 @@ struct Entry {
     name: Name,
     /// The entry stands for many models, of any later version number, and is none of them.
     is_family: bool,
+    /// The entry also stands for every higher version that has none of its own, as `gpt-5.6` does for `gpt-7`.
+    covers_later: bool,
     facts: Table,
 }
 
@@ -36,12 +38,17 @@ impl Entry {
         let mut facts = like(own).map(|parent| Self::inherit(parent, table).facts).unwrap_or_default();
         facts.extend(own.clone());
         let is_family = facts.remove("family").is_some();
-        Self { key: key.to_owned(), name: Name::new(key), is_family, facts }
+        let covers_later = facts.remove("and-later").is_some();
+        Self { key: key.to_owned(), name: Name::new(key), is_family, covers_later, facts }
     }
 
     fn closest(name: &Name) -> Option<(Fit, &'static Self)> {
         let fits = BUILT_IN.iter().filter_map(|entry| Some((name.fit(&entry.name)?, entry)));
-        fits.filter(|(fit, entry)| entry.is_family || !fit.is_other_version).max_by_key(|(fit, _)| *fit)
+        let (fit, entry) =
+            fits.filter(|(fit, entry)| entry.is_family || !fit.is_other_version).max_by_key(|(fit, _)| *fit)?;
+        let earlier = BUILT_IN.iter().filter(|other| fit.is_other_version && other.covers_later);
+        let earlier = earlier.filter_map(|other| Some((name.version_reached(&other.name)?, other)));
+        Some((fit, earlier.max_by_key(|(version, _)| *version).map_or(entry, |(_, newest)| newest)))
     }
 }
 

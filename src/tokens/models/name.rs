@@ -39,6 +39,24 @@ impl Name {
         let is_exact = !is_other_version && rest.iter().all(|word| is_snapshot(word));
         Some(Fit { is_exact, words, position, is_other_version })
     }
+
+    /// The version in a key such as `gpt-5.6`, if this name is of the same line and has that version or a higher one.
+    pub fn version_reached(&self, key: &Self) -> Option<Version> {
+        let (line, least) = key.0.split_at(key.0.iter().position(|word| is_version(word))?);
+        let start = self.0.windows(line.len().max(1)).rposition(|window| window == line)?;
+        let least = version(least)?;
+        (version(&self.0[start + line.len()..])? >= least).then_some(least)
+    }
+}
+
+/// Major and minor.
+type Version = (u8, u8);
+
+/// Azure drops the dot, as in `gpt-35-turbo`, so a major version has one digit. A minor like `08` is part of a date.
+fn version(words: &[String]) -> Option<Version> {
+    let major = words.first().filter(|word| word.len() == 1)?.parse().ok()?;
+    let minor = words.get(1).filter(|word| is_version(word) && !word.starts_with('0'));
+    Some((major, minor.and_then(|word| word.parse().ok()).unwrap_or(0)))
 }
 
 fn is_number(word: &str) -> bool {

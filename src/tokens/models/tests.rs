@@ -41,7 +41,8 @@ fn snapshots_and_hosted_names_are_the_same_model() {
 #[test]
 fn an_unknown_model_counts_like_a_relative_without_its_prices() {
     for (written, relative) in [
-        ("gpt-5.9", "gpt"),
+        ("gpt-5.3", "gpt"),
+        ("gpt-5.9", "gpt-5.6"),
         ("gpt-5.6-luna", "gpt-5.6"),
         ("gpt-5-codex", "gpt-5"),
         ("ft:gpt-4o-mini:acme::x1", "gpt-4o-mini"),
@@ -63,6 +64,37 @@ fn a_model_newer_than_the_table_gets_the_careful_answer() {
     assert!(facts(&models, "claude-opus-5-9").binds_thinking);
     assert!(!facts(&models, "gpt-5.3").cache_markers);
     assert!(models.counter_for(None, Provider::Bedrock).model().binds_thinking);
+}
+
+#[test]
+fn whole_families_take_cache_markers() {
+    let models = Models::default();
+    let taking = [
+        "amazon.nova-pro-v1:0",
+        "us.amazon.nova-2-lite-v1:0",
+        "gpt-5.6-luna",
+        "gpt-5.10",
+        "gpt-6-astra",
+        "openai/gpt-6-sol-2026-09-22",
+        "gpt-6.1-terra",
+        "gpt-7",
+        "global.anthropic.claude-opus-6-v1",
+    ];
+    let refusing = [
+        "gpt-5.5-pro",
+        "gpt-5-08-07",
+        "gpt-4.7",
+        "gpt-35-turbo",
+        "gpt-54-mini",
+        "gpt-oss-20b",
+        "anthropic.claude-3-haiku-20240307-v1:0",
+        "anthropic.claude-3-sonnet-20240229-v1:0",
+        "anthropic.claude-v2:1",
+        "anthropic.claude-instant-v1",
+    ];
+    for name in taking.into_iter().chain(refusing) {
+        assert_eq!(facts(&models, name).cache_markers, taking.contains(&name), "{name}");
+    }
 }
 
 #[test]
