@@ -84,7 +84,7 @@ fn main() -> io::Result<ExitCode> {
     }
     println!("{CALLS} calls for each size of result; the target is under {TARGET:?} added");
     let mut is_met = true;
-    for (result_bytes, truncates) in [(100, false), (10_000, false), (100_000, false), (10_000, true), (100_000, true)]
+    for (result_bytes, truncates) in [(100, false), (10_000, false), (100_000, false), (30_000, true), (100_000, true)]
     {
         is_met &= measure(result_bytes, truncates)?;
     }

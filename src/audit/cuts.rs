@@ -83,8 +83,8 @@ impl Savings {
     }
 }
 
-/// The number of items in a prompt and their digest, under each scenario.
-pub(super) type Ends = Vec<(usize, Option<Digest>)>;
+/// The digest of a whole prompt under each scenario; `None` if it is empty.
+pub(super) type Ends = Vec<Option<Digest>>;
 
 struct Scenario {
     steps: Vec<Step>,
@@ -123,20 +123,33 @@ impl Scenarios {
         let counter = trimmer.counter(request);
         let (mut as_sent, mut ends) = (None, Ends::new());
         for (index, scenario) in self.scenarios.iter_mut().enumerate() {
-            let mut trimmed = request.clone();
+            let mut trimmed = request.choosing(index);
             scenario.skipped.extend(scenario.steps.iter().filter_map(|&step| trimmer.apply(step, &mut trimmed).err()));
             let prompt = Prompt::new(&trimmed, &trimmer.estimate(&trimmed), counter.model());
             let usage = scenario.cache.send(&prompt, time);
             scenario.outcome.bill.add(usage, counter.model());
-            if let Some((items, digest)) = previous.map(|ends| ends[index]) {
+            if let Some(end) = previous.map(|ends| ends[index]) {
                 scenario.outcome.steps += 1;
-                let keeps_prefix = prompt.digests.get(..items).is_some_and(|prefix| prefix.last() == digest.as_ref());
+                let keeps_prefix = end.is_none_or(|end| prompt.digests.contains(&end));
                 scenario.outcome.steps_keeping_prefix += usize::from(keeps_prefix);
             }
             as_sent.get_or_insert(usage);
-            ends.push((prompt.digests.len(), prompt.digests.last().copied()));
+            ends.push(prompt.digests.last().copied());
         }
         (as_sent.unwrap_or_default(), ends)
+    }
+
+    /// The request as each scenario sends it.
+    pub(super) fn trimmed<'a>(&self, trimmer: &mut Trimmer, request: &Request<'a>) -> Vec<Request<'a>> {
+        let trimmed = |(index, scenario): (usize, &Scenario)| {
+            let mut trimmed = request.choosing(index);
+            for &step in &scenario.steps {
+                // `send` records why a step is skipped.
+                let _ = trimmer.apply(step, &mut trimmed);
+            }
+            trimmed
+        };
+        self.scenarios.iter().enumerate().map(trimmed).collect()
     }
 
     pub(super) fn savings(&self) -> Savings {

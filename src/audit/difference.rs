@@ -134,8 +134,8 @@ fn text_of(block: &Block) -> String {
         Content::Text(text) | Content::Thinking { text, .. } => (*text).to_owned(),
         Content::Call(call) => plain(call.arguments),
         Content::Result(result) => result.sent().map(plain).collect(),
-        Content::Media => String::new(),
-        Content::Other => block.value.to_string(),
+        Content::Media | Content::Folded(_) => String::new(),
+        Content::Tools(_) | Content::Other => block.value.to_string(),
     }
 }
 

@@ -10,6 +10,7 @@ mod difference;
 mod health;
 mod options;
 mod problems;
+mod replay;
 mod spending;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub(crate) use health::{Measure, Metric, Target};
 pub(crate) use options::Options;
 pub(crate) use problems::{Cause, Detail, Problem};
 use problems::{Observed, Problems};
+use replay::Replay;
 pub(crate) use spending::{Output, Shares, Spending};
 use threads::{Sent, Threads};
 
@@ -114,7 +116,10 @@ impl Auditor {
         self.spending.add_called(call.request.iter().flat_map(Request::called).chain(called_in_response));
         if let Some(request) = call.request.as_ref().filter(|_| replay) {
             let estimate = self.trimmer.estimate(request);
-            call.earlier(&estimate.items[request.offers.len()..]).for_each(|earlier| self.add_call(&earlier));
+            let mut replay = Replay::new(request, &estimate.items[request.offers.len()..]);
+            while let Some((earlier, reply_tokens)) = replay.next(&self.scenarios, &mut self.trimmer) {
+                self.add_call(&call.earlier(earlier, reply_tokens));
+            }
         }
         if !(replay && call.is_transcript()) {
             self.add_call(&call);

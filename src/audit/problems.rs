@@ -134,6 +134,10 @@ impl Problems {
     fn check_repetition(&mut self, call: &Observed) {
         let Some(earlier) = call.previous.or(call.latest) else { return };
         let resends_history = call.previous.is_some() && call.request.server_history().is_none();
+        // A replay folds old blocks, so a call can repeat another whose blocks do not line up with its own.
+        if resends_history && earlier.ends[0].is_some_and(|end| call.prompt.digests.contains(&end)) {
+            return;
+        }
         let blocks = if resends_history { earlier.blocks.len() } else { earlier.system_len };
         let Some(difference) = self.texts.first_difference(earlier, call.sent, blocks, call.request) else { return };
         if call.previous.is_none() && !is_by_same_agent(&difference, earlier, call.sent) {

@@ -56,10 +56,10 @@ impl Spending {
         self.shares.unseen += (input as f64 - scale * parts.total() as f64).round();
 
         for (block, &tokens) in request.blocks.iter().zip(&estimate.items[request.offers.len()..]) {
-            if let Some(result) = block.result() {
-                let output = self.outputs.entry(result.name.unwrap_or("(unknown)").to_owned()).or_default();
-                output.tokens += scale * tokens as f64;
-                output.largest = output.largest.max(tokens);
+            for (name, sent) in block.result_tokens(tokens) {
+                let output = self.outputs.entry(name.unwrap_or("(unknown)").to_owned()).or_default();
+                output.tokens += scale * sent as f64;
+                output.largest = output.largest.max(block.result().map_or(0, |_| tokens));
             }
         }
         self.add_tools(request, expected);
@@ -70,15 +70,15 @@ impl Spending {
     }
 
     fn add_tools(&mut self, request: &Request, expected: Option<&[&str]>) {
-        let functions = || request.offers.iter().flat_map(|offer| offer.functions.iter());
+        let functions = || request.all_offers().flat_map(|offer| offer.functions.iter());
         let in_prompt = || functions().filter(|function| !function.is_deferred()).map(|function| function.name());
         extend(&mut self.offered, in_prompt());
         self.requests += 1;
         self.tools_sent +=
-            in_prompt().count() + request.offers.iter().filter(|offer| offer.functions.is_empty()).count();
+            in_prompt().count() + request.all_offers().filter(|offer| offer.functions.is_empty()).count();
         if let Some(expected) = expected {
             let is_sent = |name: &&str| {
-                request.offers.iter().any(|offer| offer.name == *name) || functions().any(|tool| tool.name() == *name)
+                request.all_offers().any(|offer| offer.name == *name) || functions().any(|tool| tool.name() == *name)
             };
             self.labelled_calls += 1;
             self.well_served_calls += usize::from(expected.iter().all(is_sent));

@@ -33,10 +33,12 @@ impl Api {
         let opens_with_system = messages.first().is_some_and(|first| first["role"] == "system");
         if has(&["toolConfig", "inferenceConfig", "modelId"]) || body["system"][0].as_object().is_some_and(is_untyped) {
             Self::Bedrock
-        } else if has(&["functions", "max_completion_tokens"]) || tool_has("function") || opens_with_system {
+        } else if has(&["functions", "max_completion_tokens"]) || tool_has("function") {
             Self::Chat
-        } else if has(&["system", "anthropic_version"]) || tool_has("input_schema") {
+        } else if has(&["system", "anthropic_version", "thread"]) || tool_has("input_schema") {
             Self::Anthropic
+        } else if opens_with_system {
+            Self::Chat
         } else if let Some(api) = messages.iter().find_map(Self::of_message) {
             api
         } else if body["model"].as_str().is_some_and(|model| model.starts_with("claude")) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::digest::{InOrder, Unmarked};
-use super::{Digest, MARKER_KEYS, NESTING_KEYS};
+use super::{Digest, Fold, MARKER_KEYS, NESTING_KEYS, Offer};
 
 /// Who wrote a block. A tool's result is `Tool` even where the API sends it in a user message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +42,10 @@ pub(crate) enum Content<'a> {
         text: &'a str,
         signed: bool,
     },
+    /// Tools that are offered from this place on.
+    Tools(Vec<Offer<'a>>),
+    /// Many old blocks of a replayed call.
+    Folded(Fold<'a>),
     /// An image, sound or file, whose tokens cannot be counted from the request.
     Media,
     /// Anything else, such as the work of a provider's own tools.
@@ -68,6 +72,8 @@ pub(crate) struct ToolResult<'a> {
     pub is_error: bool,
     /// Whether it goes to code and not to the model. It then has no `pieces`.
     pub is_for_code: bool,
+    /// Whether its tool declares the JSON that it returns, which a shortened result would no longer match.
+    pub has_schema: bool,
     /// Whether it also holds images or other things that are not among `pieces`.
     pub has_attachments: bool,
     pub pieces: Vec<Piece<'a>>,
@@ -144,13 +150,38 @@ impl<'a> Block<'a> {
     pub(crate) fn result(&self) -> Option<&ToolResult<'a>> {
         if let Content::Result(result) = &self.content { Some(result) } else { None }
     }
+
+    pub(crate) fn offers(&self) -> &[Offer<'a>] {
+        if let Content::Tools(offers) = &self.content { offers } else { &[] }
+    }
+
+    /// The tools that it loads, adds or removes. The provider refuses a request that does not define them.
+    pub(crate) fn named_tools(&self) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        if matches!(self.content, Content::Other) || self.result().is_some_and(|result| result.has_attachments) {
+            tool_references(self.value, &mut names);
+        }
+        names
+    }
+}
+
+fn tool_references<'a>(value: &'a Value, names: &mut Vec<&'a str>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| tool_references(item, names)),
+        Value::Object(members) => {
+            names.extend([&value["tool_name"], &value["tool"]["name"]].into_iter().filter_map(Value::as_str));
+            members.values().for_each(|member| tool_references(member, names));
+        }
+        _ => {}
+    }
 }
 
 impl Content<'_> {
-    pub(super) fn digest(&self, role: Role, value: &Value) -> Digest {
+    pub(crate) fn digest(&self, role: Role, value: &Value) -> Digest {
         match self {
             Self::Text(text) => Digest::of((role, text)),
             Self::Result(result) => result.original,
+            Self::Tools(offers) => offers.iter().map(|offer| offer.digest).collect(),
             _ => Digest::of((role, Unmarked(value))),
         }
     }

@@ -21,6 +21,21 @@ impl Parts {
     pub(crate) fn total(&self) -> usize {
         self.tools + self.overhead + self.system + self.history + self.results
     }
+
+    /// Adds a block of this many tokens.
+    pub(super) fn add(&mut self, block: &Block, tokens: usize) {
+        match (block.folded(), block.role) {
+            (Some(sum), _) => {
+                self.system += sum.parts.system;
+                self.history += sum.parts.history;
+                self.results += sum.parts.results;
+            }
+            _ if matches!(block.content, Content::Tools(_)) => self.tools += tokens,
+            (_, Role::System) => self.system += tokens,
+            (_, Role::User | Role::Model) => self.history += tokens,
+            (_, Role::Tool) => self.results += tokens,
+        }
+    }
 }
 
 /// The billed input of one request. Images, files and the definitions of a provider's own tools are not in it.
@@ -66,13 +81,12 @@ impl Estimator {
         }
         let mut previous = None;
         for block in &request.blocks {
-            let content = self.counts.get_or_make(model.then(block.digest), || (content_tokens(block, counter), 0));
-            let tokens = content + framing_tokens(block, previous, counter);
-            *match block.role {
-                Role::System => &mut parts.system,
-                Role::User | Role::Model => &mut parts.history,
-                Role::Tool => &mut parts.results,
-            } += tokens;
+            let count = || (content_tokens(block, counter), 0);
+            let tokens = block.folded().map_or_else(
+                || self.counts.get_or_make(model.then(block.digest), count) + framing_tokens(block, previous, counter),
+                |sum| sum.parts.total(),
+            );
+            parts.add(block, tokens);
             items.push(tokens);
             previous = Some(block);
         }
@@ -83,7 +97,7 @@ impl Estimator {
 fn overhead(request: &Request, counter: &Counter) -> usize {
     counter.overhead(&tokens::Call {
         responses_api: request.api == Api::Responses,
-        has_tools: !request.offers.is_empty(),
+        has_tools: request.all_offers().next().is_some(),
         has_system: request.system_len() > 0,
         choice: request.tool_choice(),
     })
@@ -108,6 +122,7 @@ fn framing_tokens(block: &Block, previous: Option<&Block>, counter: &Counter) ->
     match block.content {
         Content::Call(_) => opening + framing.tool_call,
         Content::Result(_) => opening + framing.tool_result,
+        Content::Tools(_) => 0,
         _ => opening,
     }
 }
@@ -118,7 +133,8 @@ fn content_tokens(block: &Block, counter: &Counter) -> usize {
         Content::Text(text) | Content::Thinking { text, .. } => counter.text(text),
         Content::Call(call) => counter.text(call.name) + text_or_json(call.arguments),
         Content::Result(result) => result.sent().map(text_or_json).sum(),
-        Content::Media => 0,
+        Content::Tools(offers) => offers.iter().map(|offer| offer_tokens(offer, counter)).sum(),
+        Content::Media | Content::Folded(_) => 0,
         Content::Other => readable_tokens(block.value, counter),
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::api::{either, items, member};
+use super::offer::Lists;
 use super::{Api, Block, Call, Content, Digest, Marks, Piece, Role, ToolResult};
 
 const FUNCTION_CALL: [&str; 3] = ["functionCall", "function_call", "toolUse"];
@@ -16,7 +17,7 @@ const MEDIA_KEYS: [&str; 8] =
     ["image", "document", "video", "audio", "inlineData", "inline_data", "fileData", "file_data"];
 
 /// The blocks of a request in the order of the prompt, and the markers that belong to none of them.
-pub(super) fn of_request(api: Api, body: &Value) -> (Vec<Block<'_>>, Marks) {
+pub(super) fn of_request<'a>(api: Api, body: &'a Value, lists: &mut Lists<'a>) -> (Vec<Block<'a>>, Marks) {
     let mut reader = Reader::default();
     let system = either(body, &["system", "instructions", "systemInstruction", "system_instruction"]);
     reader.content(Role::System, system.get("parts").unwrap_or(system));
@@ -24,7 +25,11 @@ pub(super) fn of_request(api: Api, body: &Value) -> (Vec<Block<'_>>, Marks) {
         Value::Array(messages) => {
             for (index, message) in messages.iter().enumerate() {
                 reader.message = Some(index);
-                reader.read_message(message);
+                match lists.added_by(index, message) {
+                    Some(offers) if offers.is_empty() => {}
+                    Some(offers) => reader.push(Role::System, None, message, Content::Tools(offers)),
+                    None => reader.read_message(message),
+                }
             }
         }
         text => {
@@ -60,6 +65,8 @@ struct Reader<'a> {
     turn: usize,
     /// Calls that await a result, by id or else by name.
     unanswered: FxHashMap<&'a str, VecDeque<Call<'a>>>,
+    /// Calls by id that have had a result. One that is still running gets more.
+    answered: FxHashMap<&'a str, Call<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -123,7 +130,9 @@ impl<'a> Reader<'a> {
 
     fn pair(&mut self, result: &mut ToolResult<'a>) {
         let mut keys = [result.id, result.name].into_iter().flatten();
-        if let Some(call) = keys.find_map(|key| self.unanswered.get_mut(key)?.pop_front()) {
+        let awaited = keys.find_map(|key| self.unanswered.get_mut(key)?.pop_front());
+        if let Some(call) = awaited.or_else(|| self.answered.get(result.id?).copied()) {
+            self.answered.extend(call.id.map(|id| (id, call)));
             result.name = Some(call.name);
             result.arguments = call.arguments;
             result.is_for_code |= call.is_from_code;
@@ -206,8 +215,9 @@ fn result<'a>(holder: &'a Value, id: &'a Value, holder_key: &str, output_key: &s
         id: id.as_str(),
         name: holder["name"].as_str(),
         arguments: &Value::Null,
-        is_error: holder["is_error"] == true || holder["status"] == "error",
+        is_error: holder["is_error"] == true || matches!(holder["status"].as_str(), Some("error" | "failed")),
         is_for_code: has_code_as_caller(holder),
+        has_schema: false,
         has_attachments,
         pieces,
         replacement: None,

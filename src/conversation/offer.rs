@@ -1,8 +1,9 @@
-//! The tool list of a request.
+//! The tool lists of a request.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::api::{either, items, member};
@@ -56,14 +57,56 @@ pub(super) fn list_pointer(api: Api, body: &Value) -> &'static str {
     match api {
         Api::Bedrock => "/toolConfig/tools",
         Api::Chat if items(&body["tools"]).is_empty() && body["functions"].is_array() => "/functions",
+        Api::Responses if items(&body["tools"]).is_empty() && adds_tools(&body["input"][0]) => OPENING_LIST,
         _ => "/tools",
     }
 }
 
-/// The offers in order, and the markers that follow none of them.
-pub(super) fn of_request(api: Api, body: &Value) -> (Vec<Offer<'_>>, Marks) {
-    let list = list_pointer(api, body);
-    let mut functions = tool::find(body).into_iter().filter(|tool| is_within(tool, list)).peekable();
+/// Some clients of the Responses API send all their tools in the first item.
+const OPENING_LIST: &str = "/input/0/tools";
+
+fn adds_tools(item: &Value) -> bool {
+    item["type"] == "additional_tools" && item["tools"].is_array()
+}
+
+/// Reads the main list of a request, and those in its conversation.
+pub(super) struct Lists<'a> {
+    body: &'a Value,
+    main: &'static str,
+    /// By the item of `input` that holds them; `None` for the main list.
+    functions: FxHashMap<Option<usize>, Vec<Tool<'a>>>,
+}
+
+impl<'a> Lists<'a> {
+    pub(super) fn of(api: Api, body: &'a Value) -> Self {
+        let (main, mut functions) = (list_pointer(api, body), FxHashMap::<_, Vec<_>>::default());
+        for tool in tool::find(body) {
+            let item =
+                tool.pointer().strip_prefix("/input/").and_then(|rest| rest.split_once("/tools/")?.0.parse().ok());
+            if is_within(&tool, main) {
+                functions.entry(None).or_default().push(tool);
+            } else if item.is_some() {
+                functions.entry(item).or_default().push(tool);
+            }
+        }
+        Self { body, main, functions }
+    }
+
+    /// The offers in order, and the markers that follow none of them.
+    pub(super) fn main(&mut self) -> (Vec<Offer<'a>>, Marks) {
+        of_list(self.body, self.main, self.functions.remove(&None).unwrap_or_default())
+    }
+
+    /// What an item of the conversation offers beyond the main list; `None` if it is no list of tools.
+    pub(super) fn added_by(&mut self, index: usize, item: &Value) -> Option<Vec<Offer<'a>>> {
+        let list = adds_tools(item).then(|| format!("/input/{index}/tools"))?;
+        let functions = self.functions.remove(&Some(index)).unwrap_or_default();
+        Some(if list == self.main { Vec::new() } else { of_list(self.body, &list, functions).0 })
+    }
+}
+
+fn of_list<'a>(body: &'a Value, list: &str, functions: Vec<Tool<'a>>) -> (Vec<Offer<'a>>, Marks) {
+    let mut functions = functions.into_iter().peekable();
     let mut offer = |entry, declaration, value| {
         let pointer = match declaration {
             Some((key, index)) => format!("{list}/{entry}/{key}/{index}"),

@@ -1,5 +1,6 @@
 //! One view of a request to any of the five APIs.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::api::{either, member};
@@ -23,10 +24,30 @@ impl<'a> Request<'a> {
     /// `None` if the value is not a request body.
     pub(crate) fn of(body: &'a Value) -> Option<Self> {
         let api = Api::of(body)?;
-        let (offers, marks_before_tools) = offer::of_request(api, body);
-        let (blocks, marks_before_blocks) = messages::of_request(api, body);
+        let mut lists = offer::Lists::of(api, body);
+        let (offers, marks_before_tools) = lists.main();
+        let (blocks, marks_before_blocks) = messages::of_request(api, body, &mut lists);
         let model = either(body, &["model", "modelId"]).as_str();
-        Some(Self { api, body, model, offers, blocks, stray_marks: marks_before_tools + marks_before_blocks })
+        let mut request =
+            Self { api, body, model, offers, blocks, stray_marks: marks_before_tools + marks_before_blocks };
+        request.note_output_schemas();
+        Some(request)
+    }
+
+    fn note_output_schemas(&mut self) {
+        let functions = self.all_offers().flat_map(|offer| offer.functions.iter());
+        let typed = functions.filter(|function| function.value()["output_schema"].is_object());
+        let names: FxHashSet<_> = typed.map(|function| function.name().to_owned()).collect();
+        for block in &mut self.blocks {
+            if let Content::Result(result) = &mut block.content {
+                result.has_schema = result.name.map_or(!names.is_empty(), |name| names.contains(name));
+            }
+        }
+    }
+
+    /// The offers of the tool list, and then those that the conversation adds.
+    pub(crate) fn all_offers(&self) -> impl Iterator<Item = &Offer<'a>> {
+        self.offers.iter().chain(self.blocks.iter().flat_map(Block::offers))
     }
 
     /// The request when its conversation had only the first `blocks` blocks.
@@ -64,11 +85,7 @@ impl<'a> Request<'a> {
     pub(crate) fn named_tools(&self) -> Vec<&'a str> {
         let mut names = Vec::new();
         strings_under(self.choice(), &["name", "allowedFunctionNames", "allowed_function_names"], false, &mut names);
-        for block in &self.blocks {
-            if matches!(block.content, Content::Other) || block.result().is_some_and(|result| result.has_attachments) {
-                strings_under(block.value, &["tool_name"], false, &mut names);
-            }
-        }
+        names.extend(self.blocks.iter().flat_map(Block::named_tools));
         names
     }
 
@@ -91,8 +108,20 @@ impl<'a> Request<'a> {
 
     /// The response or conversation under which the provider keeps the earlier turns, which are then not sent.
     pub(crate) fn server_history(&self) -> Option<&'a Value> {
-        let reference = member(self.body, &["previous_response_id", "conversation"]);
-        reference.filter(|_| self.api == Api::Responses).map(|(_, id)| id)
+        match self.api {
+            Api::Responses => member(self.body, &["previous_response_id", "conversation"]).map(|(_, id)| id),
+            Api::Anthropic => member(&self.body["thread"], &["previous_message_id"]).map(|(_, id)| id),
+            Api::Chat | Api::Gemini | Api::Bedrock => None,
+        }
+    }
+
+    /// Whether the provider keeps the conversation, or will from this call on.
+    pub(crate) fn is_kept_by_server(&self) -> bool {
+        self.server_history().is_some() || self.body["thread"].is_object()
+    }
+
+    pub(crate) fn is_for_claude(&self) -> bool {
+        self.model.is_some_and(|model| model.contains("claude"))
     }
 
     /// Whether the request asks Claude to think.
@@ -109,10 +138,15 @@ impl<'a> Request<'a> {
             Api::Gemini => false,
             // Gateways pass Claude's markers through OpenAI's format.
             Api::Chat | Api::Responses => {
-                self.body["prompt_cache_options"]["mode"] == "explicit"
-                    || self.model.is_some_and(|model| model.contains("claude"))
+                self.body["prompt_cache_options"]["mode"] == "explicit" || self.is_for_claude()
             }
         }
+    }
+
+    /// Whether the block is in a message that the provider hides again after a turn.
+    pub(crate) fn is_temporary(&self, block: &Block) -> bool {
+        let message = block.message.map_or(&Value::Null, |index| &self.body[self.api.messages_key()][index]);
+        message["clear_at"].as_str().is_some_and(|time| time != "never")
     }
 
     /// The marker that the provider puts on the last block: unasked, or for a `cache_control` at the top of the body.
@@ -148,18 +182,28 @@ impl<'a> Request<'a> {
 
     /// The digest of the prompt up to and including each offer and then each block.
     pub(crate) fn prefix_digests(&self) -> Vec<Digest> {
+        let mut tools = Digest::of(self.model);
+        let mut prefixes = Vec::with_capacity(self.offers.len() + self.blocks.len());
+        for offer in &self.offers {
+            if !offer.is_deferred() {
+                tools = tools.then(offer.digest);
+            }
+            prefixes.push(tools);
+        }
+        prefixes.extend(self.history_digests().into_iter().map(|history| tools.then(history)));
+        prefixes
+    }
+
+    /// The digest of the blocks up to and including each, whatever the tools before them.
+    pub(crate) fn history_digests(&self) -> Vec<Digest> {
         let settings: Digest = self.cached_settings().map(|(_, value)| Digest::of(Unmarked(value))).collect();
         let first_affected = self.blocks_before_settings();
-        let blocks = self.blocks.iter().enumerate();
-        let blocks = blocks
-            .map(|(index, block)| if index == first_affected { settings.then(block.digest) } else { block.digest });
-        let offers = self.offers.iter().map(|offer| (!offer.is_deferred()).then_some(offer.digest));
-        let items = offers.chain(blocks.map(Some));
-        let prefixes = items.scan(Digest::of(self.model), |prefix, item| {
-            *prefix = item.map_or(*prefix, |item| prefix.then(item));
-            Some(*prefix)
+        let histories = self.blocks.iter().enumerate().scan(Digest::default(), |history, (index, block)| {
+            let own = if index == first_affected { settings.then(block.digest) } else { block.digest };
+            *history = block.folded().map_or_else(|| history.then(own), |sum| sum.history);
+            Some(*history)
         });
-        prefixes.collect()
+        histories.collect()
     }
 
     /// Where the tool list sits in the body.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Options, Replacement, piece};
-use crate::conversation::{Digest, Memo, Request, Unmarked};
+use crate::conversation::{Content, Digest, Memo, Offer, Request, Unmarked};
 use crate::document::{Document, Draft, Syntax};
 use crate::lint;
 
@@ -29,9 +29,19 @@ impl Default for Compressor {
 impl Compressor {
     pub(super) fn compress(&mut self, request: &mut Request, options: &Options) {
         let compressed = self.of(request, None, options);
-        for (offer, replacement) in request.offers.iter_mut().zip(&compressed.replacements) {
-            if let Some((functions, digest)) = replacement {
-                (offer.replacement, offer.digest) = (Some(Arc::clone(functions)), *digest);
+        let mut replacements = compressed.replacements.iter();
+        let mut replace = |offers: &mut [Offer]| {
+            for (offer, replacement) in offers.iter_mut().zip(&mut replacements) {
+                if let Some((functions, digest)) = replacement {
+                    (offer.replacement, offer.digest) = (Some(Arc::clone(functions)), *digest);
+                }
+            }
+        };
+        replace(&mut request.offers);
+        for block in &mut request.blocks {
+            if let Content::Tools(offers) = &mut block.content {
+                replace(offers);
+                block.digest = block.content.digest(block.role, block.value);
             }
         }
     }
@@ -45,11 +55,13 @@ impl Compressor {
         // A draft holds its tool's place and marker too.
         let markers = |value: &'_ Value| value.get("cache_control").map(Value::to_string);
         let places: Vec<_> =
-            request.offers.iter().map(|offer| (offer.entry, offer.declaration, markers(offer.value))).collect();
-        let digests = request.offers.iter().map(|offer| offer.digest);
-        let key = digests.fold(Digest::of((request.api, request.tools_pointer(), places)), Digest::then);
+            request.all_offers().map(|offer| (offer.entry, offer.declaration, markers(offer.value))).collect();
+        let lists = request.blocks.iter().filter(|block| !block.offers().is_empty());
+        let lists: Vec<_> = lists.map(|block| (block.message, block.offers().len())).collect();
+        let digests = request.all_offers().map(|offer| offer.digest);
+        let key = digests.fold(Digest::of((request.api, request.tools_pointer(), lists, places)), Digest::then);
         self.0.get_or_make(key, || {
-            let characters: usize = request.offers.iter().map(|offer| piece::size(offer.value)).sum();
+            let characters: usize = request.all_offers().map(|offer| piece::size(offer.value)).sum();
             (Arc::new(Compressed::of(request, text, options)), characters * BYTES_PER_CHARACTER)
         })
     }
@@ -57,7 +69,7 @@ impl Compressor {
 
 impl Compressed {
     fn of(request: &Request, text: Option<&Document>, options: &Options) -> Self {
-        let tools: Vec<_> = request.offers.iter().flat_map(|offer| offer.functions.iter().cloned()).collect();
+        let tools: Vec<_> = request.all_offers().flat_map(|offer| offer.functions.iter().cloned()).collect();
         let mut drafts = match text {
             Some(text) => lint::drafts(text, &tools, &options.compression, None),
             // A log's entries are parsed without their layout.
@@ -66,7 +78,7 @@ impl Compressed {
                 .unwrap_or_default(),
         };
         let mut remaining = drafts.iter();
-        let replacements = request.offers.iter().map(|offer| {
+        let replacements = request.all_offers().map(|offer| {
             let own: Vec<_> = remaining.by_ref().take(offer.functions.len()).collect();
             let values: Arc<[_]> = own.iter().map(|draft| draft.value().clone()).collect();
             let digest = values.iter().map(|value| Digest::of(Unmarked(value))).collect();

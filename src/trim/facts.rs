@@ -11,7 +11,8 @@ const MOST_ERRORS: usize = 2;
 const MOST_IDENTIFIERS: usize = 12;
 
 /// How pytest, unittest, Go, Jest, Vitest, TAP and RSpec open the line of a failing test.
-const FAILURE_OPENINGS: [&str; 9] = ["FAILED ", "FAIL: ", "--- FAIL: ", "FAIL ", "✕ ", "✗ ", "× ", "not ok ", "rspec "];
+pub(super) const FAILURE_OPENINGS: [&str; 9] =
+    ["FAILED ", "FAIL: ", "--- FAIL: ", "FAIL ", "✕ ", "✗ ", "× ", "not ok ", "rspec "];
 /// How cargo, unittest and pytest close one.
 const FAILURE_CLOSINGS: [&str; 3] = [" ... FAILED", " ... FAIL", " FAILED"];
 const ERROR_SIGNS: [&str; 11] = [

@@ -41,6 +41,8 @@ fn takes_markers(request: &Request, counter: &Counter) -> Result<bool, Skipped> 
     match request.api {
         Api::Anthropic => Ok(true),
         Api::Gemini => Ok(false),
+        Api::Chat if request.is_for_claude() => Ok(is_known_to),
+        Api::Responses if request.is_for_claude() => Err(Skipped::MarkersInUnknownFormat),
         Api::Chat | Api::Responses => Ok(is_known_to && counter.model().name.contains("gpt")),
         Api::Bedrock if is_known_to || request.marks().any(Marks::any) => Ok(true),
         Api::Bedrock => Err(Skipped::MarkersOnUnknownModel),
@@ -52,7 +54,7 @@ fn places(request: &Request, counter: &Counter, marks: &[Marks], last_pruned_tur
     let is_claude = request.api == Api::Anthropic || counter.model().name.contains("claude");
     let can_be_marked = |item: usize| match item.checked_sub(request.offers.len()) {
         Some(block) => block_can_be_marked(request, &request.blocks[block], is_claude),
-        None => is_claude && !request.offers[item].is_deferred(),
+        None => is_claude && request.api != Api::Chat && !request.offers[item].is_deferred(),
     };
     let last_in = |start: usize, end: usize| (start..end).rev().find(|&item| can_be_marked(item));
     let has_marker = |start: usize, end: usize| marks[start..end].iter().any(|marks| marks.any());
@@ -74,6 +76,7 @@ fn block_can_be_marked(request: &Request, block: &Block, is_claude: bool) -> boo
     let is_openai = matches!(request.api, Api::Chat | Api::Responses);
     let is_in_a_message = block.message.is_some() && request.body[request.api.messages_key()].is_array();
     match &block.content {
+        _ if request.is_temporary(block) => false,
         Content::Text(text) if text.trim().is_empty() => false,
         Content::Text(_) if is_openai => is_in_a_message && block.role != Role::Model,
         Content::Text(_) => true,
@@ -81,10 +84,12 @@ fn block_can_be_marked(request: &Request, block: &Block, is_claude: bool) -> boo
         Content::Result(result) if is_openai => {
             let ends_in_text =
                 result.pieces.last().and_then(|piece| piece.value.as_str()).is_some_and(|text| !text.is_empty());
-            ends_in_text && result.id.is_some() && block.value["type"] != "shell_call_output"
+            // OpenRouter, which spells Claude's names in this way, moves the marker to where Claude takes it.
+            let is_passed_on = !is_claude || request.model.is_some_and(|model| model.contains("anthropic/"));
+            ends_in_text && is_passed_on && result.id.is_some() && block.value["type"] != "shell_call_output"
         }
         Content::Result(result) => is_claude && !result.is_for_code,
-        Content::Call(call) => is_claude && !call.is_from_code,
+        Content::Call(call) => is_claude && !is_openai && !call.is_from_code,
         _ => false,
     }
 }

@@ -15,14 +15,14 @@
 //!     {"role": "tool", "tool_call_id": "1", "content": "Compiling...\n".repeat(500) + "error: no linker"},
 //! ]});
 //! let mut options = Options::default();
-//! (options.head, options.tail) = (12, 16);
+//! (options.head, options.tail) = (13, 16);
 //!
 //! let trimmed = Trimmer::new(options).trim(&request.to_string())?;
 //!
 //! let sent: Value = serde_json::from_str(&trimmed.text)?;
 //! assert_eq!(
 //!     sent["messages"][2]["content"],
-//!     "Compiling...\n[... 500 lines, 6488 characters omitted ...]\nerror: no linker"
+//!     "Compiling...\n[... 499 lines, 6487 characters omitted ...]\nerror: no linker"
 //! );
 //! assert!(trimmed.tokens_after < trimmed.tokens_before / 10);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -33,9 +33,11 @@ mod facts;
 mod markers;
 mod options;
 mod outcome;
+mod output_tool;
 mod piece;
 mod prune;
 mod selection;
+mod spent;
 mod tools;
 mod truncate;
 mod write;
@@ -134,6 +136,7 @@ impl Trimmer {
     /// Takes one step on the view of a request. Steps must come in the order of [`Step::ALL`].
     pub(crate) fn apply(&mut self, step: Step, request: &mut Request) -> Result<(), Skipped> {
         match step {
+            _ if self.options.forbids(step) => return Err(Skipped::Lossless),
             Step::Compress => self.compressor.compress(request, &self.options),
             Step::Select => {
                 let (turns, k) = (self.turns_that_count(request)?, self.top_k());
@@ -208,6 +211,9 @@ impl Trimmer {
         let step = Digest::of(step);
         for block in request.blocks.iter_mut().take_while(|block| block.turn <= last_turn) {
             let Content::Result(result) = &mut block.content else { continue };
+            if result.has_schema {
+                continue;
+            }
             let replacement = self.replacements.get_or_make(step.then(result.original).then(block.digest), || {
                 let Some(pieces) = replace(result, &self.options) else { return (None, 0) };
                 let bytes = pieces.iter().map(|piece| size_of::<Value>() + piece::size(piece)).sum();

@@ -16,11 +16,11 @@ use crate::{compress, select};
 pub struct Options {
     /// Compress the tool definitions.
     pub compress: bool,
-    /// Cut the middle out of long tool results.
+    /// Cut long tool results down to whole lines or rows.
     pub truncate: bool,
-    /// The characters kept at the start of a result.
+    /// The most characters kept at the start of a result, or [`Self::UNSET`].
     pub head: usize,
-    /// The characters kept at the end of a result.
+    /// The most characters kept at the end of a result, or [`Self::UNSET`].
     pub tail: usize,
     /// Reduce old tool results to one line.
     pub prune: bool,
@@ -39,7 +39,7 @@ pub struct Options {
     pub model: Option<String>,
     /// Exceptions for the results of single tools, by name.
     pub tools: BTreeMap<String, ToolOptions>,
-    /// How the tool definitions are compressed.
+    /// How the tool definitions are compressed. At the lossless level, no step drops anything.
     #[serde(skip)]
     pub compression: compress::Options,
     /// Pinned tools and enrichment, for `top_k`.
@@ -69,8 +69,8 @@ impl Default for Options {
         Self {
             compress: true,
             truncate: true,
-            head: 600,
-            tail: 200,
+            head: Self::UNSET,
+            tail: Self::UNSET,
             prune: true,
             keep_turns: 3,
             prune_every: const { NonZeroUsize::new(4).unwrap() },
@@ -87,31 +87,53 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The default of `head` and `tail`. While both have it, a result stays whole up to 20,000 characters. Once one is
+    /// set, it stands for a head of 600 or a tail of 200.
+    pub const UNSET: usize = usize::MAX - 1;
+
     /// The steps that are switched on.
     pub(crate) fn steps(&self) -> Vec<Step> {
         let is_on = |step: &Step| match step {
             Step::Compress => self.compress,
             Step::Select => self.top_k.is_some(),
-            Step::Truncate => self.truncate,
-            Step::Prune => self.prune,
+            // A size that is set and has no effect is worth a note, which `apply` gives.
+            Step::Truncate => self.truncate && (!self.forbids(*step) || self.sizes() != (None, None)),
+            Step::Prune => self.prune && !self.forbids(*step),
             Step::Sort => self.sort_tools,
             Step::Mark => self.cache_markers,
         };
         Step::ALL.into_iter().filter(is_on).collect()
     }
 
+    pub(super) fn forbids(&self, step: Step) -> bool {
+        self.compression.level == compress::Level::Lossless
+            && matches!(step, Step::Select | Step::Truncate | Step::Prune)
+    }
+
     /// How much of a tool's results is kept; `None` if they are exempt.
     pub(crate) fn limits(&self, tool: Option<&str>) -> Option<Limits> {
-        let own = self.of_tool(tool);
-        let limits = Limits { head: own.head.unwrap_or(self.head), tail: own.tail.unwrap_or(self.tail) };
-        (own.truncate != Some(false)).then_some(limits)
+        let own = tool.and_then(|name| self.tools.get(name)).copied().unwrap_or_default();
+        let (head, tail) = self.sizes();
+        let limits = match (own.head.or(head), own.tail.or(tail)) {
+            (None, None) => Limits::WIDE,
+            (head, tail) => {
+                Limits { head: head.unwrap_or(Limits::TIGHT.head), tail: tail.unwrap_or(Limits::TIGHT.tail) }
+            }
+        };
+        (!self.exempts(tool, |own| own.truncate)).then_some(limits)
     }
 
     pub(super) fn prunes(&self, tool: Option<&str>) -> bool {
-        self.of_tool(tool).prune != Some(false)
+        !self.exempts(tool, |own| own.prune)
     }
 
-    fn of_tool(&self, tool: Option<&str>) -> ToolOptions {
-        tool.and_then(|name| self.tools.get(name)).copied().unwrap_or_default()
+    fn sizes(&self) -> (Option<usize>, Option<usize>) {
+        [self.head, self.tail].map(|size| (size != Self::UNSET).then_some(size)).into()
+    }
+
+    /// A result whose call is not in the request may be from any tool.
+    fn exempts(&self, tool: Option<&str>, switch: fn(&ToolOptions) -> Option<bool>) -> bool {
+        let is_off = |own| switch(own) == Some(false);
+        tool.map_or_else(|| self.tools.values().any(is_off), |name| self.tools.get(name).is_some_and(is_off))
     }
 }

@@ -10,7 +10,7 @@ pub enum Step {
     Compress,
     /// Send only the tools that the user's messages call for.
     Select,
-    /// Cut the middle out of long tool results.
+    /// Cut long tool results down to whole lines or rows.
     Truncate,
     /// Reduce old tool results to one line.
     Prune,
@@ -33,8 +33,8 @@ pub enum Skipped {
     /// The provider would refuse the request.
     #[error("the model binds signed thinking to everything sent before it, or is not known not to")]
     BoundThinking,
-    /// Tools that were called earlier must stay, and cannot be seen.
-    #[error("the provider keeps the history, so the tools called so far are not in the request")]
+    /// Which tools the conversation needs cannot be seen from one request.
+    #[error("the provider keeps the history, so one request does not show which tools are needed")]
     ServerHistory,
     /// There is nothing to select by.
     #[error("the conversation does not open with a text from the user")]
@@ -42,6 +42,12 @@ pub enum Skipped {
     /// Bedrock refuses a marker on a model that has no cache.
     #[error("the request names no model that is known to take cache points")]
     MarkersOnUnknownModel,
+    /// Gateways differ in what they take.
+    #[error("no marker is known for Claude in the Responses format")]
+    MarkersInUnknownFormat,
+    /// The step drops something, and the level of compression is lossless.
+    #[error("the lossless level drops nothing")]
+    Lossless,
 }
 
 /// A trimmed request. Its token figures estimate what the provider bills.

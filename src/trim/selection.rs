@@ -1,17 +1,19 @@
 //! Sending only the tools that a conversation calls for.
 //!
-//! The set is the best K for each of the user's messages, with every tool that was called, forced or pinned. It is
-//! worked out from the request alone, and can only grow as the history does.
+//! The set is the best K for each of the user's messages, with every tool that was called, forced or pinned, and
+//! the one that takes the final answer. It is worked out from the request alone, and can only grow as the
+//! history does.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::Skipped;
 use super::tools::{self, is_optional};
+use super::{Skipped, output_tool};
 use crate::conversation::{Digest, Memo, Offer, Request, Role};
 use crate::select::{Builder, Options, Reason, Selector};
+use crate::tokens::ToolChoice;
 
 /// An index takes about this much for each tool.
 const BYTES_PER_TOOL: usize = 16 << 10;
@@ -37,7 +39,7 @@ impl Selectors {
         k: usize,
         options: &Options,
     ) -> Result<(), Skipped> {
-        if request.server_history().is_some() {
+        if request.is_kept_by_server() {
             return Err(Skipped::ServerHistory);
         }
         let opening = request.blocks.iter().take_while(|block| block.turn == 0);
@@ -51,13 +53,18 @@ impl Selectors {
         let seen = request.beginning(request.blocks.partition_point(|block| block.turn <= turns));
         let queries = seen.user_texts();
         let mut kept = pinned(&seen, options);
+        let must_call = matches!(request.tool_choice(), ToolChoice::Any);
+        let outputs = output_tool::recognised(&request.offers, must_call);
+        let guess = output_tool::likeliest(&request.offers).filter(|_| must_call && outputs.is_empty());
+        kept.extend(outputs);
         let mut candidates: Vec<_> = request.offers.iter().filter(|offer| is_optional(offer)).collect();
         // No selection holds more than this, so a list that has been through one is never thinned again.
-        let most = k.saturating_mul(queries.len());
+        let most = k.saturating_mul(queries.len()).saturating_add(usize::from(guess.is_some()));
         let is_counted = |offer: &&&Offer| !kept.contains(offer.name) && !is_required(offer.name, options);
         if candidates.iter().filter(is_counted).count() <= most {
             return Ok(());
         }
+        kept.extend(guess);
         // Ties go by order, which must not depend on the client's.
         candidates.sort_by_key(|offer| offer.name);
         let list: Digest = candidates.iter().map(|offer| offer.digest).collect();

@@ -52,9 +52,10 @@ fn push_differences(at: String, old: &Value, new: &Value, edits: &mut Vec<Edit>)
 }
 
 /// The key and the value of a new marker.
-fn marker(api: Api, marks: Marks) -> (&'static str, Value) {
+fn marker(request: &Request, marks: Marks) -> (&'static str, Value) {
     let [anthropic, openai, bedrock] = MARKER_KEYS;
-    let (key, mut marker) = match api {
+    let (key, mut marker) = match request.api {
+        Api::Chat if request.is_for_claude() => (anthropic, json!({"type": "ephemeral"})),
         Api::Chat | Api::Responses => return (openai, json!({"mode": "explicit"})),
         Api::Bedrock => (bedrock, json!({"type": "default"})),
         Api::Anthropic | Api::Gemini => (anthropic, json!({"type": "ephemeral"})),
@@ -66,12 +67,12 @@ fn marker(api: Api, marks: Marks) -> (&'static str, Value) {
 }
 
 fn mark_block(draft: &mut Draft, request: &Request, block: &Block) -> Result<(), EditError> {
-    let (key, marker) = marker(request.api, block.marks);
+    let (key, marker) = marker(request, block.marks);
     let content = request.content_pointer(block);
     if request.api == Api::Bedrock {
         return draft.insert(&format!("{content}/{}", block.index.unwrap_or_default() + 1), json!({key: marker}));
     }
-    // OpenAI takes a marker only on a text part, and so inside a result.
+    // OpenAI's formats take a marker only on a text part, and so inside a result.
     let inner = block.result().filter(|_| request.api != Api::Anthropic).and_then(|result| result.pieces.last());
     let target = match (inner, block.index) {
         (Some(piece), _) => request.block_pointer(block) + piece.pointer.trim_end_matches("/text"),
@@ -111,7 +112,7 @@ fn arrange_tools(draft: &mut Draft, before: &Request, after: &Request) -> Result
         if after.api != Api::Bedrock {
             draft.apply(&marker_edits(after, offer))?;
         } else if offer.marks.added {
-            let (key, marker) = marker(after.api, offer.marks);
+            let (key, marker) = marker(after, offer.marks);
             draft.insert(&format!("{list}/{length}"), json!({key: marker}))?;
             order.push(length);
             length += 1;
@@ -126,7 +127,7 @@ fn arrange_tools(draft: &mut Draft, before: &Request, after: &Request) -> Result
 fn marker_edits(request: &Request, offer: &Offer) -> Vec<Edit> {
     let at = |entry: usize, key: &str| format!("{}/{entry}/{key}", request.tools_pointer());
     if offer.marks.added {
-        let (key, marker) = marker(request.api, offer.marks);
+        let (key, marker) = marker(request, offer.marks);
         return vec![Edit::Set(at(offer.entry, key), marker)];
     }
     let source = offer.marker_entries.first().copied();

@@ -15,3 +15,4 @@ mod saved_forms;
 mod schemas;
 mod select;
 mod trim;
+mod trim_faults;

@@ -42,8 +42,7 @@ fn every_step_shows_in_a_long_session() {
         result(&after, 8),
         r#"[pruned: run_tests({"target":"tests/"}) returned 116 lines; failing: tests/test_invoice.py::test_total_matches_lines]"#
     );
-    let (whole, cut) = (result(&before, 13), result(&after, 13));
-    assert!(cut.starts_with(&format!("{}\n[... ", &whole[..600])) && cut.ends_with(&whole[whole.len() - 200..]));
+    assert_eq!(result(&after, 13), result(&before, 13));
     assert!(tool_names(&after).is_sorted() && after["tools"][0]["input_schema"].get("title").is_none());
     for marked in ["/tools/8", "/system/0", "/messages/16/content/0", "/messages/28/content/0"] {
         assert_eq!(after.pointer(marked).unwrap()["cache_control"], json!({"type": "ephemeral"}), "{marked}");
@@ -76,7 +75,7 @@ fn selection_keeps_the_best_the_forced_and_the_pinned() {
 
 #[test]
 fn a_model_that_binds_thinking_is_not_pruned_and_the_user_is_told() {
-    let output = run("", &["--top-k", "1"], SESSION.replace("claude-sonnet-4-6", "claude-opus-5-5"));
+    let output = run("", &["--top-k", "1", "--head", "600"], SESSION.replace("claude-sonnet-4-6", "claude-opus-5-5"));
     let after: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(result(&after, 2).contains("characters omitted") && tool_names(&after).len() == 9);
     for step in ["top-k", "prune"] {

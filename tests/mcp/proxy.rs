@@ -141,6 +141,25 @@ fn truncates_text_only_when_asked() {
 }
 
 #[test]
+fn truncates_as_trim_does_and_logs_what_the_whole_result_lost() {
+    let rows = |count| json!((0..count).map(|id| json!({"id": id})).collect::<Value>().to_string());
+    let result =
+        |text: &Value, more: &str| answer("1", &format!(r#"{{"content":[{{"type":"text","text":{text}}}]{more}}}"#));
+    let whole = exchange(&["--truncate"], "", CALL, result(&rows(1500), ""));
+    assert_eq!((success(&whole), &*whole.stderr), (&*result(&rows(1500), ""), &[][..]));
+
+    let output = exchange(&["--truncate"], "", CALL, result(&rows(3000), r#","structuredContent":{"n":3000}"#));
+    let sent: Value = serde_json::from_str(success(&output)).unwrap();
+    let text = sent["result"]["content"][0]["text"].as_str().unwrap();
+    assert_eq!(serde_json::from_str::<Vec<Value>>(text).unwrap().last(), Some(&json!({"id": 2999})));
+    let log = String::from_utf8_lossy(&output.stderr).replace(',', "");
+    assert!(
+        log.contains(&format!("from 34901 to {} characters; its structuredContent stays", text.len() + 10)),
+        "{log}"
+    );
+}
+
+#[test]
 fn a_client_of_either_generation_gets_every_page() {
     for habits in ["legacy", "modern"] {
         let args = ["pull", "--", env!("CARGO_BIN_EXE_schemacomp"), "proxy"];

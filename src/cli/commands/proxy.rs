@@ -18,7 +18,7 @@ use crate::trim;
 const EXAMPLES: &str = "\
 Examples:
   schemacomp proxy -- uvx mcp-server-git
-  schemacomp proxy --lossless --truncate -- python server.py";
+  schemacomp proxy --truncate -- python server.py";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = "schemacomp proxy [OPTIONS] -- <COMMAND>...")]
@@ -26,13 +26,13 @@ pub(crate) struct Args {
     /// The command that starts the server on stdio
     #[arg(trailing_var_arg = true, required = true)]
     command: Vec<OsString>,
-    /// Cut the middle out of long text results, as `trim` does
+    /// Cut text results of over 20,000 characters at whole lines or rows, as `trim` does
     #[arg(long)]
     truncate: bool,
-    /// Keep this much of the start of a result [default: 600]
+    /// Cut tightly, and keep this much of the start of a result [600 with --tail alone]
     #[arg(long, value_name = "CHARACTERS", requires = "truncate")]
     head: Option<usize>,
-    /// Keep this much of the end of a result [default: 200]
+    /// Cut tightly, and keep this much of the end of a result [200 with --head alone]
     #[arg(long, value_name = "CHARACTERS", requires = "truncate")]
     tail: Option<usize>,
     #[command(flatten)]
@@ -83,12 +83,13 @@ fn savings(event: &Event<'_>) -> String {
             if tokens.saved() < 0 { "added" } else { "saved" },
             percent(tokens.saved().abs() as f64, tokens.before as f64)
         ),
-        Event::Truncated { tool, characters_before, characters_after } => {
-            format!(
-                "{tool}: result cut from {} to {}",
-                thousands(characters_before),
-                counted(characters_after, "character")
-            )
+        Event::Truncated { tool, text_before, text_after, structured } => {
+            let (before, after) = (thousands(text_before + structured), counted(text_after + structured, "character"));
+            let caveat = match structured {
+                0 => "",
+                _ => "; its structuredContent stays whole, so a client that reads that saves nothing",
+            };
+            format!("{tool}: result cut from {before} to {after}{caveat}")
         }
     }
 }

@@ -46,13 +46,13 @@ pub(super) struct Cuts {
     /// Leave the tool definitions as they are
     #[arg(long)]
     no_compress: bool,
-    /// Leave long tool results whole
+    /// Leave tool results whole even past 20,000 characters
     #[arg(long)]
     no_truncate: bool,
-    /// Keep this much of the start of a tool result [default: 600]
+    /// Cut tightly, and keep this much of the start of a tool result [600 with --tail alone]
     #[arg(long, value_name = "CHARACTERS")]
     head: Option<usize>,
-    /// Keep this much of the end of a tool result [default: 200]
+    /// Cut tightly, and keep this much of the end of a tool result [200 with --head alone]
     #[arg(long, value_name = "CHARACTERS")]
     tail: Option<usize>,
     /// Do not reduce old tool results to one line

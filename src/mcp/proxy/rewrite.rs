@@ -14,8 +14,17 @@ use crate::trim;
 
 /// What the proxy did, for the log.
 pub(crate) enum Event<'a> {
-    Compressed { outcome: &'a Outcome, unreadable: usize },
-    Truncated { tool: &'a str, characters_before: usize, characters_after: usize },
+    Compressed {
+        outcome: &'a Outcome,
+        unreadable: usize,
+    },
+    /// The sizes are characters. The structured content stayed whole.
+    Truncated {
+        tool: &'a str,
+        text_before: usize,
+        text_after: usize,
+        structured: usize,
+    },
 }
 
 pub(crate) struct Rewriter {

@@ -1,4 +1,4 @@
-//! Cutting the middle out of a call's text. Structured content stays whole: clients hold it to the output schema.
+//! Cutting a call's long text. Structured content stays whole: clients hold it to the output schema.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,6 +12,8 @@ use crate::trim::Limits;
 struct CallResult<'a> {
     #[serde(borrow)]
     content: Vec<&'a RawValue>,
+    #[serde(borrow, rename = "structuredContent")]
+    structured: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -22,24 +24,29 @@ struct Block<'a> {
     text: &'a RawValue,
 }
 
-/// The new string for each text block that changes. The blocks share one head and one tail.
+/// The new string for each text block that changes. The blocks share the limits.
 pub(super) fn result<'a>(
     result: &'a RawValue,
     tool: &str,
     limits: Limits,
     log: &dyn Fn(Event<'_>),
 ) -> Option<Vec<(&'a RawValue, String)>> {
-    let content = message::object::<CallResult<'_>>(result.get())?.content;
+    let CallResult { content, structured } = message::object(result.get())?;
     let (literals, texts): (Vec<_>, Vec<_>) = content.into_iter().filter_map(text_of).unzip();
-    let cut = limits.truncate_parts(&texts.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let characters = |texts: &[String]| texts.iter().map(|text| text.chars().count()).sum();
-    log(Event::Truncated { tool, characters_before: characters(&texts), characters_after: characters(&cut) });
+    let cut = limits.truncate(&texts.iter().collect::<Vec<_>>())?;
+    let characters = |texts: &[Value]| texts.iter().filter_map(Value::as_str).map(|text| text.chars().count()).sum();
+    let (text_before, text_after): (usize, usize) = (characters(&texts), characters(&cut));
+    if text_after >= text_before {
+        return None;
+    }
+    let structured = structured.map_or(0, |json| json.get().chars().count());
+    log(Event::Truncated { tool, text_before, text_after, structured });
 
     let changed = literals.into_iter().zip(texts).zip(cut).filter(|((_, old), new)| old != new);
-    Some(changed.map(|((literal, _), new)| (literal, Value::from(new).to_string())).collect())
+    Some(changed.map(|((literal, _), new)| (literal, new.to_string())).collect())
 }
 
-fn text_of(block: &RawValue) -> Option<(&RawValue, String)> {
+fn text_of(block: &RawValue) -> Option<(&RawValue, Value)> {
     let block = message::object::<Block<'_>>(block.get()).filter(|block| block.kind == "text")?;
-    Some((block.text, serde_json::from_str(block.text.get()).ok()?))
+    Some((block.text, serde_json::from_str::<String>(block.text.get()).ok()?.into()))
 }
