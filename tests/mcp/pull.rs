@@ -16,6 +16,13 @@ fn prints_every_page_as_the_server_spelled_it() {
 }
 
 #[test]
+fn a_list_may_end_with_an_empty_cursor() {
+    for habits in ["one-page", "two-pages", "empty-twice", "one-page refuses-empty"] {
+        assert_eq!(success(&pull(&server_script(habits))), PULLED, "{habits}");
+    }
+}
+
+#[test]
 fn silence_after_the_probe_means_an_older_server() {
     let output = with_script(&["pull", "--timeout", "9"], &server_script("ignores-discover")).output().unwrap();
     assert_eq!(success(&output), PULLED);
@@ -34,6 +41,7 @@ fn a_faulty_list_is_an_error_that_names_the_fault() {
     for (habits, expected) in [
         ("loops", "the server gave the cursor \"again\" twice, so its list would never end"),
         ("refuses", "the server refused tools/list: no such method (code -32601)"),
+        ("fails-at-empty", "the server refused tools/list: no such method (code -32601)"),
         ("listless", "the server's answer to tools/list holds no list of tools"),
     ] {
         assert_eq!(failure(&pull(&server_script(habits))), format!("error: {expected}\n"));

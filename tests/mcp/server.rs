@@ -36,6 +36,17 @@ pub fn answer(habits: &str, message: &Value) -> Option<String> {
         ("tools/list", _) if has("hangs") => None,
         ("tools/list", _) if has("refuses") || has("modern") != is_modern_request => Some(refusal.to_string()),
         ("tools/list", _) if has("listless") => result(r#"{"tools":7}"#),
+        ("tools/list", Some("")) if has("refuses-empty") => {
+            Some(json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32602, "message": "bad cursor"}}).to_string())
+        }
+        ("tools/list", Some("")) if has("fails-at-empty") => Some(refusal.to_string()),
+        ("tools/list", _) if has("one-page") => result(&format!(r#"{{"tools":[{LEDGER},{BARE}],"nextCursor":""}}"#)),
+        ("tools/list", None | Some("")) if has("two-pages") => {
+            result(&format!(r#"{{"tools":[{LEDGER}],"nextCursor":"2"}}"#))
+        }
+        ("tools/list", Some(_)) if has("two-pages") || has("empty-twice") => {
+            result(&format!(r#"{{"tools":[{BARE}],"nextCursor":""}}"#))
+        }
         ("tools/list", None) => result(&format!(r#"{{"tools":[{LEDGER}],"nextCursor":""}}"#)),
         ("tools/list", Some(_)) if has("loops") => result(r#"{"tools":[],"nextCursor":"again"}"#),
         ("tools/list", Some("")) => result(&format!(r#"{{"tools":[{BARE}],"nextCursor":null}}"#)),

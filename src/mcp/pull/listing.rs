@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use rmcp::model::{
-    ClientCapabilities, ClientConfig, ClientRequest, CustomResult, ErrorData, Implementation, ListToolsRequest,
-    PaginatedRequestParams, ProtocolVersion, ServerResult,
+    ClientCapabilities, ClientConfig, ClientRequest, CustomResult, ErrorCode, ErrorData, Implementation,
+    ListToolsRequest, PaginatedRequestParams, ProtocolVersion, ServerResult,
 };
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService, ServiceError};
 use rmcp::transport::{DynamicTransportError, Transport};
@@ -52,25 +52,43 @@ pub(super) fn seal_page(text: &str) -> Option<String> {
 
 /// Every page, from a transport that seals them.
 pub(super) async fn list(server: &Peer<RoleClient>) -> Result<ToolList, Error> {
-    let (mut tools, mut cursors, mut bytes) = (Vec::new(), HashSet::new(), 0);
-    let mut cursor = None;
+    let (mut tools, mut cursors, mut bytes) = (Vec::<String>::new(), HashSet::new(), 0);
+    let mut cursor: Option<String> = None;
     loop {
-        let text = request_page(server, cursor).await?;
+        // The empty cursor is valid, but some servers end their list with it. They then refuse it, or start again.
+        let may_have_ended = cursor.as_deref() == Some("");
+        let text = match request_page(server, cursor).await {
+            Err(Error::Refused { code, .. }) if may_have_ended && code == ErrorCode::INVALID_PARAMS.0 => break,
+            text => text?,
+        };
         bytes += text.len();
         if bytes > MAX_BYTES {
             return Err(Error::TooLarge);
         }
         let page: Page<'_> = message::object(&text).ok_or(Error::NoList)?;
-        tools.extend(page.tools.iter().map(|tool| tool.get().to_owned()));
-        // An empty string is a cursor like any other.
-        let Some(next) = page.next_cursor.map(|next| next.get()) else { break };
+        let known: HashSet<String> =
+            if may_have_ended { tools.iter().map(|tool| identity(tool)).collect() } else { HashSet::new() };
+        let listed = tools.len();
+        let texts = page.tools.iter().map(|tool| tool.get());
+        tools.extend(texts.filter(|tool| known.is_empty() || !known.contains(&identity(tool))).map(str::to_owned));
+        let has_started_again = tools.len() == listed && !page.tools.is_empty();
+        let Some(next) = page.next_cursor.map(|next| next.get()).filter(|_| !has_started_again) else { break };
         if !cursors.insert(next.to_owned()) {
+            if next == r#""""# {
+                break;
+            }
             return Err(Error::RepeatedCursor(next.to_owned()));
         }
         let not_a_string = |_| Error::Other(format!("the server's cursor {next} is not a string"));
         cursor = Some(serde_json::from_str(next).map_err(not_a_string)?);
     }
     Ok(ToolList { json: pretty::indent(&format!(r#"{{"tools":[{}]}}"#, tools.join(",")))?, tools: tools.len() })
+}
+
+/// A tool's name, or the text of one that has none.
+fn identity(tool: &str) -> String {
+    let name = serde_json::from_str::<Value>(tool).ok().and_then(|mut tool| Some(tool.get_mut("name")?.take()));
+    name.map_or_else(|| tool.to_owned(), |name| name.to_string())
 }
 
 async fn request_page(server: &Peer<RoleClient>, cursor: Option<String>) -> Result<String, Error> {
