@@ -1,18 +1,20 @@
 //! A provider's prompt cache, as its documentation describes it.
 
-use crate::conversation::{Digest, Estimate, Marks, Memo, Request, Usage};
+use jiff::SignedDuration;
+
+use crate::conversation::{Api, Digest, Estimate, Marks, Memo, Request, Usage};
 use crate::tokens::Model;
 
-/// A marker finds what was written at most this many blocks before it.
-const LOOKBACK: usize = 20;
 const HOUR: f64 = 3600.0;
-const DAY: f64 = 24.0 * HOUR;
 
 /// A request as a cache sees it. Each list has one element for each offer and then each block.
 pub(super) struct Prompt {
     pub digests: Vec<Digest>,
     pub lengths: Vec<usize>,
     marks: Vec<Marks>,
+    /// Whether the item counts as one place with the next, in the search back from a marker.
+    joins_next: Vec<bool>,
+    lookback: usize,
     pub total: usize,
     pub needs_markers: bool,
     pub minimum: usize,
@@ -28,16 +30,17 @@ impl Prompt {
         if let Some(last) = marks.last_mut() {
             *last += request.automatic_marks();
         }
-        let is_kept_a_day = request.body["prompt_cache_retention"] == "24h";
         Self {
             digests: request.prefix_digests(),
             lengths: estimate.prefix_lengths(),
             marks,
+            joins_next: tool_runs(request),
+            lookback: if needs_markers { model.cache_lookback.unwrap_or(usize::MAX) } else { 1 },
             total: estimate.parts.total(),
             needs_markers,
             // With no markers and no known minimum, nothing says that the model caches at all.
             minimum: model.cache_minimum.unwrap_or(if needs_markers { 0 } else { usize::MAX }),
-            lifetime: if is_kept_a_day { Some(DAY) } else { model.cache_lifetime_seconds.map(|time| time as f64) },
+            lifetime: asked_lifetime(request).or(model.cache_lifetime_seconds.map(|time| time as f64)),
             bills_writes: needs_markers || model.cache_factors().write > 1.0,
         }
     }
@@ -57,9 +60,35 @@ impl Prompt {
         self.stored().filter_map(|item| self.lifetime_at(item)).reduce(f64::max)
     }
 
+    /// The items at which a checkpoint finds an earlier write, the nearest first.
+    fn within_reach(&self, checkpoint: usize) -> impl Iterator<Item = usize> {
+        let mut places = 0;
+        (0..=checkpoint).rev().take_while(move |&item| {
+            places += usize::from(item == checkpoint || !self.joins_next[item] || !self.needs_markers);
+            places <= self.lookback
+        })
+    }
+
     fn lifetime_at(&self, item: usize) -> Option<f64> {
         if self.marks[item].hour { Some(HOUR) } else { self.lifetime }
     }
+}
+
+/// The seconds that a request to OpenAI asks for, as in `12h`.
+fn asked_lifetime(request: &Request) -> Option<f64> {
+    let asked = [&request.body["prompt_cache_options"]["ttl"], &request.body["prompt_cache_retention"]];
+    let durations = asked.into_iter().filter_map(|text| text.as_str()?.parse::<SignedDuration>().ok());
+    durations.max().map(|duration| duration.as_secs_f64())
+}
+
+/// Anthropic's own API takes a run of calls as one place, and so a run of results. Bedrock promises no such thing.
+fn tool_runs(request: &Request) -> Vec<bool> {
+    let in_run = request.blocks.windows(2).map(|pair| {
+        let is_run =
+            pair.iter().all(|block| block.call().is_some()) || pair.iter().all(|block| block.result().is_some());
+        is_run && request.api != Api::Bedrock
+    });
+    request.offers.iter().map(|_| false).chain(in_run).chain([false]).collect()
 }
 
 /// The prefixes that are cached, with the time at which each expires.
@@ -74,8 +103,7 @@ impl Default for Cache {
 impl Cache {
     /// Sends a prompt, and returns the input usage. Without a time, nothing has expired.
     pub(super) fn send(&mut self, prompt: &Prompt, time: Option<f64>) -> Usage {
-        let lookback = if prompt.needs_markers { LOOKBACK } else { 1 };
-        let mut candidates = prompt.stored().rev().flat_map(|checkpoint| (0..=checkpoint).rev().take(lookback));
+        let mut candidates = prompt.stored().rev().flat_map(|checkpoint| prompt.within_reach(checkpoint));
         let is_live = |expiry: f64| time.is_none_or(|now| now <= expiry);
         let hit = candidates.find(|&item| self.0.get(prompt.digests[item]).is_some_and(is_live));
         for item in hit.into_iter().chain(prompt.stored()) {

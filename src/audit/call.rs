@@ -2,15 +2,8 @@
 
 use serde_json::Value;
 
-use crate::conversation::{Entry, Fault, Request, Role, Usage};
-
-/// A line of one of the logs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    /// The log's position among those audited.
-    pub log: usize,
-    pub line: usize,
-}
+use crate::conversation::{Entry, Fault, Pass, Place, Request, Role, Usage};
+use crate::tokens::Terms;
 
 /// One call to a model.
 pub(super) struct Call<'a> {
@@ -18,6 +11,9 @@ pub(super) struct Call<'a> {
     pub request: Option<Request<'a>>,
     pub model: Option<&'a str>,
     pub logged: Option<Usage>,
+    /// What `logged` is the sum of, if the response says.
+    pub passes: Vec<Pass<'a>>,
+    pub terms: Terms,
     /// The estimated size of the reply, where a later part of the history shows it.
     pub reply_tokens: usize,
     pub time: Option<f64>,
@@ -32,6 +28,8 @@ impl<'a> Call<'a> {
             place,
             model: entry.model,
             logged: entry.usage,
+            passes: entry.passes(),
+            terms: entry.terms(),
             reply_tokens: 0,
             time: entry.time()?,
             conversation_id: entry.conversation_id(),
@@ -44,7 +42,16 @@ impl<'a> Call<'a> {
     /// One of the calls that led to this one.
     pub(super) fn earlier(&self, request: Request<'a>, reply_tokens: usize) -> Self {
         let request = Some(request);
-        Self { request, reply_tokens, logged: None, time: None, response_id: None, expected_tools: None, ..*self }
+        Self {
+            request,
+            reply_tokens,
+            logged: None,
+            passes: Vec::new(),
+            time: None,
+            response_id: None,
+            expected_tools: None,
+            ..*self
+        }
     }
 
     /// Whether it is the record of a finished conversation, which was never sent as it stands.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Bill;
 use super::cache::{Cache, Prompt};
 use crate::conversation::{Digest, Request, Usage};
+use crate::tokens::Terms;
 use crate::trim::{Skipped, Step, Trimmer};
 
 /// A change of less than this share of the bill is within the error of the estimates.
@@ -118,6 +119,7 @@ impl Scenarios {
         trimmer: &mut Trimmer,
         request: &Request,
         time: Option<f64>,
+        terms: Terms,
         previous: Option<&Ends>,
     ) -> (Usage, Ends) {
         let counter = trimmer.counter(request);
@@ -127,7 +129,7 @@ impl Scenarios {
             scenario.skipped.extend(scenario.steps.iter().filter_map(|&step| trimmer.apply(step, &mut trimmed).err()));
             let prompt = Prompt::new(&trimmed, &trimmer.estimate(&trimmed), counter.model());
             let usage = scenario.cache.send(&prompt, time);
-            scenario.outcome.bill.add(usage, counter.model());
+            scenario.outcome.bill.add(usage, counter.model(), terms);
             if let Some(end) = previous.map(|ends| ends[index]) {
                 scenario.outcome.steps += 1;
                 let keeps_prefix = end.is_none_or(|end| prompt.digests.contains(&end));

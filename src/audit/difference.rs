@@ -82,13 +82,16 @@ impl Texts {
 
     /// A setting is to blame only if the first block that it affects would otherwise have come from the cache.
     fn in_settings(&mut self, old: &Sent, new: &Sent, request: &Request) -> Option<Difference> {
-        let first = request.blocks_before_settings();
-        if old.settings.len() != new.settings.len() || old.blocks.get(..=first)? != new.blocks.get(..=first)? {
+        if old.settings.len() != new.settings.len() {
             return None;
         }
         let mut settings = request.cached_settings().zip(old.settings.iter().zip(&new.settings));
-        let ((name, _), (old, new)) = settings.find(|(_, (old, new))| old != new)?;
-        let (_, quotes) = self.compare(*old, *new, Cause::ChangedSetting);
+        let ((name, _), (old_value, new_value)) = settings.find(|(_, (old, new))| old != new)?;
+        let first = request.blocks_before_setting(name);
+        if old.blocks.get(..=first)? != new.blocks.get(..=first)? {
+            return None;
+        }
+        let (_, quotes) = self.compare(*old_value, *new_value, Cause::ChangedSetting);
         Some(Difference {
             cause: Cause::ChangedSetting,
             item: request.offers.len() + first,

@@ -21,7 +21,6 @@ use std::collections::BTreeSet;
 pub(crate) use bill::Bill;
 use cache::Prompt;
 use call::Call;
-pub(crate) use call::Place;
 use cuts::Scenarios;
 pub(crate) use cuts::{Cut, Outcome, Saving, Savings};
 pub(crate) use health::{Measure, Metric, Target};
@@ -32,7 +31,8 @@ use replay::Replay;
 pub(crate) use spending::{Output, Shares, Spending};
 use threads::{Sent, Threads};
 
-use crate::conversation::{Api, Digest, Entry, Fault, Request, Unmarked, Usage};
+pub(crate) use crate::conversation::Place;
+use crate::conversation::{Answer, Api, Digest, Entry, Fault, Pass, Repeats, Request, Unmarked, Usage};
 use crate::tokens::Counter;
 use crate::trim::Trimmer;
 
@@ -82,6 +82,8 @@ pub(crate) struct Auditor {
     problems: Problems,
     spending: Spending,
     bill: Bill,
+    /// The position of each recent response among the calls, and what it added to the bill.
+    billed: Repeats<(usize, Bill)>,
     estimated_calls: usize,
     failed_calls: usize,
     model_notes: BTreeSet<String>,
@@ -98,6 +100,7 @@ impl Auditor {
             problems: Problems::default(),
             spending: Spending::default(),
             bill: Bill::default(),
+            billed: Repeats::default(),
             estimated_calls: 0,
             failed_calls: 0,
             model_notes: BTreeSet::new(),
@@ -112,8 +115,16 @@ impl Auditor {
             return Ok(());
         }
         let called_in_response = entry.called_in_response();
+        let answer = Answer::of(&entry);
         let call = Call::logged(place, entry)?;
         self.spending.add_called(call.request.iter().flat_map(Request::called).chain(called_in_response));
+        if let Some((answer, (number, earlier))) =
+            answer.and_then(|answer| Some((answer, self.billed.earlier(answer)?)))
+        {
+            let bill = self.revise(number, earlier, &call);
+            self.billed.note(answer, (number, bill));
+            return Ok(());
+        }
         if let Some(request) = call.request.as_ref().filter(|_| replay) {
             let estimate = self.trimmer.estimate(request);
             let mut replay = Replay::new(request, &estimate.items[request.offers.len()..]);
@@ -122,7 +133,10 @@ impl Auditor {
             }
         }
         if !(replay && call.is_transcript()) {
-            self.add_call(&call);
+            let billed = (self.bill.calls, self.add_call(&call));
+            if let Some(answer) = answer {
+                self.billed.note(answer, billed);
+            }
         }
         Ok(())
     }
@@ -143,7 +157,7 @@ impl Auditor {
         }
     }
 
-    fn add_call(&mut self, call: &Call) {
+    fn add_call(&mut self, call: &Call) -> Bill {
         let counter = self.trimmer.counter_for(call.model, call.request.as_ref().map(|request| request.api));
         let (usage, request) = match &call.request {
             Some(request) => {
@@ -152,7 +166,8 @@ impl Auditor {
             }
             None => (self.add_bare_response(call), None),
         };
-        self.bill.add(usage, counter.model());
+        let bill = self.price(call, usage);
+        self.bill.replace(&Bill::default(), &bill);
         self.estimated_calls += usize::from(call.logged.is_none());
         let unnamed = || "some calls name no model, so they have no price and a rough count; see --model".to_owned();
         let is_named = call.model.is_some() || self.trimmer.has_default_model();
@@ -160,6 +175,36 @@ impl Auditor {
         if let Some(calls) = &mut self.calls {
             calls.push(CallRecord { place: call.place, usage, is_logged: call.logged.is_some(), request });
         }
+        bill
+    }
+
+    /// Counts grow as a reply is written, so the largest of those logged for a response are its bill.
+    fn revise(&mut self, number: usize, earlier: Bill, call: &Call) -> Bill {
+        let Some(usage) = call.logged.filter(|usage| usage.tokens() > earlier.usage.tokens()) else { return earlier };
+        let bill = self.price(call, usage);
+        self.bill.replace(&earlier, &bill);
+        self.spending.shares.unlogged += usage.input as f64 - earlier.usage.input as f64;
+        if let Some(calls) = &mut self.calls {
+            calls[number].usage = usage;
+        }
+        bill
+    }
+
+    /// Each pass is priced by its own model and size.
+    fn price(&mut self, call: &Call, usage: Usage) -> Bill {
+        let (whole, api) = ([Pass { model: None, usage }], call.request.as_ref().map(|request| request.api));
+        let mut bill = Bill::default();
+        for pass in if call.passes.is_empty() { &whole[..] } else { &call.passes } {
+            let counter = self.trimmer.counter_for(pass.model.or(call.model), api);
+            let (model, tier) = (counter.model(), call.terms.tier);
+            bill.add(pass.usage, model, call.terms);
+            if model.prices(0).is_some() && model.tier_factor(tier).is_none() {
+                let (name, tier) = (&model.name, tier.name());
+                self.model_notes
+                    .insert(format!("{name} has no {tier} price; `{tier}-factor` under [models.{name:?}] sets it"));
+            }
+        }
+        bill.into_one_call()
     }
 
     fn add_request(&mut self, call: &Call, request: &Request, counter: &Counter) -> (Usage, RequestRecord) {
@@ -168,7 +213,7 @@ impl Auditor {
         let previous = self.threads.previous(call, request, &prompt);
         let previous = previous.as_deref();
         let earlier_ends = previous.filter(|_| request.server_history().is_none()).map(|previous| &previous.ends);
-        let (simulated, ends) = self.scenarios.send(&mut self.trimmer, request, call.time, earlier_ends);
+        let (simulated, ends) = self.scenarios.send(&mut self.trimmer, request, call.time, call.terms, earlier_ends);
         let usage = call.logged.unwrap_or(Usage { output: call.reply_tokens, ..simulated });
         self.spending.add(request, &estimate, usage.input, call.expected_tools.as_deref());
 
@@ -185,10 +230,12 @@ impl Auditor {
             settings: request.cached_settings().map(|(_, value)| Digest::of(Unmarked(value))).collect(),
             blocks: request.blocks.iter().map(|block| block.digest).collect(),
             system_len: request.system_len(),
+            is_partial: request.leaves_tools_to_server(),
             ends,
         };
         let latest = self.threads.latest.as_deref();
-        self.problems.observe(&Observed { request, prompt: &prompt, usage, sent: &sent, previous, latest });
+        let is_logged = call.logged.is_some();
+        self.problems.observe(&Observed { request, prompt: &prompt, usage, is_logged, sent: &sent, previous, latest });
         let record = RequestRecord { api: request.api, conversation: sent.conversation, estimated_input: prompt.total };
         self.threads.remember(sent, call, request, &prompt);
         (usage, record)

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::cache::Prompt;
-use super::call::Place;
 use super::difference::{Difference, Texts};
 use super::threads::Sent;
-use crate::conversation::{Digest, Memo, Request, Usage};
+use crate::conversation::{Digest, Memo, Place, Request, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
@@ -73,6 +72,7 @@ pub(super) struct Observed<'a> {
     pub request: &'a Request<'a>,
     pub prompt: &'a Prompt,
     pub usage: Usage,
+    pub is_logged: bool,
     pub sent: &'a Sent,
     /// The call that it continues.
     pub previous: Option<&'a Sent>,
@@ -84,12 +84,23 @@ impl Problems {
     pub(super) fn observe(&mut self, call: &Observed) {
         self.texts.remember(call.request);
         self.check_repetition(call);
-        self.check_length(call);
+        // Its prefix is then with the provider, and only logged usage tells what the cache did.
+        let is_continued = call.request.server_history().is_some();
+        if !is_continued {
+            self.check_length(call);
+        }
+        let may_have_read = is_continued && (call.usage.cache_read > 0 || !call.is_logged);
+        if let Some(write) = self.write_of(call.previous.or(call.latest)).filter(|_| may_have_read) {
+            write.is_read = true;
+        }
         if let Some(previous) = call.previous {
             self.check_gap(call, previous);
-            if let Ok(index) = self.writes.binary_search_by_key(&previous.number, |write| write.call) {
-                self.writes[index].is_excused = false;
-            }
+        }
+        if let Some(write) = self.write_of(call.previous) {
+            write.is_excused = false;
+        }
+        if is_continued && !call.is_logged {
+            return;
         }
         let written: Vec<_> = call.prompt.checkpoints().map(|item| call.prompt.digests[item]).collect();
         self.observe_usage(call.sent.number, call.sent.place, call.usage, &call.prompt.digests, &written);
@@ -131,8 +142,16 @@ impl Problems {
         problems
     }
 
+    fn write_of(&mut self, call: Option<&Sent>) -> Option<&mut Write> {
+        let index = self.writes.binary_search_by_key(&call?.number, |write| write.call).ok()?;
+        Some(&mut self.writes[index])
+    }
+
     fn check_repetition(&mut self, call: &Observed) {
         let Some(earlier) = call.previous.or(call.latest) else { return };
+        if earlier.is_partial || call.sent.is_partial {
+            return;
+        }
         let resends_history = call.previous.is_some() && call.request.server_history().is_none();
         // A replay folds old blocks, so a call can repeat another whose blocks do not line up with its own.
         if resends_history && earlier.ends[0].is_some_and(|end| call.prompt.digests.contains(&end)) {

@@ -62,7 +62,9 @@ impl Spending {
                 output.largest = output.largest.max(block.result().map_or(0, |_| tokens));
             }
         }
-        self.add_tools(request, expected);
+        if !request.leaves_tools_to_server() {
+            self.add_tools(request, expected);
+        }
     }
 
     pub(super) fn add_called<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
@@ -71,11 +73,14 @@ impl Spending {
 
     fn add_tools(&mut self, request: &Request, expected: Option<&[&str]>) {
         let functions = || request.all_offers().flat_map(|offer| offer.functions.iter());
-        let in_prompt = || functions().filter(|function| !function.is_deferred()).map(|function| function.name());
+        let loaded = || request.all_offers().filter(|offer| !offer.is_deferred());
+        let in_prompt = || {
+            let functions = loaded().flat_map(|offer| offer.functions.iter());
+            functions.filter(|function| !function.is_deferred()).map(|function| function.name())
+        };
         extend(&mut self.offered, in_prompt());
         self.requests += 1;
-        self.tools_sent +=
-            in_prompt().count() + request.all_offers().filter(|offer| offer.functions.is_empty()).count();
+        self.tools_sent += in_prompt().count() + loaded().filter(|offer| offer.functions.is_empty()).count();
         if let Some(expected) = expected {
             let is_sent = |name: &&str| {
                 request.all_offers().any(|offer| offer.name == *name) || functions().any(|tool| tool.name() == *name)

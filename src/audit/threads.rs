@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::cache::Prompt;
-use super::call::{Call, Place};
+use super::call::Call;
 use super::cuts::Ends;
-use crate::conversation::{Block, Digest, Memo, Request, Role};
+use crate::conversation::{Block, Digest, Memo, Place, Request, Role};
 
 /// What is kept of a call, to compare the next one with.
 pub(super) struct Sent {
@@ -22,6 +22,8 @@ pub(super) struct Sent {
     pub settings: Vec<Digest>,
     pub blocks: Vec<Digest>,
     pub system_len: usize,
+    /// Whether the provider held the tools and the system prompt, so that they are not known.
+    pub is_partial: bool,
     pub ends: Ends,
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::deferred::is_deferred_toolset;
 use crate::tool::Tool;
 
 /// The members under which Chat and Bedrock put a definition.
@@ -28,7 +29,9 @@ impl OtherEntry<'_> {
     }
 
     pub fn is_deferred(&self) -> bool {
-        self.value["defer_loading"] == true || self.definition()["defer_loading"] == true
+        self.value["defer_loading"] == true
+            || self.definition()["defer_loading"] == true
+            || is_deferred_toolset(self.value)
     }
 
     /// Whether the file holds what the model reads of it. The text of a built-in tool is the provider's.

@@ -2,6 +2,7 @@
 
 mod change;
 mod cost;
+mod deferred;
 mod entries;
 mod inventory;
 mod options;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use serde_json::Value;
 
-use crate::conversation::{Entry, Estimator, Fault, Usage, read_log};
+use crate::conversation::{Answer, Entry, Estimator, Fault, Repeats, Usage, read_log};
 use crate::tokens::{Counter, Models};
 
 #[derive(Clone, Debug)]
@@ -53,7 +53,7 @@ pub(crate) struct UsageLog {
     name: String,
     /// The input less the tools, of each call whose request was logged.
     rests: Vec<usize>,
-    /// The whole input of each call of which only the response was logged.
+    /// The whole input of each call whose tools are not in the log.
     inputs: Vec<usize>,
 }
 
@@ -70,8 +70,10 @@ impl UsageLog {
         let (mut estimator, mut counters) = (Estimator::default(), HashMap::new());
         // A gateway logs 0 for a call that it did not meter.
         let billed = |usage: Option<Usage>| usage.map(|usage| usage.input).filter(|&input| input > 0);
+        let mut repeats = Repeats::default();
         read_log(input, |line, entry| match entry {
-            Ok(Entry { request: Some(request), usage, .. }) => {
+            Ok(entry) if Answer::of(&entry).is_some_and(|answer| repeats.has_seen(answer)) => {}
+            Ok(Entry { request: Some(request), usage, .. }) if !request.leaves_tools_to_server() => {
                 let (name, provider) = (request.model.or(model), request.api.provider());
                 let counter = counters
                     .entry((name.map(str::to_owned), provider))

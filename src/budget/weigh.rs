@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::deferred::{is_deferred, loaded_by};
 use super::entries::{ancestors, other_entries};
 use super::inventory::prose_tokens;
 use super::rest::requests_in;
@@ -24,6 +25,14 @@ pub(crate) fn weigh(
     let origin = |pointer: &str| Origin::Request { file: file.to_owned(), line: line_of(pointer) };
     let (pointers, requests): (Vec<_>, Vec<_>) = requests_in(document.value(), counter, origin).into_iter().unzip();
     let numbers: FxHashMap<&str, usize> = pointers.iter().map(String::as_str).zip(0..).collect();
+    let request_of = |pointer: &str| ancestors(pointer).find_map(|above| numbers.get(above)).copied();
+    let root = document.value();
+    let loaded: Vec<_> =
+        pointers.iter().map(|request| root.pointer(request).map(loaded_by).unwrap_or_default()).collect();
+    let is_in_prompt = |tool: &Tool| {
+        !is_deferred(root, tool)
+            || request_of(tool.pointer()).is_some_and(|request| loaded[request].contains(tool.name()))
+    };
     let weight = |name: &str, pointer: &str, tokens| Weight {
         name: name.to_owned(),
         file: file.to_owned(),
@@ -31,11 +40,11 @@ pub(crate) fn weigh(
         tokens,
         prose: 0,
         after_fix: tokens,
-        request: ancestors(pointer).find_map(|above| numbers.get(above)).copied(),
+        request: request_of(pointer),
     };
 
-    let loaded = tools.par_iter().enumerate().filter(|(_, tool)| !tool.is_deferred());
-    let weights = loaded.map(|(index, tool)| {
+    let in_prompt = tools.par_iter().enumerate().filter(|(_, tool)| is_in_prompt(tool));
+    let weights = in_prompt.map(|(index, tool)| {
         let tokens = counter.tool(tool);
         let (prose, after_fix) = (prose_tokens(tool, tokens, counter), after_fix(index).unwrap_or(tokens));
         Weight { prose, after_fix, ..weight(tool.name(), tool.pointer(), tokens) }
@@ -43,9 +52,9 @@ pub(crate) fn weigh(
     let mut inventory = Inventory { tools: weights.collect(), requests, files: 1, ..Inventory::default() };
     inventory.deferred = tools.len() - inventory.tools.len();
     inventory.with_uncounted_examples =
-        tools.iter().filter(|tool| !tool.is_deferred() && counter.leaves_out_examples(tool)).count();
+        tools.iter().filter(|tool| is_in_prompt(tool) && counter.leaves_out_examples(tool)).count();
 
-    for entry in other_entries(document.value(), tools, &pointers) {
+    for entry in other_entries(root, tools, &pointers) {
         if entry.is_deferred() {
             inventory.deferred += 1;
         } else if entry.is_countable() {

@@ -1,13 +1,12 @@
 //! The entries of a log: a request with its response, or either alone.
 
-use std::io::{self, Read};
-
 use jiff::Timestamp;
 use jiff::fmt::rfc2822;
 use serde_json::Value;
 
-use super::api::{either, items, member, number};
-use super::{Api, Fault, Records, Request, Usage, messages, response};
+use super::api::{either, member, number};
+use super::{Api, Fault, Pass, Request, Usage, messages, response, terms, usage};
+use crate::tokens::Terms;
 
 /// One logged call.
 #[derive(Debug)]
@@ -19,53 +18,34 @@ pub(crate) struct Entry<'a> {
     /// Whether the response is an error without usage, so that nothing was billed.
     pub has_failed: bool,
     pub model: Option<&'a str>,
+    is_in_batch: bool,
     line: &'a Value,
     /// Null if none was logged.
     response: &'a Value,
 }
 
-/// Calls `visit` with each entry of a log and its line number. A JSON array of entries counts as a log too.
-pub(crate) fn read_log(input: impl Read, mut visit: impl FnMut(usize, Result<Entry<'_>, Fault>)) -> io::Result<()> {
-    // A request with no response, which the next line may bring.
-    let mut waiting: Option<(usize, Value)> = None;
-    let mut take = |next: Option<(usize, Result<Value, Fault>)>| {
-        match (waiting.take(), &next) {
-            (Some((number, line)), Some((_, Ok(answer)))) if answers(answer, &line) => {
-                return visit(number, Entry::joining(&line, answer));
-            }
-            (Some((number, line)), _) => visit(number, Entry::of(&line)),
-            (None, _) => {}
-        }
-        match next {
-            Some((number, Ok(line))) if is_unanswered(&line) => waiting = Some((number, line)),
-            Some((number, Ok(line))) => visit(number, Entry::of(&line)),
-            Some((number, Err(fault))) => visit(number, Err(fault)),
-            None => {}
-        }
-    };
-    let read = Records::new(input).try_for_each(|record| {
-        let record = record?;
-        match record.parse() {
-            Ok(Value::Array(lines)) if !response::is_stream(&lines) => {
-                lines.into_iter().for_each(|line| take(Some((record.line, Ok(line)))));
-            }
-            line => take(Some((record.line, line))),
-        }
-        Ok(())
-    });
-    take(None);
-    read
-}
-
-/// The request on a line, with the member that holds it. Batch files call that `body`.
-fn request_on(line: &Value) -> Option<(Option<&'static str>, &Value)> {
-    let wrapped = member(line, &["request", "body"]).filter(|(_, body)| Api::of(body).is_some());
+/// The request on a line, with the member that holds it. Each provider's batch files have their own name for that.
+pub(super) fn request_on(line: &Value) -> Option<(Option<&'static str>, &Value)> {
+    let wrapped =
+        member(line, &["request", "body", "params", "modelInput"]).filter(|(_, body)| Api::of(body).is_some());
     wrapped.map(|(key, body)| (Some(key), body)).or_else(|| Api::of(line).map(|_| (None, line)))
 }
 
-/// Batch files wrap the response in a `body` too.
+/// Batch files, transcripts and Bedrock's SDK each put a wrapper around the response.
 fn response_on(line: &Value) -> &Value {
-    line.get("response").map_or(line, |response| response.get("body").unwrap_or(response))
+    if let Some(response) = line.get("response") {
+        return response.get("body").or(response.get("stream")).unwrap_or(response);
+    }
+    let wrapped = [&line["result"]["message"], &line["modelOutput"], &line["message"]];
+    wrapped.into_iter().find(|response| Usage::of(response).is_some()).unwrap_or(line)
+}
+
+/// What ties a request in a batch file to its result. Gemini's `key` is too common a name to count on other lines.
+pub(super) fn batch_id(line: &Value) -> Option<&Value> {
+    let is_gemini = line["request"]["contents"].is_array() || line["response"]["candidates"].is_array();
+    let has_two_members = line.as_object().is_some_and(|members| members.len() == 2);
+    let key = line.get("key").filter(|_| is_gemini && has_two_members);
+    member(line, &["custom_id", "recordId"]).map(|(_, id)| id).or(key)
 }
 
 fn usage_on(line: &Value) -> Option<Usage> {
@@ -73,21 +53,24 @@ fn usage_on(line: &Value) -> Option<Usage> {
 }
 
 fn has_error(line: &Value) -> bool {
-    [line, &line["response"], response_on(line)].into_iter().any(response::is_error)
+    [line, &line["response"], &line["result"], response_on(line)].into_iter().any(response::is_error)
 }
 
 fn conversation_on(line: &Value) -> Option<&Value> {
     member(line, &["conversation_id", "conversationId", "conversation", "session_id", "thread_id"]).map(|(_, id)| id)
 }
 
-fn is_unanswered(line: &Value) -> bool {
+pub(super) fn is_unanswered(line: &Value) -> bool {
     request_on(line).is_some() && line["response"].is_null() && usage_on(line).is_none() && !has_error(line)
 }
 
 /// Whether `answer` is a bare response that can belong to the request on `line`.
-fn answers(answer: &Value, line: &Value) -> bool {
-    let is_same_conversation = conversation_on(answer).zip(conversation_on(line)).is_none_or(|(a, b)| a == b);
-    request_on(answer).is_none() && is_same_conversation && (usage_on(answer).is_some() || has_error(answer))
+pub(super) fn answers(answer: &Value, line: &Value) -> bool {
+    let agree_on = |id: fn(&Value) -> Option<&Value>| id(answer).zip(id(line)).is_none_or(|(a, b)| a == b);
+    request_on(answer).is_none()
+        && agree_on(conversation_on)
+        && agree_on(batch_id)
+        && (usage_on(answer).is_some() || has_error(answer))
 }
 
 impl<'a> Entry<'a> {
@@ -96,7 +79,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The request on `line` with the response on `answer`.
-    fn joining(line: &'a Value, answer: &'a Value) -> Result<Self, Fault> {
+    pub(super) fn joining(line: &'a Value, answer: &'a Value) -> Result<Self, Fault> {
         let (request_key, body) = request_on(line).unzip();
         let (request, response, usage) = (body.and_then(Request::of), response_on(answer), usage_on(answer));
         let has_failed = usage.is_none() && has_error(answer);
@@ -105,7 +88,8 @@ impl<'a> Entry<'a> {
         }
         let model = request.as_ref().and_then(|request| request.model).or_else(|| model_named_beside(line, response));
         let request = request.map(|request| Request { model, ..request });
-        Ok(Self { request, request_key: request_key.flatten(), usage, has_failed, model, line, response })
+        let is_in_batch = batch_id(line).or(batch_id(answer)).is_some();
+        Ok(Self { request, request_key: request_key.flatten(), usage, has_failed, model, is_in_batch, line, response })
     }
 
     pub(crate) fn conversation_id(&self) -> Option<&'a Value> {
@@ -113,7 +97,19 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn response_id(&self) -> Option<&'a Value> {
-        self.response.get("id")
+        let mut ids =
+            response::holders(self.response).map(|holder| either(holder, &["responseId", "response_id", "id"]));
+        ids.find(|id| id.as_str().is_some_and(|id| !id.is_empty()))
+    }
+
+    /// The passes that make up the usage, if the response lists any.
+    pub(crate) fn passes(&self) -> Vec<Pass<'a>> {
+        usage::passes(self.response)
+    }
+
+    pub(crate) fn terms(&self) -> Terms {
+        let body = self.request.as_ref().map_or(self.line, |request| request.body);
+        terms::of_call(body, self.response, self.is_in_batch)
     }
 
     /// Seconds since 1970, if the line or the response gives a time.
@@ -155,8 +151,7 @@ fn seconds(time: &Value) -> Option<f64> {
 
 /// Gemini and Bedrock name the model in the URL, so it may be on the line or in the response only.
 fn model_named_beside<'a>(line: &'a Value, response: &'a Value) -> Option<&'a str> {
-    let events = items(response).iter().flat_map(|event| [event, &event["message"], &event["response"]]);
-    let mut holders = [line, response].into_iter().chain(events);
+    let mut holders = std::iter::once(line).chain(response::holders(response));
     holders.find_map(|holder| either(holder, &["model", "modelId", "modelVersion", "model_version"]).as_str())
 }
 
@@ -183,50 +178,6 @@ mod tests {
             "candidates": [{"content": {"role": "model", "parts": [{"functionCall": {"name": "search"}}]}}]}});
         let entry = Entry::of(&line).unwrap();
         assert_eq!((entry.model, entry.called_in_response()), (Some("gemini-2.5-flash"), vec!["search"]));
-    }
-
-    /// The line, whether there is a request, the logged output and whether the call failed, for each entry.
-    fn read(lines: &[&Value]) -> Vec<(usize, bool, Option<usize>, bool)> {
-        let log: String = lines.iter().map(|line| format!("{line}\n")).collect();
-        let mut entries = Vec::new();
-        read_log(log.as_bytes(), |line, entry| {
-            let entry = entry.unwrap();
-            entries.push((line, entry.request.is_some(), entry.usage.map(|usage| usage.output), entry.has_failed));
-        })
-        .unwrap();
-        entries
-    }
-
-    #[test]
-    fn a_bare_response_belongs_to_the_request_just_before_it() {
-        let (request, error) = (json!({"input": "Hi"}), json!({"error": {"type": "rate_limit_error"}}));
-        let response = json!({"usage": {"prompt_tokens": 9, "completion_tokens": 5}});
-        assert_eq!(
-            read(&[&request, &request, &response, &response, &request, &error, &request]),
-            [
-                (1, true, None, false),
-                (2, true, Some(5), false),
-                (4, false, Some(5), false),
-                (5, true, None, true),
-                (7, true, None, false)
-            ]
-        );
-    }
-
-    #[test]
-    fn an_array_is_one_stream_or_several_responses() {
-        let gemini =
-            |input, output| json!({"usageMetadata": {"promptTokenCount": input, "candidatesTokenCount": output}});
-        let usage = |output| json!({"input_tokens": 9, "output_tokens": output});
-        let start = json!({"type": "message_start", "message": {"usage": usage(1)}});
-        for (array, outputs) in [
-            (json!([gemini(9, 1), gemini(9, 2)]), vec![2]),
-            (json!([gemini(9, 1), gemini(20, 2)]), vec![1, 2]),
-            (json!([start, {"type": "ping"}, {"type": "message_delta", "usage": usage(2)}]), vec![2]),
-            (json!([{"usage": usage(1)}, {"usage": usage(2)}]), vec![1, 2]),
-        ] {
-            assert_eq!(read(&[&array]).iter().filter_map(|entry| entry.2).collect::<Vec<_>>(), outputs, "{array}");
-        }
     }
 
     #[test]

@@ -9,11 +9,14 @@ mod digest;
 mod estimate;
 mod fold;
 mod log;
+mod log_reader;
 mod messages;
 mod offer;
 mod records;
+mod repeats;
 mod request;
 mod response;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -23,11 +26,13 @@ pub(crate) use block::{Block, Call, Content, Marks, Piece, Role, ToolResult};
 pub(crate) use digest::{Digest, Memo, Unmarked};
 pub(crate) use estimate::{Estimate, Estimator, Parts};
 pub(crate) use fold::{Fold, Sum};
-pub(crate) use log::{Entry, read_log};
+pub(crate) use log::Entry;
+pub(crate) use log_reader::{LogReader, Place, read_log};
 pub(crate) use offer::Offer;
 pub(crate) use records::{Fault, Record, Records};
+pub(crate) use repeats::{Answer, Repeats};
 pub(crate) use request::Request;
-pub(crate) use usage::Usage;
+pub(crate) use usage::{Pass, Usage};
 
 /// What Anthropic, OpenAI and Bedrock call a cache marker.
 pub(crate) const MARKER_KEYS: [&str; 3] = ["cache_control", "prompt_cache_breakpoint", "cachePoint"];

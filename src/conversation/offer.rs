@@ -35,7 +35,8 @@ pub(crate) struct Offer<'a> {
 impl Offer<'_> {
     /// Whether it stays out of the prompt until the model searches for it.
     pub(crate) fn is_deferred(&self) -> bool {
-        self.value["defer_loading"] == true || self.value["function"]["defer_loading"] == true
+        let holders = [self.value, &self.value["function"], &self.value["default_config"]];
+        holders.iter().any(|holder| holder["defer_loading"] == true)
     }
 
     /// Whether it is one function, which the model calls by the offer's name.

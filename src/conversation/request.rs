@@ -115,6 +115,11 @@ impl<'a> Request<'a> {
         }
     }
 
+    /// Whether the provider also keeps the tools and the system prompt, as Anthropic does for a thread.
+    pub(crate) fn leaves_tools_to_server(&self) -> bool {
+        self.body["thread"]["type"] == "continue"
+    }
+
     /// Whether the provider keeps the conversation, or will from this call on.
     pub(crate) fn is_kept_by_server(&self) -> bool {
         self.server_history().is_some() || self.body["thread"].is_object()
@@ -164,20 +169,21 @@ impl<'a> Request<'a> {
         let names: &[&'static str] = match self.api {
             Api::Chat => &["response_format"],
             Api::Responses => &["text.format"],
-            Api::Anthropic => &["tool_choice", "thinking", "output_config.effort"],
+            Api::Anthropic => &["speed", "tool_choice", "thinking", "output_config.effort"],
             Api::Gemini | Api::Bedrock => &[],
         };
         let body = self.body;
         names.iter().map(move |&name| {
             let value = name.split('.').fold(body, |value, key| &value[key]);
-            let is_default = matches!(value["type"].as_str(), Some("text" | "auto" | "disabled"));
+            let is_default =
+                matches!(value["type"].as_str(), Some("text" | "auto" | "disabled")) || value == "standard";
             (name, if is_default { &Value::Null } else { value })
         })
     }
 
     /// How many blocks stay cached when one of those settings changes.
-    pub(crate) fn blocks_before_settings(&self) -> usize {
-        if self.api == Api::Anthropic { self.system_len() } else { 0 }
+    pub(crate) fn blocks_before_setting(&self, name: &str) -> usize {
+        if self.api == Api::Anthropic && name != "speed" { self.system_len() } else { 0 }
     }
 
     /// The digest of the prompt up to and including each offer and then each block.
@@ -196,10 +202,12 @@ impl<'a> Request<'a> {
 
     /// The digest of the blocks up to and including each, whatever the tools before them.
     pub(crate) fn history_digests(&self) -> Vec<Digest> {
-        let settings: Digest = self.cached_settings().map(|(_, value)| Digest::of(Unmarked(value))).collect();
-        let first_affected = self.blocks_before_settings();
+        let settings = self.cached_settings();
+        let settings: Vec<_> =
+            settings.map(|(name, value)| (self.blocks_before_setting(name), Digest::of(Unmarked(value)))).collect();
         let histories = self.blocks.iter().enumerate().scan(Digest::default(), |history, (index, block)| {
-            let own = if index == first_affected { settings.then(block.digest) } else { block.digest };
+            let taking_effect = settings.iter().filter(|(first_affected, _)| *first_affected == index);
+            let own = taking_effect.fold(block.digest, |digest, (_, setting)| digest.then(*setting));
             *history = block.folded().map_or_else(|| history.then(own), |sum| sum.history);
             Some(*history)
         });

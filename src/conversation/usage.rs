@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::api::{either, items, number};
+use super::response::holders;
 
 /// Token counts of one call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,16 +18,30 @@ pub(crate) struct Usage {
     pub output: usize,
 }
 
+/// One of several runs of a model that answered one call, such as a compaction or an advisor's reply.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pass<'a> {
+    /// `None` for the model of the call.
+    pub model: Option<&'a str>,
+    pub usage: Usage,
+}
+
 const USAGE_KEYS: [&str; 3] = ["usage", "usageMetadata", "usage_metadata"];
 
 impl Usage {
     /// Reads a response, or the array of a streamed response's events.
     pub(crate) fn of(response: &Value) -> Option<Self> {
-        let Value::Array(events) = response else {
-            return Self::of_fields(usage_object(response)?);
-        };
+        let passes = passes(response);
+        if !passes.is_empty() {
+            let mut sum = Self::default();
+            passes.iter().for_each(|pass| sum += pass.usage);
+            return Some(sum);
+        }
+        if !response.is_array() {
+            return Self::of_fields(usage_objects(response).next()?);
+        }
         // Later events carry running totals, and null for what they do not restate.
-        let fields = events.iter().filter_map(usage_object).filter_map(Value::as_object).flatten();
+        let fields = usage_objects(response).filter_map(Value::as_object).flatten();
         let stated = fields.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone()));
         Self::of_fields(&stated.collect())
     }
@@ -46,7 +61,8 @@ impl Usage {
 
     fn gemini(usage: &Value) -> Self {
         Self {
-            input: count(usage, &["promptTokenCount", "prompt_token_count"]),
+            input: count(usage, &["promptTokenCount", "prompt_token_count"])
+                + count(usage, &["toolUsePromptTokenCount", "tool_use_prompt_token_count"]),
             cache_read: count(usage, &["cachedContentTokenCount", "cached_content_token_count"]),
             output: count(usage, &["candidatesTokenCount", "candidates_token_count"])
                 + count(usage, &["thoughtsTokenCount", "thoughts_token_count"]),
@@ -80,6 +96,11 @@ impl Usage {
         }
     }
 
+    /// Input and output together.
+    pub(crate) fn tokens(&self) -> usize {
+        self.input + self.output
+    }
+
     /// The input that was neither read from the cache nor written to it.
     pub(crate) fn uncached(&self) -> usize {
         self.input.saturating_sub(self.cache_read + self.cache_write)
@@ -96,10 +117,25 @@ impl std::ops::AddAssign for Usage {
     }
 }
 
-/// Stream events wrap the response in `message` (Anthropic), `response` (OpenAI) or `metadata` (Bedrock).
-fn usage_object(event: &Value) -> Option<&Value> {
-    let holders = [event, &event["message"], &event["response"], &event["metadata"]];
-    holders.into_iter().map(|holder| either(holder, &USAGE_KEYS)).find(|usage| usage.is_object())
+impl std::ops::SubAssign for Usage {
+    fn sub_assign(&mut self, other: Self) {
+        self.input -= other.input;
+        self.cache_read -= other.cache_read;
+        self.cache_write -= other.cache_write;
+        self.cache_write_hour -= other.cache_write_hour;
+        self.output -= other.output;
+    }
+}
+
+/// Where Anthropic lists passes it bills them all, and the counts beside the list leave some out.
+pub(super) fn passes(response: &Value) -> Vec<Pass<'_>> {
+    let listed = usage_objects(response).map(|usage| items(&usage["iterations"])).filter(|list| !list.is_empty());
+    let passes = listed.last().unwrap_or_default().iter();
+    passes.filter_map(|pass| Some(Pass { model: pass["model"].as_str(), usage: Usage::of_fields(pass)? })).collect()
+}
+
+pub(super) fn usage_objects(response: &Value) -> impl Iterator<Item = &Value> {
+    holders(response).map(|holder| either(holder, &USAGE_KEYS)).filter(|usage| usage.is_object())
 }
 
 /// Data frames write counts as `12.0`, and some loggers as strings. The ceiling keeps sums from overflowing.

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::tool::Tool;
 pub(crate) use counter::{Call, Counter, ToolChoice};
-pub(crate) use models::{Model, Models, Overrides};
+pub(crate) use models::{Model, Models, Overrides, Terms, Tier};
 pub use o200k::count;
 
 /// The parts of a tool that reach the model.

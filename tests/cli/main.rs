@@ -2,6 +2,7 @@
 
 mod accepted_lengths;
 mod audit;
+mod billing;
 mod budget;
 mod cases;
 mod config;

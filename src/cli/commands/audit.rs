@@ -1,16 +1,16 @@
 //! `schemacomp audit`.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::trim::{Cuts, Format};
-use crate::audit::{Auditor, Options, Place};
+use crate::audit::{Auditor, Options};
 use crate::cli::args::Global;
 use crate::cli::config::Config;
 use crate::cli::patterns::shown;
 use crate::cli::status::{Failure, Status};
 use crate::cli::{source, terminal};
-use crate::conversation::read_log;
+use crate::conversation::LogReader;
 use crate::report::audit::{self as report, BadLine, Report};
 use crate::report::style::counted;
 
@@ -76,23 +76,25 @@ struct Faults {
 
 fn read_logs(args: &Args, names: &[String], auditor: &mut Auditor, names_every_line: bool) -> Faults {
     let mut faults = Faults::default();
-    for (log, (path, name)) in args.logs.iter().zip(names).enumerate() {
-        let read = source::open(path).and_then(|input| {
-            read_log(input, |line, entry| {
-                let place = Place { log, line };
-                let Err(fault) = entry.and_then(|entry| auditor.add(place, entry, args.replay)) else { return };
-                faults.bad_lines += 1;
-                if names_every_line || faults.bad_lines <= MOST_BAD_LINES_NAMED {
-                    terminal::error(format!("{name}:{line}: {fault}"));
-                    faults.named.push(BadLine { place, message: fault.to_string() });
-                }
-            })
-        });
-        if let Err(error) = read {
-            terminal::error(format!("{name}: {error}"));
-            faults.has_unread_log = true;
+    let mut reader = LogReader::new(|place, entry| {
+        let Err(fault) = entry.and_then(|entry| auditor.add(place, entry, args.replay)) else { return };
+        faults.bad_lines += 1;
+        if names_every_line || faults.bad_lines <= MOST_BAD_LINES_NAMED {
+            terminal::error(format!("{}:{}: {fault}", names[place.log], place.line));
+            faults.named.push(BadLine { place, message: fault.to_string() });
         }
+    });
+    for (log, (path, name)) in args.logs.iter().zip(names).enumerate() {
+        let error = match source::open(path).and_then(|input| reader.read(log, input)) {
+            // The command that should have written it may have failed.
+            Ok(0) if path == Path::new("-") => "stdin is empty".to_owned(),
+            Ok(_) => continue,
+            Err(error) => format!("{name}: {error}"),
+        };
+        terminal::error(error);
+        faults.has_unread_log = true;
     }
+    reader.finish();
     if let unnamed @ 1.. = faults.bad_lines - faults.named.len() {
         terminal::error(format!("{}; -v names them all", counted(unnamed, "more bad line")));
     }

@@ -141,6 +141,12 @@ impl<'a> Set<'a> {
             ..files.clone()
         };
         let mut survey = args.inventory.survey(&files, options.model.as_deref(), config)?;
+        let has_limit = options.max_share.is_some() || options.max_tokens.is_some();
+        if has_limit && survey.inventory.files == 0 && survey.status == Status::Clean {
+            return Err(Failure::new(
+                "no tools found, so the limit holds nothing; --allow-empty passes only without a limit",
+            ));
+        }
         let prompt = read_prompt(&options, &survey.inventory.counter)?;
         let log = options.usage.as_deref().map(|log| read_usage(log, config, &mut survey)).transpose()?;
         Ok(Self { name, options, survey, prompt, log })
@@ -170,7 +176,10 @@ fn read_prompt(options: &Options, counter: &Counter) -> Result<Option<Rest>, Fai
         return Ok(options.prompt_tokens.map(|tokens| Rest { tokens, overhead, origin: Origin::Stated }));
     }
     // A checkout with other line ends must get the same verdict.
-    let count = |path: &PathBuf| read_text(path).map(|(text, _)| counter.text(&text.replace("\r\n", "\n")));
+    let count = |path: &PathBuf| match read_text(path)?.0 {
+        text if path == Path::new("-") && text.trim().is_empty() => Err(Failure::new("stdin is empty")),
+        text => Ok(counter.text(&text.replace("\r\n", "\n"))),
+    };
     let tokens = options.prompt.iter().map(count).sum::<Result<_, _>>()?;
     let files = options.prompt.iter().map(|path| shown(path)).collect();
     Ok(Some(Rest { tokens, overhead, origin: Origin::Prompt { files } }))

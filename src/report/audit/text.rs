@@ -129,6 +129,10 @@ fn health(audit: &Audit, metric: &Metric, most_named: usize) -> Lines {
     let (label, target) = (words::measure(metric.measure).1, words::target(metric.target));
     let remark = match metric.measure {
         Measure::SelectionAccuracy if metric.value.is_none() => "; needs `expected_tools` on the lines",
+        Measure::SchemaShare if metric.is_met() == Some(false) => {
+            "; of all calls together, so it also rises when the rest shrinks"
+        }
+        Measure::SchemaShare => "; of all calls together",
         Measure::CacheHitRate if audit.estimated_calls > 0 => "; an estimate where no usage is logged",
         _ => "",
     };

@@ -38,8 +38,12 @@ impl SetReport<'_> {
             return format!("{word}{set}: no tools");
         }
         let ceiling = verdict.max_tokens.map(|most| format!(" (limit: {})", thousands(most))).unwrap_or_default();
+        let call = match verdict.rest {
+            Some(Rest { origin: Origin::Usage { .. }, .. }) => "the median call",
+            _ => "a call",
+        };
         let of_input = match (self.share(), verdict.max_share) {
-            (Some(share), Some(limit)) => format!(", {share} of a call's input (limit: under {limit})"),
+            (Some(share), Some(limit)) => format!(", {share} of {call}'s input (limit: under {limit})"),
             _ => String::new(),
         };
         let tools = match verdict.sent {
@@ -74,7 +78,27 @@ impl SetReport<'_> {
         if matches!(rest, Some(Rest { origin: Origin::Usage { .. }, .. })) && self.inventory.counter.is_exact() {
             notes.push("the log is counted as its provider bills; --model counts the tools that way too".to_owned());
         }
+        if let Some(Rest { origin: Origin::Usage { .. } | Origin::Request { .. }, .. }) = rest {
+            notes.extend(self.how_the_share_moves());
+        }
         notes
+    }
+
+    /// For a share of real calls, which `audit` also gives and `trim` changes.
+    fn how_the_share_moves(&self) -> Vec<String> {
+        let Verdict { tool_tokens, rest: Some(rest), max_share: Some(limit), .. } = &self.verdict else {
+            return Vec::new();
+        };
+        let is_one_of_many = matches!(rest.origin, Origin::Usage { .. }) || self.inventory.requests.len() > 1;
+        let differs = "this share is of one call; schemacomp audit gives that of all calls together";
+        let shrank = format!(
+            "the tools need {} other tokens beside them, and the call has {}. If the rest shrank, as it does after \
+             schemacomp trim, the share rose with no tool growing; --max-tokens limits the tools alone",
+            thousands(limit.least_rest(*tool_tokens)),
+            thousands(rest.total())
+        );
+        let is_over = *tool_tokens > limit.most_tools(rest.total());
+        is_one_of_many.then(|| differs.to_owned()).into_iter().chain(is_over.then_some(shrank)).collect()
     }
 
     pub(super) fn excess(&self) -> String {

@@ -13,7 +13,7 @@ use toml::Table;
 
 use super::counter::{Basis, Counter};
 use crate::tool::Provider;
-pub(crate) use model::{Model, Rendering};
+pub(crate) use model::{Model, Rendering, Terms, Tier};
 use name::{Fit, Name};
 
 /// Parsed on first use, so that a run without a model pays nothing.
@@ -124,7 +124,7 @@ impl Models {
     fn look_up(&self, written: &str, family: Option<&str>) -> Counter {
         let name = Name::new(written);
         let overrides = self.overrides_of(&name);
-        let base = like(&overrides).map_or(name, Name::new);
+        let base = like(&overrides).map_or_else(|| name.clone(), Name::new);
         let closest = Entry::closest(&base).or_else(|| Entry::closest(&Name::new(family?)));
         let is_known = closest.is_some_and(|(fit, entry)| fit.is_exact && !entry.is_family);
         let is_described = overrides.contains_key("like") || overrides.contains_key("rendering");
@@ -142,7 +142,15 @@ impl Models {
         facts.extend(overrides);
         let mut model: Model = facts.try_into().expect("every key was checked when its table was read");
         model.name = written.to_owned();
+        model.is_regional = base.has_profile(&model.regional_profiles) && !self.prices_profile(&name, &model);
         Counter::new(model, basis)
+    }
+
+    /// Whether the user gave a price for this very profile, which then holds the regional premium.
+    fn prices_profile(&self, name: &Name, model: &Model) -> bool {
+        let mut priced = self.overrides.iter().filter(|(_, facts)| facts.contains_key("input-price"));
+        priced
+            .any(|(key, _)| key.has_profile(&model.regional_profiles) && name.fit(key).is_some_and(|fit| fit.is_exact))
     }
 
     /// The overrides for a model and then those for its snapshot, merged.

@@ -13,6 +13,40 @@ pub(crate) enum Rendering {
     Gemini,
 }
 
+/// A way to have a call served that has prices of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tier {
+    #[default]
+    Standard,
+    Batch,
+    Flex,
+    Priority,
+    /// Anthropic's fast mode. OpenAI's is another name for `Priority`.
+    Fast,
+    Ultrafast,
+}
+
+impl Tier {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::Batch => "batch",
+            Self::Flex => "flex",
+            Self::Priority => "priority",
+            Self::Fast => "fast",
+            Self::Ultrafast => "ultrafast",
+        }
+    }
+}
+
+/// What decides a call's prices, beside its model and its size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Terms {
+    pub tier: Tier,
+    /// Whether the call had to be served within one region.
+    pub is_regional: bool,
+}
+
 /// An entry of the model table, with what it inherits filled in.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -20,6 +54,9 @@ pub(crate) struct Model {
     /// The name that was asked for.
     #[serde(skip)]
     pub name: String,
+    /// Whether that name is a regional profile, whose premium is not in the base prices.
+    #[serde(skip)]
+    pub(super) is_regional: bool,
     pub(super) like: Option<String>,
     pub rendering: Rendering,
     /// The model's tokens for each `o200k_base` token.
@@ -38,6 +75,8 @@ pub(crate) struct Model {
     pub system_discount: usize,
     pub cache_minimum: Option<usize>,
     pub cache_lifetime_seconds: Option<u64>,
+    /// How many places back from a marker the cache is searched; `None` for all.
+    pub cache_lookback: Option<usize>,
     /// Whether the model takes explicit cache breakpoints.
     pub cache_markers: bool,
     /// Whether an edit to the prefix invalidates later thinking blocks.
@@ -50,12 +89,21 @@ pub(crate) struct Model {
     long_context_above: Option<usize>,
     long_context_input_factor: f64,
     long_context_output_factor: f64,
+    batch_factor: Option<f64>,
+    flex_factor: Option<f64>,
+    priority_factor: Option<f64>,
+    fast_factor: Option<f64>,
+    ultrafast_factor: Option<f64>,
+    regional_factor: f64,
+    /// The words that make a name on Bedrock regional when they stand before the model's maker.
+    pub(super) regional_profiles: Vec<String>,
 }
 
 impl Default for Model {
     fn default() -> Self {
         Self {
             name: String::new(),
+            is_regional: false,
             like: None,
             rendering: Rendering::Json,
             token_factor: 1.0,
@@ -67,6 +115,7 @@ impl Default for Model {
             system_discount: 0,
             cache_minimum: None,
             cache_lifetime_seconds: None,
+            cache_lookback: None,
             cache_markers: false,
             binds_thinking: false,
             input_price: None,
@@ -77,6 +126,13 @@ impl Default for Model {
             long_context_above: None,
             long_context_input_factor: 2.0,
             long_context_output_factor: 1.5,
+            batch_factor: None,
+            flex_factor: None,
+            priority_factor: None,
+            fast_factor: None,
+            ultrafast_factor: None,
+            regional_factor: 1.0,
+            regional_profiles: Vec::new(),
         }
     }
 }
@@ -108,9 +164,27 @@ impl Model {
         }
     }
 
-    /// The prices of a call with this many input tokens, if both base prices are known.
+    /// A tier's prices as a multiple of the standard ones, if that is known.
+    pub fn tier_factor(&self, tier: Tier) -> Option<f64> {
+        match tier {
+            Tier::Standard => Some(1.0),
+            Tier::Batch => self.batch_factor,
+            Tier::Flex => self.flex_factor,
+            Tier::Priority => self.priority_factor,
+            Tier::Fast => self.fast_factor,
+            Tier::Ultrafast => self.ultrafast_factor,
+        }
+    }
+
+    /// The prices of a standard call with this many input tokens, if both base prices are known.
     pub fn prices(&self, input_tokens: usize) -> Option<Prices> {
-        let (mut input, mut output) = (self.input_price?, self.output_price?);
+        self.prices_on(Terms::default(), input_tokens)
+    }
+
+    pub fn prices_on(&self, terms: Terms, input_tokens: usize) -> Option<Prices> {
+        let region = if terms.is_regional || self.is_regional { self.regional_factor } else { 1.0 };
+        let factor = self.tier_factor(terms.tier)? * region;
+        let (mut input, mut output) = (self.input_price? * factor, self.output_price? * factor);
         if self.long_context_above.is_some_and(|threshold| input_tokens > threshold) {
             input *= self.long_context_input_factor;
             output *= self.long_context_output_factor;

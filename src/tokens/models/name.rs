@@ -40,6 +40,11 @@ impl Name {
         Some(Fit { is_exact, words, position, is_other_version })
     }
 
+    /// Whether it names one of these profiles on Bedrock, as `us.anthropic.claude-opus-5` does `us`.
+    pub fn has_profile(&self, profiles: &[String]) -> bool {
+        self.0.windows(2).any(|pair| pair[1] == "anthropic" && profiles.contains(&pair[0]))
+    }
+
     /// The version in a key such as `gpt-5.6`, if this name is of the same line and has that version or a higher one.
     pub fn version_reached(&self, key: &Self) -> Option<Version> {
         let (line, least) = key.0.split_at(key.0.iter().position(|word| is_version(word))?);

@@ -29,7 +29,7 @@ fn snapshots_and_hosted_names_are_the_same_model() {
         ("claude-sonnet-4-0", "claude-sonnet-4"),
         ("claude-3-5-haiku-latest", "claude-haiku-3-5"),
         ("anthropic/claude-4.6-sonnet-20260217", "claude-sonnet-4-6"),
-        ("bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0", "claude-haiku-4-5"),
+        ("bedrock/global.anthropic.claude-haiku-4-5-20251001-v1:0", "claude-haiku-4-5"),
         ("claude-opus-4-5@20251101", "claude-opus-4-5"),
         ("publishers/google/models/gemini-3.1-pro-preview", "gemini-3.1-pro"),
     ] {
@@ -123,6 +123,22 @@ fn an_override_changes_its_keys_for_that_model_and_its_snapshots_alone() {
     assert_eq!([input_price("gpt-4o-2024-08-06"), input_price("gpt-4o-2024-05-13")], [9.0, 5.0]);
     assert_eq!(input_price("gpt-4o-mini"), 0.15);
     assert_eq!(facts(&models, "gpt-4o-2024-05-13").cache_minimum, Some(0));
+}
+
+#[test]
+fn a_regional_profile_costs_more_unless_it_has_a_price_of_its_own() {
+    let own = "['eu.anthropic.claude-opus-5']\ninput-price = 7\n[claude-sonnet-4]\ninput-price = 3\noutput-price = 15";
+    let models = configured(own).unwrap();
+    for (name, cents) in [
+        ("global.anthropic.claude-opus-5", 500.0),
+        ("us.anthropic.claude-opus-5", 550.0),
+        ("bedrock/us-gov.anthropic.claude-opus-5", 550.0),
+        ("arn:aws:bedrock:ap-northeast-1:1:inference-profile/jp.anthropic.claude-haiku-4-5-20251001-v1:0", 110.0),
+        ("us.anthropic.claude-sonnet-4-20250514-v1:0", 300.0),
+        ("eu.anthropic.claude-opus-5", 700.0),
+    ] {
+        assert_eq!((facts(&models, name).prices(0).unwrap().input * 100.0).round(), cents, "{name}");
+    }
 }
 
 #[test]
