@@ -75,8 +75,8 @@ impl Spending {
         let functions = || request.all_offers().flat_map(|offer| offer.functions.iter());
         let loaded = || request.all_offers().filter(|offer| !offer.is_deferred());
         let in_prompt = || {
-            let functions = loaded().flat_map(|offer| offer.functions.iter());
-            functions.filter(|function| !function.is_deferred()).map(|function| function.name())
+            let functions = loaded().flat_map(|offer| offer.functions.iter().filter(|tool| !offer.defers(tool)));
+            functions.map(|function| function.name())
         };
         extend(&mut self.offered, in_prompt());
         self.requests += 1;

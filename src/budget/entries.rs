@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::deferred::is_deferred_toolset;
+use crate::conversation::is_deferred_toolset;
 use crate::tool::Tool;
 
 /// The members under which Chat and Bedrock put a definition.

@@ -108,7 +108,7 @@ fn offer_tokens(offer: &Offer, counter: &Counter) -> usize {
     match offer.is_deferred() {
         true => 0,
         false if is_free_text_tool => counter.json(offer.value),
-        false => counter.tools(&offer.sent()),
+        false => counter.tools(&offer.sent().into_iter().filter(|tool| !offer.defers(tool)).collect::<Vec<_>>()),
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) use estimate::{Estimate, Estimator, Parts};
 pub(crate) use fold::{Fold, Sum};
 pub(crate) use log::Entry;
 pub(crate) use log_reader::{LogReader, Place, read_log};
-pub(crate) use offer::Offer;
+pub(crate) use offer::{Offer, is_deferred_toolset, toolset_defers};
 pub(crate) use records::{Fault, Record, Records};
 pub(crate) use repeats::{Answer, Repeats};
 pub(crate) use request::Request;

@@ -35,8 +35,14 @@ pub(crate) struct Offer<'a> {
 impl Offer<'_> {
     /// Whether it stays out of the prompt until the model searches for it.
     pub(crate) fn is_deferred(&self) -> bool {
-        let holders = [self.value, &self.value["function"], &self.value["default_config"]];
-        holders.iter().any(|holder| holder["defer_loading"] == true)
+        self.value["defer_loading"] == true
+            || self.value["function"]["defer_loading"] == true
+            || is_deferred_toolset(self.value)
+    }
+
+    /// Whether one of its functions does.
+    pub(crate) fn defers(&self, function: &Tool) -> bool {
+        self.is_deferred() || function.is_deferred() || toolset_defers(self.value, function)
     }
 
     /// Whether it is one function, which the model calls by the offer's name.
@@ -51,6 +57,22 @@ impl Offer<'_> {
             None => self.functions.to_vec(),
         }
     }
+}
+
+/// Whether an entry is an MCP toolset that defers this tool.
+pub(crate) fn toolset_defers(entry: &Value, tool: &Tool) -> bool {
+    defers(entry, &entry["configs"][tool.name()])
+}
+
+/// Whether an entry is an MCP toolset that defers all its tools.
+pub(crate) fn is_deferred_toolset(entry: &Value) -> bool {
+    let mut configs = entry["configs"].as_object().into_iter().flatten().map(|(_, config)| config);
+    defers(entry, &Value::Null) && configs.all(|config| defers(entry, config))
+}
+
+fn defers(toolset: &Value, config: &Value) -> bool {
+    let stated = config["defer_loading"].as_bool().or(toolset["default_config"]["defer_loading"].as_bool());
+    toolset["type"] == "mcp_toolset" && stated == Some(true)
 }
 
 /// Where a request keeps its tools.

@@ -220,6 +220,21 @@ fn a_deferred_tool_counts_once_it_is_loaded() {
 }
 
 #[test]
+fn an_audit_counts_the_tools_that_a_toolset_does_not_defer() {
+    let input = |names: &[&str], default: bool, configs: Value| {
+        let tools: Value = names.iter().map(|name| json!({"name": name, "input_schema": {}})).collect();
+        let toolset = json!({"type": "mcp_toolset", "tools": tools, "default_config": {"defer_loading": default}, "configs": configs});
+        let mut request: Value = serde_json::from_str(&fixture("providers/mcp_deferred.json")).unwrap();
+        request["tools"][2] = toolset;
+        totals(&[request])[1]
+    };
+    let (both, one) = (["feed", "count"], input(&["feed"], false, json!({})));
+    assert!(input(&both, true, json!({})) < one);
+    assert_eq!(input(&both, true, json!({"feed": {"defer_loading": false}})), one);
+    assert_eq!(input(&both, false, json!({"count": {"defer_loading": true}})), one);
+}
+
+#[test]
 fn each_share_names_its_calls_and_a_failure_names_the_rest() {
     let (raw, trimmed) = (log("agent/gate-raw"), log("agent/gate-trim"));
     let gate = "budget log.jsonl --usage log.jsonl --model gpt-4.1";
