@@ -34,3 +34,9 @@ pub use lint::{Compression, compress_text, compress_tool};
 pub use rules::{Level, UnknownRule};
 pub use tokens::count as count_tokens;
 pub use tool::Provider;
+
+/// Reads a log as `audit` does, for the fuzz target. It is not part of the library's interface.
+#[doc(hidden)]
+pub fn read_log_for_fuzzing(bytes: &[u8]) {
+    let _ = conversation::read_log(bytes, |_, _| {});
+}
