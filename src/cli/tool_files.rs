@@ -1,6 +1,7 @@
 //! Reading many files and sorting them into those with tools, those without and those that failed.
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::discover::Input;
 use super::patterns::shown;
@@ -36,7 +37,12 @@ impl Sources {
     }
 
     pub fn parse(&self) -> ToolFiles<'_> {
-        let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, ToolFile::parse(read))).collect();
+        self.parse_with(|_| false)
+    }
+
+    /// As [`Self::parse`], but a file without tools counts too if its value is wanted.
+    pub fn parse_with(&self, is_wanted: fn(&Value) -> bool) -> ToolFiles<'_> {
+        let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, ToolFile::parse(read, is_wanted))).collect();
         let mut sorted = ToolFiles::default();
         for (name, file) in parsed {
             match file {
@@ -54,13 +60,16 @@ impl<'a> ToolFile<'a> {
         tool::find(self.document.value())
     }
 
-    fn parse(read: &'a Result<Option<Source>, FileError>) -> Result<Option<Self>, FileError> {
+    fn parse(
+        read: &'a Result<Option<Source>, FileError>,
+        is_wanted: fn(&Value) -> bool,
+    ) -> Result<Option<Self>, FileError> {
         let Some(source) = read.as_ref().map_err(Clone::clone)?.as_ref().filter(|source| !source.input.is_excluded)
         else {
             return Ok(None);
         };
         let file = source.parse()?.map(|document| Self { source, document });
-        Ok(file.filter(|file| !file.tools().is_empty()))
+        Ok(file.filter(|file| !file.tools().is_empty() || is_wanted(file.document.value())))
     }
 }
 

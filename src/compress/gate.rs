@@ -57,7 +57,9 @@ impl<'a> Gate<'a> {
             Edit::Move { from, to } => existing(from, Change::Move).or_else(|| put(to)),
         };
         let restated = fix.restates.then(|| self.obstacle_at(origin_of_finding, Change::Restate)).flatten();
-        restated.or_else(|| fix.edits.iter().find_map(of_edit))
+        let loses_comment =
+            || fix.keeps_comments && self.job.document.is_some_and(|text| text.loses_comment(draft, &fix.edits));
+        restated.or_else(|| fix.edits.iter().find_map(of_edit)).or_else(|| loses_comment().then_some(Obstacle::Comment))
     }
 
     /// Whether a fix moves a place that an ignore names, which would then match nothing.

@@ -2,11 +2,55 @@
 
 use std::ops::Range;
 
-use super::Document;
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
 use super::lines::{BREAKS, bom_len, has_break, line_end, skip_blanks, skip_blanks_back};
 use super::tree::{Form, Node};
+use super::{Document, Draft, Edit, pointer};
 
 impl Document<'_> {
+    /// Whether a comment would go with what `edits` remove from `draft`. One inside what they move out is safe.
+    pub(crate) fn loses_comment(&self, draft: &Draft, edits: &[Edit]) -> bool {
+        if self.landmarks.comments.is_empty() {
+            return false;
+        }
+        let (mut moved, mut going) = (FxHashSet::default(), Vec::new());
+        for edit in edits {
+            match edit {
+                Edit::Move { from, .. } => drop(moved.insert(from)),
+                Edit::Remove(at) => going.extend(pointer::get(draft.value(), at).map(|value| (at.clone(), value))),
+                Edit::Set(..) => {}
+            }
+        }
+        // The draft is walked and not the text, since a member that an earlier fix removed took its comment along.
+        while let Some((at, value)) = going.pop() {
+            if moved.contains(&at) {
+                continue;
+            }
+            if draft.origin(&at).and_then(|origin| self.root.find(&origin)).is_some_and(|node| self.owns_comment(node))
+            {
+                return true;
+            }
+            match value {
+                Value::Object(members) => {
+                    going.extend(members.iter().map(|(key, held)| (pointer::child(&at, key), held)))
+                }
+                Value::Array(items) => {
+                    going.extend(items.iter().enumerate().map(|(index, held)| (format!("{at}/{index}"), held)))
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Whether a comment goes with `node` and with none of its entries.
+    fn owns_comment(&self, node: &Node) -> bool {
+        let count = |node: &Node| self.comments_in(self.extent(node)).len();
+        count(node) > node.children.iter().map(count).sum()
+    }
+
     /// The comments that start in `range`.
     pub(super) fn comments_in(&self, range: Range<usize>) -> &[Range<usize>] {
         let comments = &self.landmarks.comments;

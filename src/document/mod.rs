@@ -75,8 +75,7 @@ impl<'t> Document<'t> {
     }
 
     /// Whether the text holds several records or none, rather than one value.
-    #[cfg(test)]
-    fn is_stream(&self) -> bool {
+    pub(crate) fn is_stream(&self) -> bool {
         self.root.form == tree::Form::Stream
     }
 

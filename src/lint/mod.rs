@@ -1,6 +1,7 @@
 //! Text in; findings, new text and counts out. Nothing here reads or writes a file.
 
 mod api;
+mod entries;
 mod lists;
 mod outcome;
 #[cfg(test)]
@@ -60,10 +61,11 @@ pub(crate) fn lint_keeping_work(
     let results = compress_all(files, options, Some(counter));
     let finish = |(file, mut results): (&File<'_>, Vec<Compressed>)| {
         report_duplicate_keys(file, &mut results, options);
-        let outcome = with_new_text(file, &results, view).unwrap_or_else(|| {
+        let mut outcome = with_new_text(file, &results, view).unwrap_or_else(|| {
             revert(file, &mut results);
             Outcome { left: outcome::left(file, file.document, &results, view), ..Outcome::new(file, &results) }
         });
+        entries::report(file, options, view, &mut outcome);
         (outcome, results)
     };
     files.par_iter().zip(results).map(finish).unzip()

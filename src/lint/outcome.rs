@@ -89,13 +89,13 @@ pub(super) fn left(file: &File<'_>, fixed: &Document<'_>, results: &[Compressed]
     }
 }
 
-struct Locator<'a> {
+pub(super) struct Locator<'a> {
     document: &'a Document<'a>,
     lines: LineIndex<'a>,
 }
 
 impl<'a> Locator<'a> {
-    fn new(document: &'a Document<'a>) -> Self {
+    pub fn new(document: &'a Document<'a>) -> Self {
         Self { document, lines: LineIndex::new(document.text()) }
     }
 
@@ -104,7 +104,7 @@ impl<'a> Locator<'a> {
     }
 
     /// Takes one list of findings for each tool, and gives them in the order of the text.
-    fn locate_all<'r>(&self, tools: &[Tool<'_>], lists: impl Iterator<Item = &'r Vec<Reported>>) -> Vec<Located> {
+    pub fn locate_all<'r>(&self, tools: &[Tool<'_>], lists: impl Iterator<Item = &'r Vec<Reported>>) -> Vec<Located> {
         let findings = tools.iter().zip(lists).flat_map(|(tool, list)| list.iter().map(move |finding| (tool, finding)));
         let mut located: Vec<_> = findings.map(|(tool, finding)| self.locate(tool, finding.clone())).collect();
         located.sort_by_key(|located| (located.span.start, located.finding.rule));

@@ -10,7 +10,7 @@ use crate::tokens::Counter;
 use crate::tool;
 
 /// Their examples would not fit a page.
-const TESTED_ELSEWHERE: &[&str] = &["too-many-tools", "unverified-fix"];
+const TESTED_ELSEWHERE: &[&str] = &["cut-description", "too-many-tools", "unverified-fix"];
 
 fn run(text: &str, rule: Rule) -> Outcome {
     let options = Options { disabled: Rule::all().filter(|other| *other != rule).collect(), ..Options::default() };

@@ -4,6 +4,11 @@ use super::{Report, Settings, Severity};
 use crate::tool::Inspected;
 
 pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+    check_schema(inspected, report);
+    inspected.output().inspect(|output| check_schema(output, report));
+}
+
+fn check_schema(inspected: &Inspected<'_>, report: &mut Report) {
     let outline = &inspected.outline;
     let mut dangling = outline.references().dangling().peekable();
     // Anchors and addresses are left to the compiler, which does not say where it met them.

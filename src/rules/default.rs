@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Context, Fix, Level, Report, SideEffect, sentence};
+use super::{Context, Fix, Level, Report, SideEffect, conflicting_default, sentence};
 use crate::prose;
 use crate::schema::{Node, Outline};
 
@@ -31,6 +31,8 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
         let pointer = outline.pointer_to(node, "default");
         if node.required == Some(true) || (node.is_definition() && required_definitions.contains(&node.id)) {
             report.keep(pointer, "the parameter is required, so the host may fill it in");
+        } else if conflicting_default::conflict(outline, node).is_some() {
+            report.keep(pointer, "it contradicts its description or its schema");
         } else if value.is_null() {
             report.remove(pointer, "`default: null` says no more than leaving the parameter out");
         } else {

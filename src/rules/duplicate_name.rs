@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Report, Settings, Severity, ToolList};
+use crate::tool::listing::{Entry, Kind, Listing};
 
 pub(super) fn check(list: &ToolList<'_>, _: &Settings, reports: &mut [Report]) {
     let mut seen = FxHashSet::default();
@@ -13,4 +14,29 @@ pub(super) fn check(list: &ToolList<'_>, _: &Settings, reports: &mut [Report]) {
             report.flag(severity, "/name", format!("an earlier tool in this {place} has the same name"));
         }
     }
+}
+
+/// Built-in and free-text tools have no schema, but take up a name all the same.
+pub(super) fn check_built_in(listing: &Listing<'_>, _: &Settings, reports: &mut [Report]) {
+    if listing.is_stream {
+        return;
+    }
+    let mut taken = FxHashSet::default();
+    for (entry, report) in listing.entries.iter().zip(reports.iter_mut()) {
+        if built_in_name(entry).is_some_and(|name| !taken.insert(name)) {
+            report.flag(Severity::Error, "/name", "an earlier tool in this list has the same name");
+        }
+    }
+    for (entry, report) in listing.entries.iter().zip(reports) {
+        if entry.kind == Kind::Tool && taken.contains(entry.tool.name()) {
+            report.flag(Severity::Error, "/name", "a built-in or free-text tool in this list has the same name");
+        }
+    }
+}
+
+fn built_in_name<'a>(entry: &Entry<'a>) -> Option<&'a str> {
+    let value = entry.value;
+    let is_typed = value["type"].as_str().is_some_and(|kind| !matches!(kind, "function" | "namespace"));
+    let holders = is_typed.then_some(value).into_iter().chain([&value["custom"], &value["systemTool"]]);
+    holders.filter(|_| entry.kind == Kind::Other).find_map(|holder| holder["name"].as_str())
 }

@@ -30,6 +30,8 @@ pub(crate) struct Fix {
     pub proposed: Option<String>,
     /// The fix writes the value at the finding anew, which must not round a number.
     pub restates: bool,
+    /// What the fix removes lives on in another form, so no comment in it may go.
+    pub keeps_comments: bool,
     /// The fix is worth making even if it saves nothing, as long as the tool as a whole does not grow.
     pub may_cost: bool,
     /// The fix only turns a keyword into a sentence, so it is the first to give up when the tool would grow.

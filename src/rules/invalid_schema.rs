@@ -14,10 +14,17 @@ pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report
             base,
             "the input schema lists parameters without `type` and `properties` around them",
         );
-    } else if let Err(fault) = inspected.validity()
+    } else {
+        check_validity(inspected, report);
+    }
+    inspected.output().inspect(|output| check_validity(output, report));
+}
+
+fn check_validity(inspected: &Inspected<'_>, report: &mut Report) {
+    if let Err(fault) = inspected.validity()
         && !fault.is_reference
     {
         let severity = if fault.is_pattern { Severity::Warning } else { Severity::Error };
-        report.flag(severity, format!("{base}{}", fault.pointer), &fault.message);
+        report.flag(severity, format!("{}{}", inspected.tool.schema_pointer(), fault.pointer), &fault.message);
     }
 }

@@ -61,8 +61,21 @@ pub(super) fn moves(
     if has_ref && moving.len() + staying().count() > 1 && !inspected.allows_ref_siblings() {
         return Err("nothing may stand beside this `$ref`".to_owned());
     }
-    if guest.has("$ref") && host.keyword == "allOf" && inspected.must_pass(&Check::NoRefInAllOf) {
-        return Err("the provider refuses a `$ref` in `allOf`".to_owned());
+    let has_any_of = moving.iter().any(|keyword| *keyword == "anyOf") || staying().any(|keyword| keyword == "anyOf");
+    for check in inspected.checks() {
+        match check {
+            Check::NotInAllOf(refused)
+                if inspected.outline.shares_all_of(host) && moving.iter().any(|keyword| refused.contains(keyword)) =>
+            {
+                return Err("the provider refuses its keywords in `allOf`".to_owned());
+            }
+            Check::NotBesideAnyOf(refused)
+                if has_any_of && refused.iter().any(|keyword| guest.has(keyword) || host.has(keyword)) =>
+            {
+                return Err("the provider refuses its keywords beside `anyOf`".to_owned());
+            }
+            _ => {}
+        }
     }
     let outline = &inspected.outline;
     let step = |keyword: &String| Edit::Move {

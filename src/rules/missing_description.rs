@@ -14,6 +14,8 @@ pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report
             report.flag(Severity::Warning, tool.description_pointer(), "the tool's description is empty");
         }
         Some(_) => {}
+        // One of another type is `malformed-tool`'s.
+        None if tool.provider().is_some() && !tool.value()["description"].is_null() => {}
         None => report.flag(Severity::Warning, "/name", "the tool has no description to choose it by"),
     }
 }

@@ -1,15 +1,19 @@
 //! The rules that report what providers refuse: `strict-mode`, `unsupported-keyword`, `too-many-tools`, and parts of
-//! `invalid-name` and `invalid-schema`.
+//! `invalid-name`, `invalid-schema` and `malformed-tool`.
+
+use std::cell::LazyCell;
 
 use super::{Report, Settings, Severity, ToolList};
 use crate::schema::Outline;
 use crate::tool::limits::{self, Check, Evidence, Limit, When};
+use crate::tool::listing::Listing;
 use crate::tool::{Inspected, Provider, Tool};
 
 #[derive(PartialEq)]
 enum Topic {
     Name,
     Description,
+    Field,
     Validity,
     Strict,
     Keyword,
@@ -17,6 +21,10 @@ enum Topic {
 
 pub(super) fn check_names(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
     check(inspected, settings, &Topic::Name, report);
+}
+
+pub(super) fn check_fields(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+    check(inspected, settings, &Topic::Field, report);
 }
 
 pub(super) fn check_validity(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
@@ -37,6 +45,19 @@ pub(super) fn check_strict_list(list: &ToolList<'_>, settings: &Settings, report
 
 pub(super) fn check_list(list: &ToolList<'_>, settings: &Settings, reports: &mut [Report]) {
     check_totals(list, settings, false, reports);
+}
+
+/// Reports the deferred tools of a request that has nothing to load them with.
+pub(super) fn check_deferred(listing: &Listing<'_>, _: &Settings, reports: &mut [Report]) {
+    let Some(request) = listing.request.filter(|request| !request.is_addition) else { return };
+    let Some(search) = &request.api.search else { return };
+    let is_missing = LazyCell::new(|| !request.offers(search));
+    for (entry, report) in listing.entries.iter().zip(reports) {
+        if entry.tool.is_deferred() && *is_missing {
+            let message = format!("a deferred tool is refused by {} without a `{search}` tool", request.api.name);
+            report.flag(Severity::Error, "/defer_loading", message);
+        }
+    }
 }
 
 fn check(inspected: &Inspected<'_>, settings: &Settings, topic: &Topic, report: &mut Report) {
@@ -96,6 +117,7 @@ fn topic_of(limit: &Limit) -> Topic {
         | Check::NameLength(_)
         | Check::PropertyNames { .. } => Topic::Name,
         Check::DescriptionNotEmpty => Topic::Description,
+        Check::FieldTypes(_) => Topic::Field,
         Check::RootIsObject | Check::ValidAs2020 | Check::InputExamplesValid => Topic::Validity,
         _ => Topic::Keyword,
     }
@@ -104,6 +126,6 @@ fn topic_of(limit: &Limit) -> Topic {
 fn severity(limit: &Limit) -> Severity {
     match limit.known {
         Evidence::Documented => Severity::Error,
-        Evidence::Reported => Severity::Warning,
+        Evidence::Reported | Evidence::Advised => Severity::Warning,
     }
 }

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::{Context, Fix, Report, merge};
 use crate::document::Edit;
 use crate::schema::{Node, Types, keywords};
-use crate::tool::Inspected;
 use crate::tool::limits::Check;
+use crate::tool::{HEADER, Inspected};
 
 /// `Ok(None)` where the union is a real choice between schemas, `Err` where it is redundant but has to stay.
 type Folded = Result<Option<(&'static str, Fix)>, String>;
@@ -33,7 +33,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
                 Ok(Some((what, mut fix))) => {
                     changing[host.id] = true;
                     fix.edits.push(Edit::Remove(pointer.clone()));
-                    report.fix(pointer, format!("`{keyword}` {what}"), fix);
+                    report.fix(pointer, format!("`{keyword}` {what}"), Fix { keeps_comments: true, ..fix });
                 }
                 Ok(None) => {}
                 Err(reason) => report.keep(pointer, reason),
@@ -93,6 +93,9 @@ impl<'s, 'a> Union<'s, 'a> {
         }
         if self.inspected.must_pass(&Check::EnumsOfStrings) && !values.iter().all(Value::is_string) {
             return Err("the provider takes only enums of strings".to_owned());
+        }
+        if self.inspected.must_pass(&Check::NoEmptyEnumValue) && values.iter().any(|value| value == "") {
+            return Err("the provider takes no empty string in an enum".to_owned());
         }
         let mut edits = match self.branches.iter().filter(|branch| branch.has("type")).count() {
             0 => Vec::new(),
@@ -166,6 +169,9 @@ impl<'s, 'a> Union<'s, 'a> {
         }
         if names.len() > 1 && self.inspected.must_pass(&Check::NoTypeLists) {
             return Err("the provider takes no list of types".to_owned());
+        }
+        if names.len() > 1 && self.host.has(HEADER) {
+            return Err(format!("`{HEADER}` needs a single type"));
         }
         let value = if names.len() == 1 { names.remove(0) } else { names.into() };
         Ok(if self.host.get("type") == Some(&value) { Vec::new() } else { vec![self.set("type", value)?] })

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::Level::{Lossless, Standard};
 use super::*;
 use crate::tool::Tool;
+use crate::tool::listing::Listing;
 
 pub(crate) enum Pass {
     /// Proposes fixes, from this level up.
@@ -14,6 +15,8 @@ pub(crate) enum Pass {
     Tool(fn(&Inspected<'_>, &Settings, &mut Report)),
     /// Looks at the tools that are sent together, and reports on each by its index.
     List(fn(&ToolList<'_>, &Settings, &mut [Report])),
+    /// Looks at a list as it is written, and reports on each entry by its index, be it a tool or not.
+    Entries(fn(&Listing<'_>, &Settings, &mut [Report])),
 }
 
 pub(crate) struct ToolList<'a> {
@@ -51,15 +54,18 @@ const REGISTRY: &[Entry] = registry! {
     "single-use-definition": Pass::Fix(Lossless, single_use_definition::check);
     "redundant-union": Pass::Fix(Lossless, redundant_union::check);
 
+    "malformed-tool": Pass::Entries(malformed_tool::check), Pass::Tool(provider_limits::check_fields);
     "invalid-schema": Pass::Tool(invalid_schema::check), Pass::Tool(provider_limits::check_validity);
     "dangling-ref": Pass::Tool(dangling_ref::check);
     "undeclared-required": Pass::Tool(undeclared_required::check);
+    "conflicting-default": Pass::Tool(conflicting_default::check);
     "invalid-name": Pass::Tool(invalid_name::check), Pass::Tool(provider_limits::check_names);
     "abbreviated-name": Pass::Tool(abbreviated_name::check);
     "missing-description": Pass::Tool(missing_description::check);
+    "cut-description": Pass::Tool(cut_description::check);
     "strict-mode": Pass::Tool(provider_limits::check_strict), Pass::List(provider_limits::check_strict_list);
-    "unsupported-keyword": Pass::Tool(provider_limits::check_keywords);
-    "duplicate-name": Pass::List(duplicate_name::check);
+    "unsupported-keyword": Pass::Tool(provider_limits::check_keywords), Pass::Entries(provider_limits::check_deferred);
+    "duplicate-name": Pass::List(duplicate_name::check), Pass::Entries(duplicate_name::check_built_in);
     "ambiguous-tools": Pass::List(ambiguous_tools::check);
     "too-many-tools": Pass::List(provider_limits::check_list);
 

@@ -78,7 +78,8 @@ fn propose(
     match inline(inspected, definition, site, depth) {
         Ok(mut edits) => {
             edits.push(Edit::Remove(pointer.clone()));
-            let fix = Fix { may_empty: pointer::parent(&pointer).map(str::to_owned), ..Fix::new("Inline it", edits) };
+            let may_empty = pointer::parent(&pointer).map(str::to_owned);
+            let fix = Fix { may_empty, keeps_comments: true, ..Fix::new("Inline it", edits) };
             report.fix(pointer, format!("`{}` is used once", definition.name), fix);
             true
         }

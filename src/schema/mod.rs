@@ -1,6 +1,7 @@
 //! JSON Schema: its subschemas, references and dialects.
 
 mod dialect;
+mod instance;
 pub(crate) mod keywords;
 mod outline;
 mod references;
@@ -8,6 +9,7 @@ mod types;
 mod validity;
 
 pub(crate) use dialect::Dialect;
+pub(crate) use instance::refusing_keyword;
 pub(crate) use outline::{Node, Outline};
 pub(crate) use references::{Link, References, Target};
 pub(crate) use types::Types;

@@ -118,6 +118,12 @@ impl<'a> Outline<'a> {
         ids.get(&std::ptr::from_ref(value)).map(|id| &self.nodes[*id])
     }
 
+    /// Whether the node is a branch of an `allOf` that has others.
+    pub fn shares_all_of(&self, node: &Node<'_>) -> bool {
+        let branches = || self.parent(node)?.get("allOf")?.as_array();
+        node.keyword == "allOf" && branches().is_some_and(|branches| branches.len() > 1)
+    }
+
     /// How many properties and array items the node is inside, as written.
     pub fn nesting_level(&self, node: &Node<'_>) -> usize {
         let ancestry = std::iter::successors(self.nodes.get(node.id), |node| self.parent(node));

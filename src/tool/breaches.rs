@@ -1,9 +1,12 @@
 //! Holding a tool against one provider limit.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::limits::{Amount, Check, Limit};
-use super::{Inspected, Tool};
+use super::{Inspected, Tool, headers};
+use crate::document::pointer;
 use crate::schema::{self, Dialect, Node, Outline, Types, keywords};
 
 /// One place where a tool breaks a limit.
@@ -21,17 +24,32 @@ pub(super) fn find(inspected: &Inspected<'_>, limit: &'static Limit, breaches: &
         report(pointer.to_owned(), what);
     }
     let outline = &inspected.outline;
+    match &limit.check {
+        Check::FieldTypes(fields) => return check_fields(&inspected.tool, fields, report),
+        Check::Headers(types) => return headers::check(outline, types, report),
+        _ => {}
+    }
     if let Some(what) = outline.root().and_then(|root| in_whole_schema(inspected, root, &limit.check)) {
         report(inspected.tool.schema_pointer().to_owned(), what);
     }
     for node in &outline.nodes {
-        if let Some(what) = in_subschema(node, &limit.check) {
+        if let Some(what) = in_subschema(outline, node, &limit.check) {
             report(outline.pointer(node), what);
         }
         for (keyword, value) in node.members {
             if let Some(what) = in_keyword(node, keyword, value, &limit.check) {
                 report(outline.pointer_to(node, keyword), what);
             }
+        }
+    }
+}
+
+fn check_fields(tool: &Tool<'_>, fields: &BTreeMap<String, Value>, mut report: impl FnMut(String, String)) {
+    for (at, types) in fields {
+        let Some(value) = pointer::get(tool.value(), at) else { continue };
+        if Types::named(types).is_some_and(|types| !types.overlaps(Types::of(value))) {
+            let key = pointer::last(at).unwrap_or_default();
+            report(at.clone(), format!("{} as `{key}`", Types::phrase(value)));
         }
     }
 }
@@ -83,7 +101,7 @@ fn in_whole_schema(inspected: &Inspected<'_>, root: &Node<'_>, check: &Check) ->
     }
 }
 
-fn in_subschema(node: &Node<'_>, check: &Check) -> Option<String> {
+fn in_subschema(outline: &Outline<'_>, node: &Node<'_>, check: &Check) -> Option<String> {
     let what = match check {
         Check::PropertyNames { punctuation, length, letter_first } if node.keyword == "properties" => {
             match foreign_character(node.name, punctuation) {
@@ -110,7 +128,10 @@ fn in_subschema(node: &Node<'_>, check: &Check) -> Option<String> {
         {
             "a `$ref` with other keywords beside it"
         }
-        Check::NoRefInAllOf if node.keyword == "allOf" && node.has("$ref") => "a `$ref` in `allOf`",
+        Check::NotInAllOf(refused) if outline.shares_all_of(node) => {
+            return Some(format!("`{}` in an `allOf` of several branches", refused.iter().find(|key| node.has(key))?));
+        }
+        Check::Typed if describes_a_value(node) && !node.keywords().any(tells_type) => "a schema without `type`",
         _ => return None,
     };
     Some(what.to_owned())
@@ -121,6 +142,13 @@ fn in_keyword(node: &Node<'_>, keyword: &str, value: &Value, check: &Check) -> O
     let what = match (check, keyword, value) {
         (Check::NotAtRoot(refused), ..) if node.is_root() && lists(refused, keyword) => {
             format!("`{keyword}` at the root")
+        }
+        (Check::NotBesideAnyOf(refused), ..) if node.has("anyOf") && lists(refused, keyword) => {
+            format!("`{keyword}` beside `anyOf`")
+        }
+        (Check::Typed, "items", Value::Bool(true)) => "a schema without `type`".to_owned(),
+        (Check::Typed, "properties", Value::Object(properties)) if properties.values().any(|schema| schema == true) => {
+            "a schema without `type`".to_owned()
         }
         (Check::OnlyKeywords(allowed), ..) if !lists(allowed, keyword) => format!("`{keyword}`"),
         (Check::NoKeywords(refused), ..) if lists(refused, keyword) => format!("`{keyword}`"),
@@ -136,6 +164,9 @@ fn in_keyword(node: &Node<'_>, keyword: &str, value: &Value, check: &Check) -> O
         (Check::EnumsOfStrings, "enum", Value::Array(values)) if !values.iter().all(Value::is_string) => {
             "an enum value that is not a string".to_owned()
         }
+        (Check::NoEmptyEnumValue, "enum", Value::Array(values)) if values.iter().any(|value| value == "") => {
+            "an empty string in an enum".to_owned()
+        }
         (Check::EnumsOfScalars, "enum", Value::Array(values))
             if values.iter().any(|v| v.is_object() || v.is_array()) =>
         {
@@ -149,6 +180,14 @@ fn in_keyword(node: &Node<'_>, keyword: &str, value: &Value, check: &Check) -> O
         (Check::MinItemsUpTo(most), "minItems", count) if count.as_u64()? > *most => format!("`minItems` above {most}"),
         (Check::SimplePatterns, "pattern", Value::String(pattern)) if !is_simple_pattern(pattern) => {
             "a pattern with a back reference, lookaround or word boundary".to_owned()
+        }
+        (Check::NoUnicodeProperties, "pattern", Value::String(pattern)) if has_unicode_property(pattern) => {
+            r"a pattern with `\p` or `\P`".to_owned()
+        }
+        (Check::NoUnicodeProperties, "patternProperties", Value::Object(patterns))
+            if patterns.keys().any(|pattern| has_unicode_property(pattern)) =>
+        {
+            r"a pattern with `\p` or `\P`".to_owned()
         }
         _ => return None,
     };
@@ -203,6 +242,15 @@ impl std::fmt::Display for Amount {
     }
 }
 
+/// Other subschemas, such as a branch of `allOf`, only add to what their parent says.
+fn describes_a_value(node: &Node<'_>) -> bool {
+    matches!(node.keyword, "properties" | "items" | "prefixItems" | "anyOf") || node.is_definition()
+}
+
+fn tells_type(keyword: &str) -> bool {
+    matches!(keyword, "type" | "$ref" | "enum" | "const") || keywords::is_combinator(keyword)
+}
+
 fn foreign_character(name: &str, punctuation: &str) -> Option<char> {
     name.chars().find(|c| !c.is_ascii_alphanumeric() && !punctuation.contains(*c))
 }
@@ -213,6 +261,10 @@ fn starts_with_letter(name: &str) -> bool {
 
 fn string_characters<'a>(values: impl IntoIterator<Item = &'a Value>) -> usize {
     values.into_iter().filter_map(Value::as_str).map(|text| text.chars().count()).sum()
+}
+
+fn has_unicode_property(pattern: &str) -> bool {
+    pattern.split(r"\\").any(|part| part.contains(r"\p") || part.contains(r"\P"))
 }
 
 fn is_simple_pattern(pattern: &str) -> bool {

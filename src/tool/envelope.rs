@@ -1,11 +1,15 @@
 //! Telling a tool, and its envelope, from an object's shape and place.
 
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::Provider;
+use super::apis::{Api, is_function_key};
 use crate::schema::Types;
 
 /// The shape in which an API takes a tool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Envelope {
     Mcp,
     OpenAiChat,
@@ -17,6 +21,8 @@ pub(crate) enum Envelope {
     GeminiOpenApi,
     /// A Gemini declaration with `parametersJsonSchema`.
     GeminiJsonSchema,
+    /// A function of Gemini's Interactions API. Only the request around it tells it from one of Responses.
+    GeminiInteractions,
     Bedrock,
     VsCode,
     /// `name` and `parameters` with nothing around them that names an API.
@@ -32,18 +38,25 @@ pub(super) struct Place<'a> {
     pub holder: Option<&'a Map<String, Value>>,
 }
 
-const RESPONSES_KEYS: &[&str] =
-    &["type", "name", "description", "parameters", "strict", "output_schema", "defer_loading", "allowed_callers"];
-
 impl Envelope {
+    pub fn provider(self) -> Option<Provider> {
+        match self {
+            Self::OpenAiChat | Self::OpenAiLegacy | Self::OpenAiResponses => Some(Provider::OpenAi),
+            Self::Anthropic => Some(Provider::Anthropic),
+            Self::GeminiOpenApi | Self::GeminiJsonSchema | Self::GeminiInteractions => Some(Provider::Gemini),
+            Self::Bedrock => Some(Provider::Bedrock),
+            Self::Mcp => Some(Provider::Mcp),
+            Self::Bare | Self::VsCode => None,
+        }
+    }
+
     /// Whether a tool list holds a wrapper around the object with the name.
     pub(super) fn is_wrapped(self) -> bool {
         matches!(self, Self::OpenAiChat | Self::Bedrock)
     }
 
-    /// The envelope of a tool and the pointer from it to its input schema, or `None` for anything else.
+    /// The envelope of an object that is a tool if it has a name, and the pointer from it to its input schema.
     pub(super) fn of(object: &Map<String, Value>, place: Place<'_>) -> Option<(Self, &'static str)> {
-        object.get("name")?.as_str()?;
         let has = |key: &str| object.contains_key(key);
         if place.key == "toolSpec" {
             return Some((Self::Bedrock, "/inputSchema/json"));
@@ -73,8 +86,14 @@ impl Envelope {
         let parameters = object.get("parameters").unwrap_or(&Value::Null);
         let has_schema = is_object_schema(parameters);
         let is_function = |object: &Map<String, Value>| object.get("type").is_some_and(|kind| kind == "function");
-        let only_has = |keys: &[&str]| {
-            (parameters.is_null() || parameters.is_object()) && object.keys().all(|key| keys.contains(&key.as_str()))
+        let may_have_schema = parameters.is_null() || parameters.is_object();
+        let has_only_known_keys = || may_have_schema && object.keys().all(|key| is_function_key(key));
+        // APIs gain keys, so a function in its usual place is a tool whatever else it has.
+        let is_flat_function = || match place.key {
+            _ if has_schema => true,
+            "tools" => may_have_schema && !object.contains_key("function") && !object.contains_key("arguments"),
+            "" => object.get("parameters").is_some_and(Value::is_null) || has_only_known_keys(),
+            _ => false,
         };
         match place.key {
             "functionDeclarations" | "function_declarations" => Some(Self::GeminiOpenApi),
@@ -83,13 +102,13 @@ impl Envelope {
             {
                 Some(Self::OpenAiChat)
             }
-            "functions"
-                if has_schema || (only_has(RESPONSES_KEYS) && place.holder.is_some_and(has_legacy_functions)) =>
-            {
+            "functions" if has_schema || (has_only_known_keys() && place.holder.is_some_and(has_legacy_functions)) => {
                 Some(Self::OpenAiLegacy)
             }
-            key if is_function(object) && (has_schema || (matches!(key, "tools" | "") && only_has(RESPONSES_KEYS))) => {
-                Some(Self::OpenAiResponses)
+            _ if is_function(object) && is_flat_function() => {
+                let api = place.holder.and_then(Api::of);
+                let is_gemini = api.is_some_and(|api| api.takes.contains(&Self::GeminiInteractions));
+                Some(if is_gemini { Self::GeminiInteractions } else { Self::OpenAiResponses })
             }
             _ if has_schema && parameters["type"] == "OBJECT" => Some(Self::GeminiOpenApi),
             _ => has_schema.then_some(Self::Bare),

@@ -26,11 +26,42 @@ const USES_OF_TOOLS: &[&str] = &[
 ];
 const RECORD_TYPES: &[&str] = &["tool_use", "server_tool_use", "mcp_tool_use", "tool_result", "function_call"];
 
+/// The keys under which APIs keep a tool or a list of them.
+const TOOL_PLACES: &[&str] = &[
+    "tools",
+    "function",
+    "functions",
+    "toolSpec",
+    "functionDeclarations",
+    "function_declarations",
+    "languageModelTools",
+];
+
+/// In document order.
+#[derive(Default)]
+pub(super) struct Found<'a> {
+    pub tools: Vec<Tool<'a>>,
+    /// Objects that have a tool's schema and place, but no name.
+    pub nameless: Vec<Tool<'a>>,
+}
+
 /// Every tool definition in `root`, in document order.
 pub(crate) fn find(root: &Value) -> Vec<Tool<'_>> {
-    let mut tools = Vec::new();
-    search(root, Place::default(), &mut String::new(), &mut tools);
-    tools
+    survey(root).tools
+}
+
+/// Whether a list in `root` has an entry that would be a tool if it had a name.
+pub(crate) fn has_nameless(root: &Value) -> bool {
+    survey(root)
+        .nameless
+        .iter()
+        .any(|tool| tool.list_pointer().and_then(|list| root.pointer(list)).is_some_and(Value::is_array))
+}
+
+pub(super) fn survey(root: &Value) -> Found<'_> {
+    let mut found = Found::default();
+    search(root, Place::default(), &mut String::new(), &mut found);
+    found
 }
 
 /// Whether text that failed to parse was probably meant to hold tools.
@@ -48,31 +79,44 @@ pub(crate) fn mentions_schema_key(text: &str) -> bool {
     keys.into_iter().any(has_key) || (has_key("parameters") && has_schema())
 }
 
-fn search<'a>(value: &'a Value, place: Place<'a>, pointer: &mut String, tools: &mut Vec<Tool<'a>>) {
+fn search<'a>(value: &'a Value, place: Place<'a>, pointer: &mut String, found: &mut Found<'a>) {
     let length = pointer.len();
     match value {
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate().filter(|(_, item)| is_container(item)) {
                 let _ = write!(pointer, "/{index}");
-                search(item, place, pointer, tools);
+                search(item, place, pointer, found);
                 pointer.truncate(length);
             }
         }
         Value::Object(object) if !is_record(object) => {
-            if let Some((envelope, schema_pointer)) = Envelope::of(object, place) {
-                return tools.push(Tool { value, pointer: pointer.clone(), envelope, schema_pointer });
+            let tool = || {
+                let (envelope, schema_pointer) = Envelope::of(object, place)?;
+                Some(Tool { value, pointer: pointer.clone(), envelope, schema_pointer })
+            };
+            if value["name"].is_string() {
+                if let Some(tool) = tool() {
+                    return found.tools.push(tool);
+                }
+            } else if TOOL_PLACES.contains(&place.key) && needs_name(value) {
+                found.nameless.extend(tool().filter(|tool| tool.schema().is_some()));
             }
             for (key, member) in object {
                 if is_container(member) && !USES_OF_TOOLS.contains(&key.as_str()) {
                     pointer.push('/');
                     pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
-                    search(member, Place { key, holder: Some(object) }, pointer, tools);
+                    search(member, Place { key, holder: Some(object) }, pointer, found);
                     pointer.truncate(length);
                 }
             }
         }
         _ => {}
     }
+}
+
+/// A built-in tool is known by its type, and some frameworks know a tool by an `id`.
+fn needs_name(entry: &Value) -> bool {
+    matches!(entry["type"].as_str(), None | Some("function" | "custom")) && entry["id"].is_null()
 }
 
 fn is_container(value: &Value) -> bool {

@@ -41,6 +41,11 @@ impl<'a> Inspected<'a> {
         }
     }
 
+    /// The schema of the tool's result, to which none of the limits apply.
+    pub fn output(&self) -> Option<Self> {
+        self.tool.output().map(|tool| Self::new(tool, &[]))
+    }
+
     /// Whether the schema means the same without its `$schema`.
     pub fn reads_as_2020(&self) -> bool {
         *self

@@ -1,5 +1,6 @@
 //! The table of provider limits, read from `limits.toml`.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -23,6 +24,7 @@ pub(crate) enum When {
     Always,
     Strict,
     OpenApi,
+    Declaration,
     Chat,
     Legacy,
     Responses,
@@ -33,6 +35,7 @@ pub(crate) enum When {
 pub(crate) enum Evidence {
     Documented,
     Reported,
+    Advised,
 }
 
 #[derive(PartialEq, Eq, Deserialize)]
@@ -50,6 +53,8 @@ pub(crate) enum Check {
         letter_first: bool,
     },
     DescriptionNotEmpty,
+    /// The JSON type of each field that is there, by its pointer from the tool.
+    FieldTypes(BTreeMap<String, serde_json::Value>),
     InputExamplesValid,
     /// `defer_loading` and `cache_control` exclude each other.
     DeferredNotCached,
@@ -67,13 +72,22 @@ pub(crate) enum Check {
     NoTypeLists,
     EnumsOfStrings,
     EnumsOfScalars,
+    NoEmptyEnumValue,
+    /// Every schema for a value says what type that has.
+    Typed,
     ObjectsClosed,
     AllPropertiesRequired,
     NoRefSiblings,
-    NoRefInAllOf,
+    /// In a branch of an `allOf` that has several.
+    NotInAllOf(Vec<String>),
+    NotBesideAnyOf(Vec<String>),
     NoRecursion,
     /// No back references, lookaround or word boundaries.
     SimplePatterns,
+    /// No `\p{…}` or `\P{…}` in a pattern.
+    NoUnicodeProperties,
+    /// `x-mcp-header` holds a name of its own, and sits on a plain property that has one of these types.
+    Headers(Vec<String>),
     MinItemsUpTo(u64),
     /// An enum of more than so many values has at most so many characters.
     LongEnums {
@@ -100,7 +114,9 @@ pub(crate) enum Amount {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
 struct Table {
+    description_cut_at: usize,
     limit: Vec<Limit>,
 }
 
@@ -111,6 +127,11 @@ pub(crate) fn all() -> &'static [Limit] {
     &TABLE.limit
 }
 
+/// How many characters of a tool's description every client passes on.
+pub(crate) fn description_cut_at() -> usize {
+    TABLE.description_cut_at
+}
+
 impl Limit {
     /// Whether the tool has to keep this limit when it is sent to one of `providers`.
     pub fn binds(&self, tool: &Tool<'_>, providers: &[Provider]) -> bool {
@@ -118,7 +139,8 @@ impl Limit {
             When::Always => true,
             When::Strict => tool.is_strict(),
             // A tool from elsewhere reaches Gemini through `parameters` unless its author chose otherwise.
-            When::OpenApi => tool.envelope() != Envelope::GeminiJsonSchema,
+            When::OpenApi => !matches!(tool.envelope(), Envelope::GeminiJsonSchema | Envelope::GeminiInteractions),
+            When::Declaration => tool.envelope() != Envelope::GeminiInteractions,
             When::Chat => tool.envelope() != Envelope::OpenAiResponses,
             When::Legacy => tool.envelope() == Envelope::OpenAiLegacy,
             When::Responses => tool.envelope() == Envelope::OpenAiResponses,
@@ -130,12 +152,16 @@ impl Limit {
     pub fn verdict(&self, providers: &[Provider]) -> String {
         let names: Vec<_> =
             self.of.iter().filter(|provider| providers.contains(provider)).map(Provider::to_string).collect();
-        let reportedly = if self.known == Evidence::Reported { "reportedly " } else { "" };
+        let refused = match self.known {
+            Evidence::Documented => "refused",
+            Evidence::Reported => "reportedly refused",
+            Evidence::Advised => "discouraged",
+        };
         let scope = match self.when {
             When::Strict => " in strict mode",
             When::OpenApi => " in `parameters`",
             _ => "",
         };
-        format!("{reportedly}refused by {}{scope}", names.join(" and "))
+        format!("{refused} by {}{scope}", names.join(" and "))
     }
 }

@@ -1,10 +1,13 @@
 //! Tool definitions, whatever envelope they come in.
 
+mod apis;
 mod breaches;
 mod envelope;
 mod find;
+mod headers;
 mod inspected;
 pub(crate) mod limits;
+pub(crate) mod listing;
 mod provider;
 
 use serde_json::Value;
@@ -13,7 +16,8 @@ use crate::document::{member, pointer};
 
 pub(crate) use breaches::Breach;
 pub(crate) use envelope::Envelope;
-pub(crate) use find::{KNOWN_SHAPES, find, mentions_schema_key};
+pub(crate) use find::{KNOWN_SHAPES, find, has_nameless, mentions_schema_key};
+pub(crate) use headers::HEADER;
 pub(crate) use inspected::Inspected;
 pub use provider::Provider;
 
@@ -28,6 +32,11 @@ pub(crate) struct Tool<'a> {
 }
 
 impl<'a> Tool<'a> {
+    /// Takes the place of a tool for an entry of a tool list that is none.
+    fn stand_in(value: &'a Value, pointer: String) -> Self {
+        Self { value, pointer, envelope: Envelope::Bare, schema_pointer: "/parameters" }
+    }
+
     /// The object that holds the name.
     pub fn value(&self) -> &'a Value {
         self.value
@@ -84,6 +93,19 @@ impl<'a> Tool<'a> {
         self.schema_pointer
     }
 
+    /// The same tool with the schema of its result in place of its input schema, if it has one.
+    pub fn output(&self) -> Option<Self> {
+        let places: &[&str] = match self.envelope {
+            Envelope::Mcp => &["/outputSchema"],
+            Envelope::OpenAiResponses => &["/output_schema"],
+            Envelope::GeminiOpenApi => &["/response", "/responseJsonSchema", "/response_json_schema"],
+            Envelope::GeminiJsonSchema => &["/responseJsonSchema", "/response_json_schema"],
+            _ => &[],
+        };
+        let schema_pointer = places.iter().find(|place| self.field(&place[1..]).is_object())?;
+        Some(Self { schema_pointer, ..self.clone() })
+    }
+
     pub fn is_strict(&self) -> bool {
         // YAML 1.1 readers such as PyYAML take these words for `true`.
         let is_yes = |word: &str| ["yes", "on"].iter().any(|yes| word.eq_ignore_ascii_case(yes));
@@ -104,13 +126,8 @@ impl<'a> Tool<'a> {
     /// The provider that the envelope belongs to, where it tells.
     pub fn provider(&self) -> Option<Provider> {
         match self.envelope {
-            Envelope::OpenAiChat | Envelope::OpenAiLegacy | Envelope::OpenAiResponses => Some(Provider::OpenAi),
-            Envelope::Anthropic => Some(Provider::Anthropic),
-            Envelope::GeminiOpenApi | Envelope::GeminiJsonSchema => Some(Provider::Gemini),
-            Envelope::Bedrock => Some(Provider::Bedrock),
-            Envelope::Mcp => Some(Provider::Mcp),
             Envelope::Bare if self.is_strict() => Some(Provider::OpenAi),
-            Envelope::Bare | Envelope::VsCode => None,
+            envelope => envelope.provider(),
         }
     }
 

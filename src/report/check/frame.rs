@@ -6,7 +6,7 @@ use std::ops::Range;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents};
 use miette::{SourceCode, SourceSpan, SpanContents};
 
-use super::{CheckedFile, fix_title};
+use super::{CheckedFile, fix_title, tool_label};
 use crate::lint::Located;
 use crate::report::escape;
 use crate::rules::Severity;
@@ -83,7 +83,11 @@ impl std::error::Error for Frame<'_> {}
 
 impl Diagnostic for Frame<'_> {
     fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        Some(Box::new(format!("{} in {}", self.located.finding.rule, escape::clipped(&self.located.tool, MARKED))))
+        Some(Box::new(format!(
+            "{} in {}",
+            self.located.finding.rule,
+            escape::clipped(tool_label(self.located), MARKED)
+        )))
     }
 
     fn severity(&self) -> Option<miette::Severity> {

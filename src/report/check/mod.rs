@@ -177,6 +177,10 @@ fn severity_name(severity: Severity) -> &'static str {
     }
 }
 
+fn tool_label(located: &Located) -> &str {
+    if located.tool.is_empty() { "(no name)" } else { &located.tool }
+}
+
 /// "Shorten it (saves 12 tokens)"
 fn fix_title(fix: &Applied) -> String {
     let tokens = super::style::counted(fix.tokens_saved.unsigned_abs(), "token");
@@ -189,7 +193,7 @@ fn fix_title(fix: &Applied) -> String {
 
 /// The finding in full, for formats that have room for one text.
 fn full_message(located: &Located) -> String {
-    let mut message = format!("{}: {}", located.tool, located.finding.message);
+    let mut message = format!("{}: {}", tool_label(located), located.finding.message);
     if let Some(fix) = &located.finding.fix {
         message += &format!("\nFix: {}", fix_title(fix));
         message.extend(fix.proposed.iter().map(|text| format!(": {text}")));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::{Checked, CheckedFile, Mode, Tally, frame, over_cap, severity_name, summary};
+use super::{Checked, CheckedFile, Mode, Tally, frame, over_cap, severity_name, summary, tool_label};
 use crate::lint::Located;
 use crate::report::style::{BAD, BOLD, CAUTION, DIM, counted, paint, thousands};
 use crate::report::{diff, escape};
@@ -52,7 +52,7 @@ pub(crate) fn concise(checked: &Checked, detail: Detail) -> String {
         let severity =
             paint(if finding.severity == Severity::Error { BAD } else { CAUTION }, severity_name(finding.severity));
         let fixable = if finding.fix.is_some() { " [*]" } else { "" };
-        let (tool, message) = (escape::terminal(&located.tool), escape::terminal(&finding.message));
+        let (tool, message) = (escape::terminal(tool_label(located)), escape::terminal(&finding.message));
         let _ = writeln!(
             out,
             "{}: {severity} {}{fixable} {tool}: {message}",

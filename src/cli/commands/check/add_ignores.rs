@@ -128,7 +128,9 @@ fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Pass {
             .unwrap_or(&source.location)
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/");
-        pass.found.extend(outcome.found.iter().map(|located| Ignore {
+        // Accepting a description's length does not stop a client from cutting it.
+        let acceptable = outcome.found.iter().filter(|located| located.finding.rule.name() != "cut-description");
+        pass.found.extend(acceptable.map(|located| Ignore {
             file: Some(file.clone()),
             tool: Some(located.tool.clone()),
             rule: Some(located.finding.rule),
