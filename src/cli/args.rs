@@ -1,7 +1,8 @@
 //! The commands, and the flags that all of them take.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
@@ -77,7 +78,17 @@ pub(crate) struct Global {
 impl Cli {
     pub fn from_process() -> Self {
         let mut definition = Self::command();
-        let matches = definition.get_matches_mut();
+        let parsed = definition.try_get_matches_from_mut(std::env::args_os());
+        let first_word = std::env::args_os().nth(1).map(PathBuf::from);
+        let first_path = match &parsed {
+            Ok(matches) => matches.get_one::<PathBuf>("paths"),
+            // A mistyped command's own flags are unknown to the linter.
+            Err(error) => first_word.as_ref().filter(|_| error.kind() == ErrorKind::UnknownArgument),
+        };
+        if let Some(message) = first_path.and_then(|path| mistyped_command(&definition, path)) {
+            Self::command().error(ErrorKind::InvalidSubcommand, message).exit();
+        }
+        let matches = parsed.unwrap_or_else(|error| error.exit());
         // Before a command, the linter's own flags would parse and then do nothing.
         let is_misplaced = |arg: &&clap::Arg| {
             !arg.is_global_set()
@@ -89,10 +100,28 @@ impl Cli {
         {
             let message =
                 format!("`{name}` is a command, so {flag} goes after it; for a path of that name, write ./{name}");
-            Self::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
+}
+
+/// The message for a plain word that stands where a command would, and names no file.
+fn mistyped_command(definition: &clap::Command, path: &Path) -> Option<String> {
+    let word = path.to_str().filter(|word| word.starts_with(char::is_alphabetic))?;
+    let is_plain = word.chars().all(|c| c.is_alphabetic() || c == '-');
+    if !is_plain || path.symlink_metadata().is_ok() || definition.find_subcommand(word).is_some() {
+        return None;
+    }
+    let flag = definition.get_arguments().filter_map(clap::Arg::get_long).find(|flag| *flag == word);
+    let commands = definition.get_subcommands().map(clap::Command::get_name);
+    let nearest = commands.map(|name| (strsim::damerau_levenshtein(word, name), name)).min();
+    let advice = match (flag, nearest) {
+        (Some(flag), _) => format!("did you mean `schemacomp --{flag}`?"),
+        (_, Some((slips, name))) if slips <= name.len() / 3 => format!("did you mean `schemacomp {name}`?"),
+        _ => "`schemacomp --help` lists the commands".to_owned(),
+    };
+    Some(format!("`{word}` is not a command, a file or a folder; {advice}"))
 }
 
 pub(super) fn completions(shell: Shell) -> Vec<u8> {

@@ -178,7 +178,9 @@ impl Finder<'_> {
     }
 }
 
-/// A broken link is kept so that reading it reports the cause. Links to folders are not followed.
+/// A broken link is kept so that reading it reports the cause, unless it is hidden, as an editor's lock `.#tools.json`
+/// is. Links to folders are not followed.
 fn is_file_or_broken(link: &Path) -> bool {
-    link.metadata().map_or(true, |target| target.is_file())
+    let is_hidden = link.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    link.metadata().map_or(!is_hidden, |target| target.is_file())
 }

@@ -36,6 +36,10 @@ impl Source {
         let bytes = read_bytes(if input.is_stdin { Path::new("-") } else { &input.path })
             .map_err(|error| FileError::new(name.clone(), error))?;
         match document::decode(&bytes) {
+            // This is what a pipe holds when the command before it failed.
+            Ok((text, _)) if text.trim().is_empty() && (input.is_stdin || !input.path.is_file()) => {
+                Err(FileError::new(name, "the input is empty, so there are no tools to read"))
+            }
             Ok((text, encoding)) => {
                 Ok(Some(Self { input: input.clone(), name, location: absolute(&input.path), text, encoding }))
             }

@@ -3,7 +3,7 @@
 //! A closed pipe is no error here, so that `schemacomp | head` still ends with the run's own status.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use anstream::ColorChoice;
 use anstream::stream::RawStream;
@@ -41,15 +41,43 @@ pub(crate) fn eprint(report: &str) {
     let _ = write_styled(io::stderr().lock(), report);
 }
 
+/// Workflow commands of our own on stderr.
+pub(crate) fn eprint_annotations(annotations: &str) {
+    let _ = write_all(io::stderr().lock(), annotations.as_bytes());
+}
+
 /// Data on stdout, byte for byte.
 pub(crate) fn print_raw(data: &[u8]) -> Result<(), Failure> {
     write_all(io::stdout().lock(), data)
 }
 
+/// JSON or Markdown on stdout, spelled so that nothing in it is a command to a CI runner.
+pub(crate) fn print_plain(text: &str) -> Result<(), Failure> {
+    print_raw(escape::log(text).as_bytes())
+}
+
+/// As [`print_plain`], but streamed, since a report can be large.
 pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    let mut json = serde_json::to_vec_pretty(value).map_err(Failure::new)?;
-    json.push(b'\n');
-    print_raw(&json)
+    let mut stdout = JsonForLog(BufWriter::new(io::stdout().lock()));
+    finished(serde_json::to_writer_pretty(&mut stdout, value).map_err(io::Error::from))?;
+    write_all(stdout, b"\n")
+}
+
+/// `serde_json` writes a string in one piece up to its next escape, so no command is split between two writes.
+struct JsonForLog<W>(W);
+
+impl<W: Write> Write for JsonForLog<W> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        self.0.write_all(escape::within_log_line(&String::from_utf8_lossy(piece)).as_bytes()).map(|()| piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub(crate) fn is_on_github() -> bool {
+    std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true")
 }
 
 /// A message that may hold users' text, on stderr.
@@ -73,15 +101,19 @@ fn labelled(style: Style, label: &str, message: &dyn Display) {
 
 fn write_styled(stream: impl RawStream + anstream::stream::AsLockedWrite, report: &str) -> Result<(), Failure> {
     if has_colour(&stream) {
-        write_all(anstream::AutoStream::always(stream), report.as_bytes())
+        write_all(anstream::AutoStream::always(stream), escape::log(report).as_bytes())
     } else {
         // Stripped first: the stream would make one write of every piece between two styles.
-        write_all(stream, anstream::adapter::strip_str(report).to_string().as_bytes())
+        write_all(stream, escape::log(&anstream::adapter::strip_str(report).to_string()).as_bytes())
     }
 }
 
 fn write_all(mut stream: impl Write, data: &[u8]) -> Result<(), Failure> {
-    match stream.write_all(data).and_then(|()| stream.flush()) {
+    finished(stream.write_all(data).and_then(|()| stream.flush()))
+}
+
+fn finished(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::about("cannot write the output", error))
         }

@@ -1,4 +1,4 @@
-//! Keeping users' text as text in a terminal, in Markdown and in GitHub's workflow commands.
+//! Keeping users' text as text in a terminal, in Markdown and in a CI log.
 
 use std::borrow::Cow;
 
@@ -44,9 +44,29 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped
 }
 
+/// Lines for a log, none of which a CI runner takes for a command. JSON keeps its value.
+pub(crate) fn log(text: &str) -> Cow<'_, str> {
+    let opens_command = |line: &str| line.trim_start().starts_with("::");
+    let text = within_log_line(text);
+    if !text.contains("::") || !text.split(['\n', '\r']).any(opens_command) {
+        return text;
+    }
+    let escape = |line: &str| if opens_command(line) { line.replacen("::", r"\::", 1) } else { line.to_owned() };
+    text.split_inclusive(['\n', '\r']).map(escape).collect()
+}
+
+/// GitHub's older commands and those of Azure Pipelines count anywhere in a line. The bracket is spelled as in JSON.
+pub(crate) fn within_log_line(text: &str) -> Cow<'_, str> {
+    if text.contains("##[") || text.contains("##vso[") {
+        text.replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b").into()
+    } else {
+        text.into()
+    }
+}
+
 /// The message of a workflow command.
 pub(crate) fn github_message(text: &str) -> String {
-    terminal(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+    within_log_line(&terminal(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))).into_owned()
 }
 
 /// A property of a workflow command, such as its file or title.

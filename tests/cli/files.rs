@@ -105,3 +105,24 @@ fn single_tool_files_in_one_folder_are_a_list() {
     assert_eq!(sandbox.rules(""), ["duplicate-name"]);
     assert_eq!(sandbox.rules("x/1.json y/../x/2.json"), ["duplicate-name"]);
 }
+
+#[test]
+fn empty_stdin_fails_every_command_that_reads_tools() {
+    let sandbox = Sandbox::with(&[("a.json", &titled("a").1)]);
+    for command in ["check", "--fix", "--diff", "tokens", "budget --max-tokens 900", "select --lexical --query a"] {
+        for (paths, stdin) in [("-", ""), ("--allow-empty -", "\u{feff} \n"), ("a.json -", "")] {
+            sandbox.pipe(&format!("{command} {paths}"), stdin).fails_with("the input is empty");
+        }
+    }
+}
+
+#[test]
+fn a_mistyped_command_is_not_taken_for_a_path() {
+    let sandbox = Sandbox::with(&[("a.json", &titled("a").1)]);
+    sandbox.run("fix a.json").fails_with("did you mean `schemacomp --fix`?");
+    sandbox.run("-q tokns").fails_with("did you mean `schemacomp tokens`?");
+    sandbox.run("bugdet --max-tokens 5").fails_with("did you mean `schemacomp budget`?");
+    sandbox.run("lint").fails_with("`lint` is not a command, a file or a folder");
+    sandbox.write("fix/a.json", titled("a").1);
+    sandbox.run("fix").says(0, &["1 tool"]);
+}

@@ -1,6 +1,5 @@
 //! `schemacomp audit`.
 
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::trim::{Cuts, Format};
@@ -51,10 +50,7 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     }
     let report = Report { audit: &audit, logs: &logs, bad_lines: faults.bad_lines, named: &faults.named };
     match args.format {
-        Format::Json => match print_json(&report) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
-            _ => {}
-        },
+        Format::Json => terminal::print_json(&report::json(&report))?,
         Format::Text if global.quiet => terminal::print(&report::misses(&report))?,
         Format::Text => terminal::print(&report::text(&report, global.verbose))?,
     }
@@ -99,12 +95,4 @@ fn read_logs(args: &Args, names: &[String], auditor: &mut Auditor, names_every_l
         terminal::error(format!("{}; -v names them all", counted(unnamed, "more bad line")));
     }
     faults
-}
-
-/// Streamed, since it has an element for every call.
-fn print_json(report: &Report) -> io::Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer_pretty(&mut stdout, &report::json(report))?;
-    writeln!(stdout)?;
-    stdout.flush()
 }

@@ -74,7 +74,7 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     match args.format {
         Format::Text if global.quiet && status == Status::Clean => {}
         Format::Text => terminal::print(&report::page(&reports, Medium::Terminal))?,
-        Format::Markdown => terminal::print_raw(report::page(&reports, Medium::Markdown).as_bytes())?,
+        Format::Markdown => terminal::print_plain(&report::page(&reports, Medium::Markdown))?,
         Format::Github => terminal::print_raw(report::annotations(&reports).as_bytes())?,
         Format::Json => terminal::print_json(&report::json(&reports, status == Status::Clean))?,
     }

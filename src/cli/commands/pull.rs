@@ -42,7 +42,7 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
         }
         None => pull::from_command(&args.command, args.timeout).map_err(Failure::new)?,
     };
-    terminal::print_raw(list.json.as_bytes())?;
+    terminal::print_plain(&list.json)?;
     if list.tools == 0 && !global.quiet {
         terminal::warning("the server lists no tools");
     }

@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args, global: &Global) -> Result<Status, Failure> {
     };
     match args.format {
         Format::Text => terminal::print(&report.page(Medium::Terminal))?,
-        Format::Markdown => terminal::print_raw(report.page(Medium::Markdown).as_bytes())?,
+        Format::Markdown => terminal::print_plain(&report.page(Medium::Markdown))?,
         Format::Json => terminal::print_json(&report.json())?,
     }
     Ok(survey.status)

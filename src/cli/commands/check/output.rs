@@ -1,5 +1,6 @@
 //! Choosing what goes to stdout and what to stderr.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use crate::document::Encoding;
 use crate::report::check::text::Detail;
 use crate::report::check::{CheckedFile, Mode, github, json, markdown, sarif, text};
 use crate::report::diff::{self, Audience};
+use crate::report::escape;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -37,14 +39,15 @@ impl Format {
 
 pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Failure> {
     let checked = &done.checked;
-    let data = if checked.mode == Mode::Diff { Some(diffs(done).into_bytes()) } else { done.stdin.clone() };
+    let data =
+        if checked.mode == Mode::Diff { Some(without_commands(diffs(done)).into_bytes()) } else { done.stdin.clone() };
     let detail = match (global.quiet, args.statistics, global.verbose) {
         (_, true, _) => Detail::Statistics,
         (true, ..) => Detail::Quiet,
         (.., true) => Detail::Verbose,
         _ => Detail::Normal,
     };
-    let mut report = match args.format() {
+    let report = match args.format() {
         // A hook that was given no tools has nothing to say.
         Format::Text | Format::Concise if checked.files.is_empty() && !global.verbose => String::new(),
         Format::Text => text::full(checked, detail),
@@ -54,8 +57,8 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
         Format::Github => github::report(checked),
         Format::Markdown => markdown::report(checked),
     };
-    if args.format() == Format::Text && data.is_none() && std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true") {
-        report.insert_str(0, &github::alongside_text(checked));
+    if args.format() == Format::Text && data.is_none() && terminal::is_on_github() {
+        terminal::print_raw(github::alongside_text(checked).as_bytes())?;
     }
     if matches!(args.format(), Format::Github | Format::Sarif | Format::Markdown) {
         terminal::eprint(&text::lost_guards(checked));
@@ -63,16 +66,30 @@ pub(super) fn print(done: &Done, args: &Args, global: &Global) -> Result<(), Fai
     match data {
         Some(data) => {
             terminal::print_raw(&data)?;
-            terminal::eprint(&report);
+            if args.format() == Format::Github {
+                terminal::eprint_annotations(&report);
+            } else {
+                terminal::eprint(&report);
+            }
             Ok(())
         }
         None if args.format().is_for_terminal() => terminal::print(&report),
-        None => terminal::print_raw(report.as_bytes()),
+        None if args.format() == Format::Github => terminal::print_raw(report.as_bytes()),
+        None => terminal::print_plain(&report),
     }
 }
 
 fn pretty(value: &impl serde::Serialize) -> Result<String, Failure> {
     Ok(serde_json::to_string_pretty(value).map_err(Failure::new)? + "\n")
+}
+
+/// A diff has to apply, so it cannot be escaped. GitHub is told to pass over it instead, in lines that `git apply` skips.
+fn without_commands(diff: String) -> String {
+    if !terminal::is_on_github() || escape::log(&diff) == diff {
+        return diff;
+    }
+    let token = RandomState::new().hash_one(&diff);
+    format!("::stop-commands::{token:016x}\n{diff}::{token:016x}::\n")
 }
 
 fn diffs(done: &Done) -> String {

@@ -19,6 +19,7 @@ use crate::lint::{self, Outcome, View};
 use crate::report::check::{Checked, CheckedFile, Mode};
 use crate::report::style::counted;
 use crate::tokens::Counter;
+use crate::tool;
 
 /// Above this, the memory of a folder's [`Scraps`] is worth more than the time to free them.
 const MOST_BYTES_LEFT_UNFREED: usize = 4 << 20;
@@ -64,7 +65,7 @@ pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Coun
 
 fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Batch {
     let sources = Sources::read(inputs);
-    let parsed = sources.parse();
+    let parsed = sources.parse_with(tool::has_nameless);
     let tools: Vec<_> = parsed.files.iter().map(|file| file.tools()).collect();
     let files = parsed.files.iter().zip(&tools);
     let files: Vec<_> = files
@@ -141,7 +142,8 @@ fn save(source: &Source, outcome: &Outcome, args: &Args) -> Result<String, FileE
     let (name, written) = match (&args.out, &outcome.fixed) {
         (Some(folder), fixed) => {
             let copy = copy_path(folder, &source.input);
-            (shown(&copy), write::create(&copy, &encode(fixed.as_ref().unwrap_or(&source.text))))
+            let original = (!source.input.is_stdin).then_some(&*source.input.path);
+            (shown(&copy), write::copy(original, &copy, &encode(fixed.as_ref().unwrap_or(&source.text))))
         }
         (None, Some(fixed)) if !source.input.is_stdin => {
             (source.name.clone(), write::replace(&source.input.path, &encode(&source.text), &encode(fixed)))

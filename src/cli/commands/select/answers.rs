@@ -39,7 +39,7 @@ impl Answers<'_> {
             |_, line| query_of(line).map(str::to_owned),
             |query| match query {
                 Ok(query) => self.print(&query, &mut savings).map(drop),
-                Err(cause) => terminal::print_raw(report::fault_json(cause).as_bytes()),
+                Err(cause) => terminal::print_plain(&report::fault_json(cause)),
             },
         )?;
         if savings.queries > 0 && !self.global.quiet {
@@ -67,7 +67,7 @@ impl Answers<'_> {
             Format::Json => report::answer_json(&chosen, self.args.explain, self.registry.tokens, tokens),
             Format::Text => self.tool_array(&indices),
         };
-        terminal::print_raw(answer.as_bytes())?;
+        terminal::print_plain(&answer)?;
         if self.args.explain && self.args.format == Format::Text {
             terminal::eprint(&report::explanation(&chosen, self.args.queries.is_some().then_some(query)));
         }

@@ -1,10 +1,16 @@
 //! Writing a file so that it is whole at every moment.
 
+#[cfg(unix)]
+mod access;
+mod staging;
+
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
-/// Replaces a file that still holds `expected`, through any symlink and with its permissions.
+use staging::Staged;
+
+/// Replaces a file that still holds `expected`, through any symlink. Who may read and write it stays the same.
 pub(super) fn replace(path: &Path, expected: &[u8], new: &[u8]) -> io::Result<()> {
     let target = path.canonicalize()?;
     let metadata = target.metadata()?;
@@ -15,47 +21,54 @@ pub(super) fn replace(path: &Path, expected: &[u8], new: &[u8]) -> io::Result<()
     if metadata.permissions().readonly() {
         return Err(io::Error::other("the file is read-only"));
     }
-    let staged = stage(&target, new)?;
+    // It stays private until it has the original's permissions.
+    let mut staged = Staged::beside(&target, None)?;
+    staged.write(new)?;
     #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root's run would otherwise take it over.
-        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    staged.as_file().set_permissions(metadata.permissions())?;
+    access::take_over(&target, &metadata, staged.file())?;
+    staged.file().set_permissions(metadata.permissions())?;
     if fs::read(&target)? != expected {
         return Err(io::Error::other("someone else changed the file during the run"));
     }
-    staged.persist(&target).map(drop).map_err(|error| error.error)
+    staged.rename_to(&target)
 }
 
 /// Writes a file that may or may not exist, with its folders.
 pub(super) fn create(path: &Path, new: &[u8]) -> io::Result<()> {
+    copy(None, path, new)
+}
+
+/// As [`create`], for a text that nobody may read who cannot read `source`.
+pub(super) fn copy(source: Option<&Path>, path: &Path, new: &[u8]) -> io::Result<()> {
+    let source = source.filter(|source| source.is_file());
     match fs::read(path) {
-        Ok(present) if present == new => Ok(()),
-        Ok(present) => replace(path, &present, new),
+        Ok(present) => {
+            narrow(&fs::File::open(path)?, source)?;
+            if present == new { Ok(()) } else { replace(path, &present, new) }
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let path = std::path::absolute(path)?;
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            stage(&path, new)?.persist(&path).map(drop).map_err(|error| error.error)
+            let mut staged = Staged::beside(&path, permissions_of_new_file(source)?)?;
+            narrow(staged.file(), source)?;
+            staged.write(new)?;
+            staged.rename_to(&path)
         }
         Err(error) => Err(error),
     }
 }
 
-/// The bytes, on disk beside `target` under a name that no walk picks up.
-fn stage(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".schemacomp-").suffix(".tmp");
-    // A new file gets what the umask allows. A replacement stays private until it has the original's permissions.
-    #[cfg(unix)]
-    if !target.exists() {
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    let mut staged = builder.tempfile_in(target.parent().unwrap_or(target))?;
-    staged.as_file_mut().write_all(bytes)?;
-    staged.as_file().sync_data()?;
-    Ok(staged)
+#[cfg(unix)]
+use access::{narrow, permissions_of_new_file};
+
+#[cfg(not(unix))]
+fn narrow(_: &fs::File, _: Option<&Path>) -> io::Result<()> {
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn permissions_of_new_file(_: Option<&Path>) -> io::Result<Option<fs::Permissions>> {
+    Ok(None)
 }
 
 #[cfg(test)]
