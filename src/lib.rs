@@ -7,18 +7,24 @@
 
 mod audit;
 mod budget;
+mod check;
 mod cli;
-mod compress;
+mod config;
 mod conversation;
-mod document;
+mod formats;
 mod lint;
 mod mcp;
+#[cfg(feature = "embeddings")]
+mod model;
+mod project;
 mod prose;
-mod report;
+mod registry;
 mod rules;
 mod schema;
 pub mod select;
 mod statements;
+mod term;
+mod text;
 mod tokens;
 mod tool;
 #[cfg(feature = "train")]
@@ -28,15 +34,15 @@ pub mod trim;
 mod verify;
 
 pub use cli::run_command_line;
-pub use compress::Options;
-pub use document::{ParseError, Syntax};
-pub use lint::{Compression, compress_text, compress_tool};
-pub use rules::{Level, UnknownRule};
+use conversation::read_log;
+pub use formats::{ParseError, Syntax};
+pub use lint::{Compression, Options, compress_text, compress_tool};
+pub use rules::UnknownRule;
 pub use tokens::count as count_tokens;
-pub use tool::Provider;
+pub use tool::{Level, Provider};
 
 /// Reads a log as `audit` does, for the fuzz target. It is not part of the library's interface.
 #[doc(hidden)]
 pub fn read_log_for_fuzzing(bytes: &[u8]) {
-    let _ = conversation::read_log(bytes, |_, _| {});
+    let _ = read_log(bytes, |_, _| {});
 }

@@ -1,7 +1,7 @@
 //! Tokens and dollars, summed over calls.
 
 use crate::conversation::Usage;
-use crate::tokens::{Model, Terms};
+use crate::tokens::{ModelFacts, Terms};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bill {
@@ -16,7 +16,7 @@ pub(crate) struct Bill {
 }
 
 impl Bill {
-    pub(super) fn add(&mut self, usage: Usage, model: &Model, terms: Terms) {
+    pub(super) fn add(&mut self, usage: Usage, model: &ModelFacts, terms: Terms) {
         let factors = model.cache_factors();
         let equivalent = usage.uncached() as f64
             + usage.cache_read as f64 * factors.read

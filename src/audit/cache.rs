@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use crate::conversation::{Api, Digest, Estimate, Marks, Memo, Request, Usage};
-use crate::tokens::Model;
+use crate::tokens::ModelFacts;
 
 const HOUR: f64 = 3600.0;
 
@@ -24,7 +24,7 @@ pub(super) struct Prompt {
 }
 
 impl Prompt {
-    pub(super) fn new(request: &Request, estimate: &Estimate, model: &Model) -> Self {
+    pub(super) fn new(request: &Request, estimate: &Estimate, model: &ModelFacts) -> Self {
         let needs_markers = request.caches_only_at_markers();
         let mut marks: Vec<_> = request.marks().collect();
         if let Some(last) = marks.last_mut() {
@@ -92,15 +92,15 @@ fn tool_runs(request: &Request) -> Vec<bool> {
 }
 
 /// The prefixes that are cached, with the time at which each expires.
-pub(super) struct Cache(Memo<f64>);
+pub(super) struct PromptCache(Memo<f64>);
 
-impl Default for Cache {
+impl Default for PromptCache {
     fn default() -> Self {
         Self(Memo::with_megabytes(2))
     }
 }
 
-impl Cache {
+impl PromptCache {
     /// Sends a prompt, and returns the input usage. Without a time, nothing has expired.
     pub(super) fn send(&mut self, prompt: &Prompt, time: Option<f64>) -> Usage {
         let mut candidates = prompt.stored().rev().flat_map(|checkpoint| prompt.within_reach(checkpoint));

@@ -2,17 +2,17 @@
 
 use serde_json::Value;
 
-use crate::conversation::{Entry, Fault, Pass, Place, Request, Role, Usage};
+use crate::conversation::{BilledPass, LogEntry, LogPlace, RecordFault, Request, Role, Usage};
 use crate::tokens::Terms;
 
 /// One call to a model.
-pub(super) struct Call<'a> {
-    pub place: Place,
+pub(super) struct LoggedCall<'a> {
+    pub place: LogPlace,
     pub request: Option<Request<'a>>,
     pub model: Option<&'a str>,
     pub logged: Option<Usage>,
     /// What `logged` is the sum of, if the response says.
-    pub passes: Vec<Pass<'a>>,
+    pub passes: Vec<BilledPass<'a>>,
     pub terms: Terms,
     /// The estimated size of the reply, where a later part of the history shows it.
     pub reply_tokens: usize,
@@ -22,8 +22,8 @@ pub(super) struct Call<'a> {
     pub expected_tools: Option<Vec<&'a str>>,
 }
 
-impl<'a> Call<'a> {
-    pub(super) fn logged(place: Place, entry: Entry<'a>) -> Result<Self, Fault> {
+impl<'a> LoggedCall<'a> {
+    pub(super) fn logged(place: LogPlace, entry: LogEntry<'a>) -> Result<Self, RecordFault> {
         Ok(Self {
             place,
             model: entry.model,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Bill;
-use super::cache::{Cache, Prompt};
+use super::bill::Bill;
+use super::cache::{Prompt, PromptCache};
 use crate::conversation::{Digest, Request, Usage};
 use crate::tokens::Terms;
 use crate::trim::{Skipped, Step, Trimmer};
@@ -38,7 +38,7 @@ impl Cut {
 
 /// The estimated input of a log under some cuts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outcome {
+pub(crate) struct CutOutcome {
     pub bill: Bill,
     /// The calls that continue a conversation.
     pub steps: usize,
@@ -49,16 +49,16 @@ pub(crate) struct Outcome {
 #[derive(Clone, Debug)]
 pub(crate) struct Saving {
     pub cut: Cut,
-    pub alone: Outcome,
+    pub alone: CutOutcome,
     /// With the cuts before it; `None` if `trim` is not set to make this cut.
-    pub stacked: Option<Outcome>,
+    pub stacked: Option<CutOutcome>,
     pub skipped: BTreeSet<Skipped>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Savings {
     /// The log as it is, estimated like the others so that they compare.
-    pub as_sent: Outcome,
+    pub as_sent: CutOutcome,
     pub cuts: Vec<Saving>,
 }
 
@@ -79,7 +79,7 @@ impl Savings {
     }
 
     /// Everything that `trim` is set to do.
-    pub(crate) fn all(&self) -> Outcome {
+    pub(crate) fn all(&self) -> CutOutcome {
         self.cuts.iter().rev().find_map(|saving| saving.stacked).unwrap_or(self.as_sent)
     }
 }
@@ -89,8 +89,8 @@ pub(super) type Ends = Vec<Option<Digest>>;
 
 struct Scenario {
     steps: Vec<Step>,
-    cache: Cache,
-    outcome: Outcome,
+    cache: PromptCache,
+    outcome: CutOutcome,
     skipped: BTreeSet<Skipped>,
 }
 

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::problems::Cause;
+use super::cause::Cause;
 use super::threads::Sent;
 use crate::conversation::{Block, Content, Digest, Memo, Request, Unmarked};
-use crate::document::same_in_order;
+use crate::text::same_in_order;
 
 /// The characters quoted on each side of a difference.
 const CONTEXT: usize = 28;

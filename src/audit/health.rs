@@ -1,6 +1,8 @@
 //! The five health metrics, against their targets.
 
-use super::{Bill, Options, Spending};
+use super::bill::Bill;
+use super::settings::AuditSettings;
+use super::spending::Spending;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
@@ -12,7 +14,7 @@ pub(crate) enum Measure {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Target {
+pub(crate) enum HealthTarget {
     /// Percent.
     Under(f64),
     /// Percent. A target of 0 cannot be missed, and one of 100 can be met.
@@ -25,20 +27,20 @@ pub(crate) struct Metric {
     pub measure: Measure,
     /// `None` if the log does not hold what it takes.
     pub value: Option<f64>,
-    pub target: Target,
+    pub target: HealthTarget,
 }
 
 impl Metric {
     pub(crate) fn is_met(&self) -> Option<bool> {
         self.value.map(|value| match self.target {
-            Target::Under(limit) => value < limit || limit == 100.0,
-            Target::Over(limit) => value > limit || limit == 0.0 || value == 100.0,
-            Target::Between(least, most) => (least as f64..=most as f64).contains(&value),
+            HealthTarget::Under(limit) => value < limit || limit == 100.0,
+            HealthTarget::Over(limit) => value > limit || limit == 0.0 || value == 100.0,
+            HealthTarget::Between(least, most) => (least as f64..=most as f64).contains(&value),
         })
     }
 }
 
-pub(super) fn measure(bill: &Bill, spending: &Spending, options: &Options) -> [Metric; 5] {
+pub(super) fn measure(bill: &Bill, spending: &Spending, options: &AuditSettings) -> [Metric; 5] {
     let percent = |part: f64, whole: f64| (whole > 0.0).then(|| 100.0 * part / whole);
     let of_counts = |part: usize, whole: usize| percent(part as f64, whole as f64);
     let offered = spending.offered.len();
@@ -47,27 +49,27 @@ pub(super) fn measure(bill: &Bill, spending: &Spending, options: &Options) -> [M
         metric(
             Measure::SchemaShare,
             percent(spending.shares.tools, bill.usage.input as f64 - spending.shares.unlogged),
-            Target::Under(options.max_schema_share.0),
+            HealthTarget::Under(options.max_schema_share.0),
         ),
         metric(
             Measure::ToolUtilisation,
             of_counts(offered - spending.never_called().count(), offered),
-            Target::Over(options.min_tool_utilisation.0),
+            HealthTarget::Over(options.min_tool_utilisation.0),
         ),
         metric(
             Measure::CacheHitRate,
             of_counts(bill.usage.cache_read, bill.usage.input),
-            Target::Over(options.min_cache_hit_rate.0),
+            HealthTarget::Over(options.min_cache_hit_rate.0),
         ),
         metric(
             Measure::SelectionAccuracy,
             of_counts(spending.well_served_calls, spending.labelled_calls),
-            Target::Over(options.min_selection_accuracy.0),
+            HealthTarget::Over(options.min_selection_accuracy.0),
         ),
         metric(
             Measure::ToolsPerCall,
             (spending.requests > 0).then(|| spending.tools_sent as f64 / spending.requests as f64),
-            Target::Between(options.min_tools_per_call, options.max_tools_per_call),
+            HealthTarget::Between(options.min_tools_per_call, options.max_tools_per_call),
         ),
     ]
 }

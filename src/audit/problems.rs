@@ -3,27 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::cache::Prompt;
+use super::cause::Cause;
 use super::difference::{Difference, Texts};
 use super::threads::Sent;
-use crate::conversation::{Digest, Memo, Place, Request, Usage};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cause {
-    Timestamp,
-    RequestId,
-    ReorderedTools,
-    ReorderedKeys,
-    ChangedToolSet,
-    ChangedTool,
-    ChangedSystemPrompt,
-    ChangedModel,
-    ChangedSetting,
-    RewrittenHistory,
-    NoMarker,
-    UnderMinimum,
-    WriteNeverRead,
-    Expired,
-}
+use crate::conversation::{Digest, LogPlace, Memo, Request, Usage};
 
 /// Every call that has one cause, with the first as the example.
 #[derive(Clone, Debug)]
@@ -32,21 +15,21 @@ pub(crate) struct Problem {
     pub calls: usize,
     /// The input that it kept from being read from the cache, or had written in vain.
     pub tokens: usize,
-    pub place: Place,
+    pub place: LogPlace,
     pub detail: Detail,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Detail {
     None,
-    Difference { earlier: Place, location: String, quotes: Option<(String, String)> },
+    Difference { earlier: LogPlace, location: String, quotes: Option<(String, String)> },
     Short { tokens: usize, minimum: usize },
     Gap { seconds: f64, lifetime: f64 },
 }
 
 struct Write {
     call: usize,
-    place: Place,
+    place: LogPlace,
     tokens: usize,
     is_read: bool,
     /// The end of a conversation that has been reading the cache: nobody could know that no call would follow.
@@ -110,7 +93,7 @@ impl Problems {
     pub(super) fn observe_usage(
         &mut self,
         call: usize,
-        place: Place,
+        place: LogPlace,
         usage: Usage,
         prefixes: &[Digest],
         checkpoints: &[Digest],
@@ -204,7 +187,7 @@ impl Problems {
         }
     }
 
-    fn add(&mut self, cause: Cause, place: Place, tokens: usize, detail: Detail) {
+    fn add(&mut self, cause: Cause, place: LogPlace, tokens: usize, detail: Detail) {
         let problem = self.found.entry(cause).or_insert(Problem { cause, calls: 0, tokens: 0, place, detail });
         problem.calls += 1;
         problem.tokens += tokens;

@@ -3,6 +3,9 @@
 //! Each repeats the one before, so the blocks that no cut will change again are folded into their sums. A call then
 //! takes the same time however long the conversation is.
 
+#[cfg(test)]
+mod tests;
+
 use super::cuts::Scenarios;
 use crate::conversation::{Marks, Request, Role, Sum};
 use crate::trim::Trimmer;
@@ -64,6 +67,3 @@ impl<'r, 'a> Replay<'r, 'a> {
         self.so_far.blocks = blocks;
     }
 }
-
-#[cfg(test)]
-mod tests;

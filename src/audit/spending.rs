@@ -23,7 +23,7 @@ pub(crate) struct Shares {
 
 /// The input that one tool's results make up, counted every time that they are sent.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Output {
+pub(crate) struct ToolOutput {
     pub tokens: f64,
     /// The estimate for its largest single result.
     pub largest: usize,
@@ -32,7 +32,7 @@ pub(crate) struct Output {
 #[derive(Debug, Default)]
 pub(crate) struct Spending {
     pub shares: Shares,
-    pub outputs: BTreeMap<String, Output>,
+    pub outputs: BTreeMap<String, ToolOutput>,
     pub offered: BTreeSet<String>,
     pub called: BTreeSet<String>,
     pub requests: usize,
@@ -96,7 +96,7 @@ impl Spending {
     }
 
     /// Tools by the input that their results make up, the most first.
-    pub(crate) fn largest_outputs(&self) -> Vec<(&str, Output)> {
+    pub(crate) fn largest_outputs(&self) -> Vec<(&str, ToolOutput)> {
         let mut outputs: Vec<_> = self.outputs.iter().map(|(name, output)| (name.as_str(), *output)).collect();
         outputs.sort_by(|(_, a), (_, b)| b.tokens.total_cmp(&a.tokens));
         outputs

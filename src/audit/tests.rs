@@ -1,8 +1,15 @@
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::*;
+use super::auditor::Auditor;
+use super::cause::Cause;
+use super::cuts::Cut;
+use super::outcome::Audit;
+use super::settings::AuditSettings;
+use crate::conversation::{LogEntry, LogPlace};
 use crate::tokens::{self, Models};
-use crate::trim;
+use crate::trim::{self, Trimmer};
 
 const SONNET: &str = "claude-sonnet-4-6";
 
@@ -10,9 +17,9 @@ fn audit_with(models: &str, lines: impl IntoIterator<Item = Value>, replay: bool
     let options = trim::Options { models: Models::new(&toml::from_str(models).unwrap()), ..Default::default() };
     let mut auditor = Auditor::new(Trimmer::new(options), true);
     for (index, line) in lines.into_iter().enumerate() {
-        auditor.add(Place { log: 0, line: index + 1 }, Entry::of(&line).unwrap(), replay).unwrap();
+        auditor.add(LogPlace { log: 0, line: index + 1 }, LogEntry::of(&line).unwrap(), replay).unwrap();
     }
-    auditor.finish(&Options::default())
+    auditor.finish(&AuditSettings::default())
 }
 
 fn audit(lines: impl IntoIterator<Item = Value>) -> Audit {

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::cache::Prompt;
-use super::call::Call;
+use super::call::LoggedCall;
 use super::cuts::Ends;
-use crate::conversation::{Block, Digest, Memo, Place, Request, Role};
+use crate::conversation::{Block, Digest, LogPlace, Memo, Request, Role};
 
 /// What is kept of a call, to compare the next one with.
 pub(super) struct Sent {
-    pub place: Place,
+    pub place: LogPlace,
     /// Its position among all calls.
     pub number: usize,
     pub conversation: usize,
@@ -42,7 +42,7 @@ impl Default for Threads {
 
 impl Threads {
     /// The call before this one in its conversation.
-    pub(super) fn previous(&mut self, call: &Call, request: &Request, prompt: &Prompt) -> Option<Rc<Sent>> {
+    pub(super) fn previous(&mut self, call: &LoggedCall, request: &Request, prompt: &Prompt) -> Option<Rc<Sent>> {
         if let Some(id) = call.conversation_id.or(request.server_history()) {
             return self.calls.get(Digest::of(id));
         }
@@ -60,7 +60,7 @@ impl Threads {
         previous.map_or(self.conversations, |previous| previous.conversation)
     }
 
-    pub(super) fn remember(&mut self, sent: Sent, call: &Call, request: &Request, prompt: &Prompt) {
+    pub(super) fn remember(&mut self, sent: Sent, call: &LoggedCall, request: &Request, prompt: &Prompt) {
         let names: usize = sent.tools.iter().map(|(name, _)| name.len() + size_of::<(String, Digest)>()).sum();
         let bytes = size_of::<Sent>() + names + size_of_val(&*sent.blocks) + size_of_val(&*sent.ends);
         let sent = Rc::new(sent);

@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Inventory;
+use super::inventory::Inventory;
 
 #[derive(Debug)]
 pub(crate) struct Changes {
     /// The revision as the user named it.
     pub since: String,
     /// The tools whose count changed, largest gain first.
-    pub tools: Vec<Change>,
+    pub tools: Vec<WeightChange>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Change {
+pub(crate) struct WeightChange {
     pub name: String,
     /// `None` for a tool that is new.
     pub before: Option<usize>,
@@ -31,13 +31,13 @@ impl Changes {
             names.map(|&name| (name, (before.get(name).copied(), now.get(name).copied()))).collect();
         let changed = counts.into_iter().filter(|(_, (before, now))| before != now);
         let mut tools: Vec<_> =
-            changed.map(|(name, (before, now))| Change { name: name.to_owned(), before, now }).collect();
+            changed.map(|(name, (before, now))| WeightChange { name: name.to_owned(), before, now }).collect();
         tools.sort_by_key(|change| Reverse(change.gain()));
         Self { since, tools }
     }
 
     pub fn gain(&self) -> i64 {
-        self.tools.iter().map(Change::gain).sum()
+        self.tools.iter().map(WeightChange::gain).sum()
     }
 }
 
@@ -53,7 +53,7 @@ fn tokens_by_name(inventory: &Inventory) -> BTreeMap<&str, usize> {
     by_name
 }
 
-impl Change {
+impl WeightChange {
     pub fn gain(&self) -> i64 {
         self.now.unwrap_or(0) as i64 - self.before.unwrap_or(0) as i64
     }

@@ -1,6 +1,6 @@
 //! What sending the tools with every call costs in a month.
 
-use crate::tokens::Model;
+use crate::tokens::ModelFacts;
 
 pub(crate) const DAYS_A_MONTH: u32 = 30;
 
@@ -25,7 +25,7 @@ pub(crate) enum Caching {
 
 impl MonthlyCost {
     /// `None` if the model's prices are unknown.
-    pub fn of(tokens: usize, calls_per_day: u64, model: &Model) -> Option<Self> {
+    pub fn of(tokens: usize, calls_per_day: u64, model: &ModelFacts) -> Option<Self> {
         const SECONDS_A_DAY: u64 = 24 * 60 * 60;
         let prices = model.prices(tokens)?;
         let (millions, calls) = (tokens as f64 / 1e6 * f64::from(DAYS_A_MONTH), calls_per_day as f64);

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Rest;
+use super::rest::Rest;
 use crate::schema::Outline;
 use crate::tokens::Counter;
 use crate::tool::Tool;
@@ -54,12 +54,12 @@ pub(crate) struct Inventory {
     /// What each request body sends beside its tools.
     pub requests: Vec<Rest>,
     pub files: usize,
-    pub skipped: Skipped,
+    pub skipped: Uncounted,
 }
 
 /// What was not counted, by cause.
 #[derive(Debug, Default)]
-pub(crate) struct Skipped {
+pub(crate) struct Uncounted {
     pub unreadable: Vec<String>,
     pub without_tools: Vec<String>,
     pub excluded: Vec<String>,

@@ -5,19 +5,20 @@ mod cost;
 mod deferred;
 mod entries;
 mod inventory;
-mod options;
+pub(crate) mod report;
 mod rest;
+mod set;
+mod settings;
 mod share;
+mod skipped;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod verdict;
 mod weigh;
 
-pub(crate) use change::Changes;
-pub(crate) use cost::{Caching, DAYS_A_MONTH, MonthlyCost};
-pub(crate) use inventory::{Inventory, Skipped, Weight};
-pub(crate) use options::Options;
-pub(crate) use rest::{Origin, Rest, UsageLog};
+pub(crate) use set::BudgetSet;
+pub(crate) use settings::BudgetSettings;
 pub(crate) use share::Share;
-pub(crate) use verdict::{Outcome, Verdict};
-pub(crate) use weigh::weigh;
+pub(crate) use survey::Survey;
+pub(crate) use verdict::Standing;

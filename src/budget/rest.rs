@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use serde_json::Value;
 
-use crate::conversation::{Answer, Entry, Estimator, Fault, Repeats, Usage, read_log};
+use crate::conversation::{Answer, Estimator, LogEntry, RecordFault, Repeats, Usage, read_log};
 use crate::tokens::{Counter, Models};
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl Rest {
 pub(super) fn requests_in(file: &Value, counter: &Counter, origin: impl Fn(&str) -> Origin) -> Vec<(String, Rest)> {
     let mut estimator = Estimator::default();
     let mut request = |pointer: String, value| {
-        let parts = estimator.estimate(&Entry::of(value).ok()?.request?, counter).parts;
+        let parts = estimator.estimate(&LogEntry::of(value).ok()?.request?, counter).parts;
         let tokens = parts.system + parts.history + parts.results;
         let rest = Rest { tokens, overhead: parts.overhead, origin: origin(&pointer) };
         Some((pointer, rest))
@@ -64,7 +64,7 @@ impl UsageLog {
         input: impl Read,
         models: &Models,
         model: Option<&str>,
-        mut on_fault: impl FnMut(usize, Fault),
+        mut on_fault: impl FnMut(usize, RecordFault),
     ) -> io::Result<Self> {
         let mut log = Self { name, ..Self::default() };
         let (mut estimator, mut counters) = (Estimator::default(), HashMap::new());
@@ -73,7 +73,7 @@ impl UsageLog {
         let mut repeats = Repeats::default();
         read_log(input, |line, entry| match entry {
             Ok(entry) if Answer::of(&entry).is_some_and(|answer| repeats.has_seen(answer)) => {}
-            Ok(Entry { request: Some(request), usage, .. }) if !request.leaves_tools_to_server() => {
+            Ok(LogEntry { request: Some(request), usage, .. }) if !request.leaves_tools_to_server() => {
                 let (name, provider) = (request.model.or(model), request.api.provider());
                 let counter = counters
                     .entry((name.map(str::to_owned), provider))
@@ -81,7 +81,7 @@ impl UsageLog {
                 let parts = estimator.estimate(&request, counter).parts;
                 log.rests.push(billed(usage).unwrap_or(parts.total()).saturating_sub(parts.tools));
             }
-            Ok(Entry { usage, .. }) => log.inputs.extend(billed(usage)),
+            Ok(LogEntry { usage, .. }) => log.inputs.extend(billed(usage)),
             Err(fault) => on_fault(line, fault),
         })?;
         Ok(log)

@@ -1,11 +1,16 @@
 use serde_json::json;
 
-use super::inventory::prose_tokens;
-use super::*;
+use super::change::Changes;
+use super::cost::{Caching, MonthlyCost};
+use super::inventory::{Inventory, Weight, prose_tokens};
+use super::rest::{Origin, Rest, UsageLog};
+use super::settings::BudgetSettings;
+use super::share::Share;
+use super::verdict::{Standing, Verdict};
 use crate::tokens::{Counter, Models};
 use crate::tool;
 
-fn options(text: &str) -> Options {
+fn options(text: &str) -> BudgetSettings {
     toml::from_str(text).unwrap()
 }
 
@@ -51,18 +56,18 @@ fn the_bounds_of_a_share_are_exact() {
 fn every_limit_in_force_must_hold() {
     let tools = inventory(&[(60, 60), (40, 40)]);
     for (settings, outcome) in [
-        ("", Outcome::Undecided),
-        ("prompt-tokens = 401", Outcome::Passed),
-        ("prompt-tokens = 400", Outcome::Exceeded),
-        ("prompt-tokens = 0", Outcome::Exceeded),
-        ("prompt-tokens = 9223372036854775807\nmax-share = 99", Outcome::Passed),
-        ("max-tokens = 100", Outcome::Passed),
-        ("max-tokens = 99", Outcome::Exceeded),
-        ("max-tokens = 100\nmax-share = 50", Outcome::Undecided),
-        ("max-tokens = 100\nprompt-tokens = 400", Outcome::Exceeded),
-        ("max-tokens = 99\nprompt-tokens = 401", Outcome::Exceeded),
-        ("max-tokens = 60\nper-call = 1", Outcome::Passed),
-        ("max-tokens = 99\nper-call = 9", Outcome::Exceeded),
+        ("", Standing::Undecided),
+        ("prompt-tokens = 401", Standing::Passed),
+        ("prompt-tokens = 400", Standing::Exceeded),
+        ("prompt-tokens = 0", Standing::Exceeded),
+        ("prompt-tokens = 9223372036854775807\nmax-share = 99", Standing::Passed),
+        ("max-tokens = 100", Standing::Passed),
+        ("max-tokens = 99", Standing::Exceeded),
+        ("max-tokens = 100\nmax-share = 50", Standing::Undecided),
+        ("max-tokens = 100\nprompt-tokens = 400", Standing::Exceeded),
+        ("max-tokens = 99\nprompt-tokens = 401", Standing::Exceeded),
+        ("max-tokens = 60\nper-call = 1", Standing::Passed),
+        ("max-tokens = 99\nper-call = 9", Standing::Exceeded),
     ] {
         assert_eq!(verdict(&tools, settings).outcome(), outcome, "{settings}");
     }
@@ -84,7 +89,7 @@ fn each_request_is_a_call_and_the_worst_decides() {
     assert_eq!(verdict(&tools, "").share(), Some(25.0));
     assert_eq!(verdict(&tools, "prompt-tokens = 900").share(), Some(10.0));
     let ceiling = verdict(&tools, "max-tokens = 100");
-    assert_eq!((ceiling.tool_tokens, ceiling.outcome()), (100, Outcome::Passed));
+    assert_eq!((ceiling.tool_tokens, ceiling.outcome()), (100, Standing::Passed));
 }
 
 #[test]

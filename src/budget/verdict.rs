@@ -2,11 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::{Inventory, Options, Rest, Share, Weight};
+use super::inventory::{Inventory, Weight};
+use super::rest::Rest;
+use super::settings::BudgetSettings;
+use super::share::Share;
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Outcome {
+pub(crate) enum Standing {
     Passed,
     Exceeded,
     /// A share is to hold, and the rest of the input is unknown.
@@ -31,7 +34,7 @@ impl<'a> Verdict<'a> {
     /// Each request body is a call of its own, and all other tools are one more. The worst of them decides.
     ///
     /// `given` is the rest that the user supplied, for a call of so many tool tokens. It beats a request's own.
-    pub fn of(inventory: &'a Inventory, options: &Options, given: impl Fn(usize) -> Option<Rest>) -> Self {
+    pub fn of(inventory: &'a Inventory, options: &BudgetSettings, given: impl Fn(usize) -> Option<Rest>) -> Self {
         let verdicts = inventory.calls().into_iter().map(|(request, tools)| {
             Self::of_call(tools, options, &given, request.map(|index| &inventory.requests[index]))
         });
@@ -42,7 +45,7 @@ impl<'a> Verdict<'a> {
 
     fn of_call(
         tools: Vec<&'a Weight>,
-        options: &Options,
+        options: &BudgetSettings,
         given: impl Fn(usize) -> Option<Rest>,
         own: Option<&Rest>,
     ) -> Self {
@@ -55,12 +58,12 @@ impl<'a> Verdict<'a> {
         Self { tools, sent, tool_tokens, rest: given.or_else(|| own.cloned()), max_share, max_tokens }
     }
 
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Standing {
         match self.allowance() {
-            _ if self.tools.is_empty() => Outcome::Passed,
-            None => Outcome::Undecided,
-            Some(allowance) if self.tool_tokens > allowance => Outcome::Exceeded,
-            Some(_) => Outcome::Passed,
+            _ if self.tools.is_empty() => Standing::Passed,
+            None => Standing::Undecided,
+            Some(allowance) if self.tool_tokens > allowance => Standing::Exceeded,
+            Some(_) => Standing::Passed,
         }
     }
 

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::deferred::{is_deferred, loaded_by};
 use super::entries::{ancestors, other_entries};
-use super::inventory::prose_tokens;
-use super::rest::requests_in;
-use super::{Inventory, Origin, Weight};
-use crate::document::{Document, LineIndex};
+use super::inventory::{Inventory, Weight, prose_tokens};
+use super::rest::{Origin, requests_in};
+use crate::formats::Document;
+use crate::text::lines::LineIndex;
 use crate::tokens::Counter;
 use crate::tool::Tool;
 

@@ -1,13 +1,22 @@
-//! The commands, and the flags that all of them take.
+//! The commands.
 
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 
-use super::commands;
+use super::audit::AuditArgs;
+use super::budget::BudgetArgs;
+use super::check::CheckArgs;
+use super::global::Global;
+use super::proxy::ProxyArgs;
+use super::pull::PullArgs;
+use super::rule::RuleArgs;
+use super::select::SelectArgs;
+use super::tokens::TokensArgs;
+use super::trim::TrimArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +33,7 @@ pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub check: commands::check::Args,
+    pub check: CheckArgs,
     #[arg(long, value_name = "SHELL", hide = true)]
     pub completions: Option<Shell>,
     #[command(flatten)]
@@ -34,45 +43,25 @@ pub(super) struct Cli {
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Report findings and the tokens that a fix would save (the default)
-    Check(commands::check::Args),
+    Check(CheckArgs),
     /// List the rules, or print one's page
-    Rule(commands::rule::Args),
+    Rule(RuleArgs),
     /// Show where the tokens go, per tool
-    Tokens(commands::tokens::Args),
+    Tokens(TokensArgs),
     /// Fail unless tools stay under their share of a call's input
-    Budget(commands::budget::Args),
+    Budget(BudgetArgs),
     /// Print the few tools that a query needs
-    Select(commands::select::Args),
+    Select(SelectArgs),
     /// Cut an API request down
-    Trim(commands::trim::Args),
+    Trim(TrimArgs),
     /// Show where a logged agent's input goes, and what each cut would save
-    Audit(commands::audit::Args),
+    Audit(AuditArgs),
     /// Print a live MCP server's tools
-    Pull(commands::pull::Args),
+    Pull(PullArgs),
     /// Serve an MCP server with its tools compressed
-    Proxy(commands::proxy::Args),
+    Proxy(ProxyArgs),
     /// Print a shell's completion script
     Completions { shell: Shell },
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Global options")]
-pub(crate) struct Global {
-    /// Read this configuration instead of the nearest schemacomp.toml
-    #[arg(short, long, global = true, value_name = "FILE", env = "SCHEMACOMP_CONFIG")]
-    pub config: Option<PathBuf>,
-    /// Read no configuration
-    #[arg(long, alias = "no-config", global = true)]
-    pub isolated: bool,
-    /// Print only findings and errors
-    #[arg(short, long, global = true, conflicts_with = "verbose")]
-    pub quiet: bool,
-    /// Print everything, with what was skipped or kept and why
-    #[arg(short, long, global = true)]
-    pub verbose: bool,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
-    pub color: ColorChoice,
 }
 
 impl Cli {

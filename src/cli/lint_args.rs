@@ -1,13 +1,12 @@
 //! The flags that choose what a fix does, for every command that compresses tools.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
-use super::config::Config;
-use super::status::Failure;
-use crate::compress::{Ignores, Level, Options};
-use crate::rules::{Rule, Settings};
-use crate::tool::Provider;
+use crate::config::{Config, LintOverrides};
+use crate::lint::Options;
+use crate::project::Failure;
+use crate::rules::Rule;
+use crate::tool::{Level, Provider};
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct LintArgs {
@@ -38,44 +37,14 @@ pub(crate) struct LintArgs {
 }
 
 impl LintArgs {
-    /// The configuration, with each flag that was given in place of its setting.
-    pub fn options(&self, config: &Config) -> Result<Options, Failure> {
-        if let Some(everything) = config.ignores.iter().position(|ignore| *ignore == Default::default()) {
-            return Err(Failure::about(
-                config.name(),
-                format!("ignore {} is empty and would hide every finding", everything + 1),
-            ));
-        }
-        let defaults = Settings::default();
-        let cap = |flag: Option<NonZeroUsize>, setting, default| flag.or(setting).map_or(default, NonZeroUsize::get);
-        Ok(Options {
-            level: match (self.lossless, self.unsafe_fixes) {
-                (true, _) => Level::Lossless,
-                (_, true) => Level::Unsafe,
-                _ => config.level,
-            },
-            settings: Settings {
-                tool_cap: cap(self.tool_description_cap, config.tool_description_cap, defaults.tool_cap),
-                parameter_cap: cap(
-                    self.parameter_description_cap,
-                    config.parameter_description_cap,
-                    defaults.parameter_cap,
-                ),
-                targets: if self.target.is_empty() { &config.target } else { &self.target }.clone(),
-                allowed_names: config.allowed_names.clone(),
-            },
-            disabled: Rule::all().filter(|rule| !self.enables(*rule, config)).collect(),
-            unfixable: config.unfixable.iter().copied().collect(),
-            ignores: Arc::new(Ignores::new(&config.root, &config.all_ignores())),
-        })
+    pub fn overrides(&self) -> LintOverrides {
+        let level = self.lossless.then_some(Level::Lossless).or(self.unsafe_fixes.then_some(Level::Unsafe));
+        let Self { select, extend_select, ignore, target, tool_description_cap, parameter_description_cap, .. } =
+            self.clone();
+        LintOverrides { level, select, extend_select, ignore, target, tool_description_cap, parameter_description_cap }
     }
 
-    fn enables(&self, rule: Rule, config: &Config) -> bool {
-        let is_selected = if self.select.is_empty() {
-            config.select.as_ref().is_none_or(|rules| rules.contains(&rule)) && !config.ignore.contains(&rule)
-        } else {
-            self.select.contains(&rule)
-        };
-        (is_selected || self.extend_select.contains(&rule)) && !self.ignore.contains(&rule)
+    pub fn options(&self, config: &Config) -> Result<Options, Failure> {
+        config.lint_options(&self.overrides())
     }
 }

@@ -1,24 +1,33 @@
-//! The command line: arguments, configuration, files and the terminal.
+//! The command line: flags in, status out. One file for each command, and one for each group of shared flags.
 
 mod args;
-mod commands;
-mod config;
-mod discover;
-mod inventory;
+pub(super) mod audit;
+pub(super) mod budget;
+pub(super) mod check;
+mod check_output;
+mod cut_args;
+mod file_args;
+mod format;
+mod global;
+mod inventory_args;
+mod json_lines;
 mod lint_args;
-mod patterns;
-mod since;
-mod skipped;
-mod source;
+pub(super) mod proxy;
+pub(super) mod pull;
+pub(super) mod rule;
+pub(super) mod select;
+mod select_answers;
+mod select_eval;
 mod status;
 mod terminal;
-mod tool_files;
-mod write;
+pub(super) mod tokens;
+pub(super) mod trim;
 
 use std::process::ExitCode;
 
+use crate::project::Failure;
 use args::{Cli, Command};
-use status::{Failure, Status};
+use status::Status;
 
 /// Runs the `schemacomp` binary. It is not part of the library's interface.
 #[doc(hidden)]
@@ -37,15 +46,15 @@ pub fn run_command_line() -> ExitCode {
 
 fn dispatch(Cli { command, check, completions, global }: Cli) -> Result<Status, Failure> {
     match command.or(completions.map(|shell| Command::Completions { shell })).unwrap_or(Command::Check(check)) {
-        Command::Check(args) => commands::check::run(&args, &global),
-        Command::Rule(args) => commands::rule::run(&args),
+        Command::Check(args) => check::run(&args, &global),
+        Command::Rule(args) => rule::run(&args),
         Command::Completions { shell } => terminal::print_raw(&args::completions(shell)).map(|()| Status::Clean),
-        Command::Tokens(args) => commands::tokens::run(&args, &global),
-        Command::Budget(args) => commands::budget::run(&args, &global),
-        Command::Select(args) => commands::select::run(&args, &global),
-        Command::Trim(args) => commands::trim::run(&args, &global),
-        Command::Audit(args) => commands::audit::run(&args, &global),
-        Command::Pull(args) => commands::pull::run(&args, &global),
-        Command::Proxy(args) => commands::proxy::run(&args, &global),
+        Command::Tokens(args) => tokens::run(&args, &global),
+        Command::Budget(args) => budget::run(&args, &global),
+        Command::Select(args) => select::run(&args, &global),
+        Command::Trim(args) => trim::run(&args, &global),
+        Command::Audit(args) => audit::run(&args, &global),
+        Command::Pull(args) => pull::run(&args, &global),
+        Command::Proxy(args) => proxy::run(&args, &global),
     }
 }

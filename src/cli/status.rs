@@ -1,7 +1,7 @@
 //! How a command ends.
 
-use std::fmt::Display;
-use std::io;
+use super::terminal;
+use crate::project::FileError;
 
 /// The exit status. The worse of two is the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,27 +13,14 @@ pub(crate) enum Status {
     Failed = 2,
 }
 
-/// Why a command stopped early.
-#[derive(Debug)]
-pub(crate) enum Failure {
-    /// Whoever read the output has all they want.
-    ClosedPipe,
-    Message(String),
+/// Prints each error. Any of them fails the run, once the other files are done.
+pub(crate) fn report_errors<'a>(errors: impl IntoIterator<Item = &'a FileError>) -> Status {
+    let count = errors.into_iter().inspect(|error| terminal::error(error)).count();
+    Status::failed_if(count > 0)
 }
 
-impl Failure {
-    pub fn new(message: impl Display) -> Self {
-        Self::Message(message.to_string())
-    }
-
-    /// `subject: cause`, as in `tools.json: permission denied`.
-    pub fn about(subject: impl Display, cause: impl Display) -> Self {
-        Self::Message(format!("{subject}: {cause}"))
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe { Self::ClosedPipe } else { Self::new(error) }
+impl Status {
+    pub fn failed_if(has_failed: bool) -> Self {
+        if has_failed { Self::Failed } else { Self::Clean }
     }
 }

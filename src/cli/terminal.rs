@@ -10,9 +10,9 @@ use anstream::stream::RawStream;
 use anstyle::Style;
 use serde::Serialize;
 
-use super::status::Failure;
-use crate::report::escape;
-use crate::report::style::{ACCENT, BAD, CAUTION, paint};
+use crate::project::Failure;
+use crate::term::escape;
+use crate::term::style::{ACCENT, BAD, CAUTION, paint};
 
 pub(super) fn choose_colour(flag: clap::ColorChoice) {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::digest::{InOrder, Unmarked};
-use super::{Digest, Fold, MARKER_KEYS, NESTING_KEYS, Offer};
+use super::digest::{Digest, InOrder, Unmarked};
+use super::marker::Marks;
+use super::offer::Offer;
+use super::sum::Fold;
 
 /// Who wrote a block. A tool's result is `Tool` even where the API sends it in a user message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +38,7 @@ pub(crate) struct Block<'a> {
 #[derive(Clone, Debug)]
 pub(crate) enum Content<'a> {
     Text(&'a str),
-    Call(Call<'a>),
+    Call(ToolCall<'a>),
     Result(ToolResult<'a>),
     Thinking {
         text: &'a str,
@@ -53,7 +55,7 @@ pub(crate) enum Content<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Call<'a> {
+pub(crate) struct ToolCall<'a> {
     pub id: Option<&'a str>,
     pub name: &'a str,
     /// An object, or its JSON as a string.
@@ -91,59 +93,12 @@ pub(crate) struct Piece<'a> {
     pub value: &'a Value,
 }
 
-/// The cache markers on a block or a tool.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks {
-    pub count: usize,
-    /// Whether one asks for the one-hour lifetime.
-    pub hour: bool,
-    /// Whether it is ours, and so not yet in the request's text.
-    pub added: bool,
-}
-
-impl Marks {
-    /// The marker that an object carries or, on Bedrock, is.
-    pub(super) fn on(object: &Value) -> Self {
-        let marker = MARKER_KEYS.iter().map(|key| &object[key]).find(|marker| marker.is_object());
-        marker.map_or_else(Self::default, |marker| Self { count: 1, hour: marker["ttl"] == "1h", added: false })
-    }
-
-    /// The markers on a block and on the blocks inside it.
-    pub(super) fn within(value: &Value) -> Self {
-        match value {
-            Value::Array(blocks) => blocks.iter().map(Self::within).fold(Self::default(), |a, b| a + b),
-            Value::Object(_) => {
-                NESTING_KEYS.iter().fold(Self::on(value), |marks, key| marks + Self::within(&value[key]))
-            }
-            _ => Self::default(),
-        }
-    }
-
-    pub(crate) fn any(self) -> bool {
-        self.count > 0
-    }
-}
-
-impl std::ops::Add for Marks {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { count: self.count + other.count, hour: self.hour || other.hour, added: self.added || other.added }
-    }
-}
-
-impl std::ops::AddAssign for Marks {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
 impl<'a> Block<'a> {
     pub(crate) fn text(&self) -> Option<&'a str> {
         if let Content::Text(text) = self.content { Some(text) } else { None }
     }
 
-    pub(crate) fn call(&self) -> Option<&Call<'a>> {
+    pub(crate) fn call(&self) -> Option<&ToolCall<'a>> {
         if let Content::Call(call) = &self.content { Some(call) } else { None }
     }
 

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 
+use super::marker::{MARKER_KEYS, NESTING_KEYS};
+
 /// Stands for a piece of content within one process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Digest(u64);
@@ -44,7 +46,7 @@ pub(crate) struct Unmarked<'a>(pub &'a Value);
 
 impl Hash for Unmarked<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        hash_in_order(self.0, &super::MARKER_KEYS, state);
+        hash_in_order(self.0, &MARKER_KEYS, state);
     }
 }
 
@@ -54,7 +56,7 @@ fn hash_in_order<H: Hasher>(value: &Value, skipped: &[&str], state: &mut H) {
             state.write_u8(b'{');
             for (key, member) in members.iter().filter(|(key, _)| !skipped.contains(&key.as_str())) {
                 key.hash(state);
-                let holds_blocks = super::NESTING_KEYS.contains(&key.as_str());
+                let holds_blocks = NESTING_KEYS.contains(&key.as_str());
                 hash_in_order(member, if holds_blocks { skipped } else { &[] }, state);
             }
             state.write_u8(b'}');

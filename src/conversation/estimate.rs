@@ -2,20 +2,14 @@
 
 use serde_json::Value;
 
-use super::{Api, Block, Content, Digest, Memo, Offer, Request, Role};
-use crate::tokens::{self, Counter};
-
-/// Input tokens by what they are spent on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Parts {
-    pub tools: usize,
-    /// What the provider adds to a call whatever it holds.
-    pub overhead: usize,
-    pub system: usize,
-    /// What the user and the model said, the calls included.
-    pub history: usize,
-    pub results: usize,
-}
+use super::api::Api;
+use super::block::{Block, Content, Role};
+use super::digest::{Digest, Memo};
+use super::marker::MARKER_KEYS;
+use super::offer::Offer;
+use super::request::Request;
+use super::sum::Parts;
+use crate::tokens::{CallShape, Counter};
 
 impl Parts {
     pub(crate) fn total(&self) -> usize {
@@ -94,8 +88,8 @@ impl Estimator {
     }
 }
 
-fn overhead(request: &Request, counter: &Counter) -> usize {
-    counter.overhead(&tokens::Call {
+pub(super) fn overhead(request: &Request, counter: &Counter) -> usize {
+    counter.overhead(&CallShape {
         responses_api: request.api == Api::Responses,
         has_tools: request.all_offers().next().is_some(),
         has_system: request.system_len() > 0,
@@ -148,8 +142,7 @@ fn readable_tokens(value: &Value, counter: &Counter) -> usize {
         Value::String(text) => counter.text(text),
         Value::Array(items) => items.iter().map(|item| readable_tokens(item, counter)).sum(),
         Value::Object(members) => {
-            let readable =
-                members.iter().filter(|(key, _)| !is_opaque(key) && !super::MARKER_KEYS.contains(&key.as_str()));
+            let readable = members.iter().filter(|(key, _)| !is_opaque(key) && !MARKER_KEYS.contains(&key.as_str()));
             readable.map(|(_, member)| readable_tokens(member, counter)).sum()
         }
         _ => 0,

@@ -1,26 +1,11 @@
 //! One block that stands for a run of old ones, so that replaying a call need not walk the whole history.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Block, Content, Digest, Parts, Request};
-
-/// What a run of blocks adds to a prompt.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sum<'a> {
-    pub parts: Parts,
-    /// The digest of the history from its start to the end of the run.
-    pub history: Digest,
-    /// The tokens of the results among them, by tool.
-    results: BTreeMap<Option<&'a str>, usize>,
-}
-
-/// A run of blocks as it is sent under each of several choices of cuts. The first makes no cut.
-#[derive(Clone, Debug)]
-pub(crate) struct Fold<'a> {
-    sums: Rc<[Sum<'a>]>,
-    choice: usize,
-}
+use super::block::{Block, Content};
+use super::digest::Digest;
+use super::request::Request;
+use super::sum::{Fold, Sum};
 
 impl<'a> Sum<'a> {
     pub(crate) fn of(blocks: &[Block<'a>], tokens: &[usize], history: Digest) -> Self {

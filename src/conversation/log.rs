@@ -4,13 +4,16 @@ use jiff::Timestamp;
 use jiff::fmt::rfc2822;
 use serde_json::Value;
 
-use super::api::{either, member, number};
-use super::{Api, Fault, Pass, Request, Usage, messages, response, terms, usage};
+use super::api::{Api, either, member, number};
+use super::fault::RecordFault;
+use super::request::Request;
+use super::usage::{self, BilledPass, Usage, holders};
+use super::{messages, response, terms};
 use crate::tokens::Terms;
 
 /// One logged call.
 #[derive(Debug)]
-pub(crate) struct Entry<'a> {
+pub(crate) struct LogEntry<'a> {
     pub request: Option<Request<'a>>,
     /// The member of the line that holds the request; `None` if the line is the request.
     pub request_key: Option<&'static str>,
@@ -73,18 +76,18 @@ pub(super) fn answers(answer: &Value, line: &Value) -> bool {
         && (usage_on(answer).is_some() || has_error(answer))
 }
 
-impl<'a> Entry<'a> {
-    pub(crate) fn of(line: &'a Value) -> Result<Self, Fault> {
+impl<'a> LogEntry<'a> {
+    pub(crate) fn of(line: &'a Value) -> Result<Self, RecordFault> {
         Self::joining(line, line)
     }
 
     /// The request on `line` with the response on `answer`.
-    pub(super) fn joining(line: &'a Value, answer: &'a Value) -> Result<Self, Fault> {
+    pub(super) fn joining(line: &'a Value, answer: &'a Value) -> Result<Self, RecordFault> {
         let (request_key, body) = request_on(line).unzip();
         let (request, response, usage) = (body.and_then(Request::of), response_on(answer), usage_on(answer));
         let has_failed = usage.is_none() && has_error(answer);
         if request.is_none() && usage.is_none() && !has_failed {
-            return Err(Fault::Shape);
+            return Err(RecordFault::Shape);
         }
         let model = request.as_ref().and_then(|request| request.model).or_else(|| model_named_beside(line, response));
         let request = request.map(|request| Request { model, ..request });
@@ -97,13 +100,12 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn response_id(&self) -> Option<&'a Value> {
-        let mut ids =
-            response::holders(self.response).map(|holder| either(holder, &["responseId", "response_id", "id"]));
+        let mut ids = holders(self.response).map(|holder| either(holder, &["responseId", "response_id", "id"]));
         ids.find(|id| id.as_str().is_some_and(|id| !id.is_empty()))
     }
 
     /// The passes that make up the usage, if the response lists any.
-    pub(crate) fn passes(&self) -> Vec<Pass<'a>> {
+    pub(crate) fn passes(&self) -> Vec<BilledPass<'a>> {
         usage::passes(self.response)
     }
 
@@ -113,20 +115,20 @@ impl<'a> Entry<'a> {
     }
 
     /// Seconds since 1970, if the line or the response gives a time.
-    pub(crate) fn time(&self) -> Result<Option<f64>, Fault> {
+    pub(crate) fn time(&self) -> Result<Option<f64>, RecordFault> {
         let keys = ["timestamp", "time", "ts", "created_at", "created"];
         let time = member(self.line, &keys).or_else(|| member(self.response, &keys));
-        time.map(|(key, time)| seconds(time).ok_or(Fault::Time(key))).transpose()
+        time.map(|(key, time)| seconds(time).ok_or(RecordFault::Time(key))).transpose()
     }
 
     /// The tools that the call needed, if the line is labelled.
-    pub(crate) fn expected_tools(&self) -> Result<Option<Vec<&'a str>>, Fault> {
+    pub(crate) fn expected_tools(&self) -> Result<Option<Vec<&'a str>>, RecordFault> {
         let names = match &self.line["expected_tools"] {
             Value::Null => return Ok(None),
             Value::Array(names) => names.as_slice(),
             name => std::slice::from_ref(name),
         };
-        names.iter().map(|name| name.as_str().ok_or(Fault::ExpectedTools)).collect::<Result<_, _>>().map(Some)
+        names.iter().map(|name| name.as_str().ok_or(RecordFault::ExpectedTools)).collect::<Result<_, _>>().map(Some)
     }
 
     /// The tools that the response calls, in order.
@@ -151,7 +153,7 @@ fn seconds(time: &Value) -> Option<f64> {
 
 /// Gemini and Bedrock name the model in the URL, so it may be on the line or in the response only.
 fn model_named_beside<'a>(line: &'a Value, response: &'a Value) -> Option<&'a str> {
-    let mut holders = std::iter::once(line).chain(response::holders(response));
+    let mut holders = std::iter::once(line).chain(holders(response));
     holders.find_map(|holder| either(holder, &["model", "modelId", "modelVersion", "model_version"]).as_str())
 }
 
@@ -167,7 +169,7 @@ mod tests {
         let counts = [1, 1000, 1_000_000, 1_000_000_000].map(|unit: u64| json!(1_767_225_600 * unit));
         for time in texts.into_iter().chain(counts).chain([json!("Thu, 01 Jan 2026 00:00:00 GMT")]) {
             let line = json!({"timestamp": time, "request": {"input": "Hi"}});
-            assert_eq!(Entry::of(&line).unwrap().time().unwrap(), Some(1_767_225_600.0), "{time}");
+            assert_eq!(LogEntry::of(&line).unwrap().time().unwrap(), Some(1_767_225_600.0), "{time}");
         }
     }
 
@@ -176,12 +178,12 @@ mod tests {
         let line = json!({"request": {"contents": []}, "response": {
             "modelVersion": "gemini-2.5-flash",
             "candidates": [{"content": {"role": "model", "parts": [{"functionCall": {"name": "search"}}]}}]}});
-        let entry = Entry::of(&line).unwrap();
+        let entry = LogEntry::of(&line).unwrap();
         assert_eq!((entry.model, entry.called_in_response()), (Some("gemini-2.5-flash"), vec!["search"]));
     }
 
     #[test]
     fn other_json_is_no_entry() {
-        assert!(matches!(Entry::of(&json!({"level": "info", "request": "GET /"})), Err(Fault::Shape)));
+        assert!(matches!(LogEntry::of(&json!({"level": "info", "request": "GET /"})), Err(RecordFault::Shape)));
     }
 }

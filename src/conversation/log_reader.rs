@@ -5,19 +5,25 @@ use std::io::{self, Read};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::log::{answers, batch_id, is_unanswered, request_on};
-use super::{Digest, Entry, Fault, Records, response};
+use super::digest::Digest;
+use super::fault::RecordFault;
+use super::log::{LogEntry, answers, batch_id, is_unanswered, request_on};
+use super::records::Records;
+use super::response;
 
 /// A line of one of the logs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct LogPlace {
     /// The log's position among those read.
     pub log: usize,
     pub line: usize,
 }
 
 /// Calls `visit` with each entry of one log and its line number.
-pub(crate) fn read_log(input: impl Read, mut visit: impl FnMut(usize, Result<Entry<'_>, Fault>)) -> io::Result<()> {
+pub(crate) fn read_log(
+    input: impl Read,
+    mut visit: impl FnMut(usize, Result<LogEntry<'_>, RecordFault>),
+) -> io::Result<()> {
     let mut reader = LogReader::new(|place, entry| visit(place.line, entry));
     let read = reader.read(0, input);
     reader.finish();
@@ -28,12 +34,12 @@ pub(crate) fn read_log(input: impl Read, mut visit: impl FnMut(usize, Result<Ent
 pub(crate) struct LogReader<F> {
     visit: F,
     /// A request with no response, which the next line may bring.
-    waiting: Option<(Place, Value)>,
+    waiting: Option<(LogPlace, Value)>,
     /// The requests and results of a batch whose other half has not come yet, by their id.
-    halves: FxHashMap<Digest, (Place, Value)>,
+    halves: FxHashMap<Digest, (LogPlace, Value)>,
 }
 
-impl<F: FnMut(Place, Result<Entry<'_>, Fault>)> LogReader<F> {
+impl<F: FnMut(LogPlace, Result<LogEntry<'_>, RecordFault>)> LogReader<F> {
     pub(crate) fn new(visit: F) -> Self {
         Self { visit, waiting: None, halves: FxHashMap::default() }
     }
@@ -42,7 +48,7 @@ impl<F: FnMut(Place, Result<Entry<'_>, Fault>)> LogReader<F> {
     pub(crate) fn read(&mut self, log: usize, input: impl Read) -> io::Result<usize> {
         let texts = Records::new(input).try_fold(0, |texts, record| {
             let record = record?;
-            let place = Place { log, line: record.line };
+            let place = LogPlace { log, line: record.line };
             match record.parse() {
                 Ok(Value::Array(lines)) if !response::is_stream(&lines) => {
                     lines.into_iter().for_each(|line| self.take(place, line));
@@ -63,23 +69,23 @@ impl<F: FnMut(Place, Result<Entry<'_>, Fault>)> LogReader<F> {
     pub(crate) fn finish(mut self) {
         let mut halves: Vec<_> = self.halves.into_values().collect();
         halves.sort_by_key(|(place, _)| *place);
-        halves.iter().for_each(|(place, line)| (self.visit)(*place, Entry::of(line)));
+        halves.iter().for_each(|(place, line)| (self.visit)(*place, LogEntry::of(line)));
     }
 
-    fn take(&mut self, place: Place, mut line: Value) {
+    fn take(&mut self, place: LogPlace, mut line: Value) {
         for pointer in ["", "/response", "/response/body"] {
             if let Some(logged) = line.pointer_mut(pointer) {
                 response::parse_in_place(logged);
             }
         }
         if let Some((place, request)) = self.waiting.take_if(|(_, request)| answers(&line, request)) {
-            return (self.visit)(place, Entry::joining(&request, &line));
+            return (self.visit)(place, LogEntry::joining(&request, &line));
         }
         self.stop_waiting();
         if is_unanswered(&line) {
             self.waiting = Some((place, line));
         } else if request_on(&line).is_some() {
-            (self.visit)(place, Entry::of(&line));
+            (self.visit)(place, LogEntry::of(&line));
         } else {
             self.take_half(place, line);
         }
@@ -92,21 +98,21 @@ impl<F: FnMut(Place, Result<Entry<'_>, Fault>)> LogReader<F> {
     }
 
     /// Takes a request or a response that stands alone.
-    fn take_half(&mut self, place: Place, line: Value) {
+    fn take_half(&mut self, place: LogPlace, line: Value) {
         let Some(id) = batch_id(&line).map(Digest::of) else {
-            return (self.visit)(place, Entry::of(&line));
+            return (self.visit)(place, LogEntry::of(&line));
         };
         match self.halves.remove(&id) {
             Some((at, request)) if is_unanswered(&request) && !is_unanswered(&line) => {
-                (self.visit)(at, Entry::joining(&request, &line));
+                (self.visit)(at, LogEntry::joining(&request, &line));
             }
             Some((_, result)) if is_unanswered(&line) && !is_unanswered(&result) => {
-                (self.visit)(place, Entry::joining(&line, &result));
+                (self.visit)(place, LogEntry::joining(&line, &result));
             }
             // Another batch may use the same ids.
             earlier => {
                 if let Some((at, half)) = earlier {
-                    (self.visit)(at, Entry::of(&half));
+                    (self.visit)(at, LogEntry::of(&half));
                 }
                 self.halves.insert(id, (place, line));
             }

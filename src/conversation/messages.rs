@@ -5,9 +5,11 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::api::{either, items, member};
+use super::api::{Api, either, items, member};
+use super::block::{Block, Content, Piece, Role, ToolCall, ToolResult};
+use super::digest::Digest;
+use super::marker::Marks;
 use super::offer::Lists;
-use super::{Api, Block, Call, Content, Digest, Marks, Piece, Role, ToolResult};
 
 const FUNCTION_CALL: [&str; 3] = ["functionCall", "function_call", "toolUse"];
 const FUNCTION_RESPONSE: [&str; 2] = ["functionResponse", "function_response"];
@@ -64,9 +66,9 @@ struct Reader<'a> {
     message: Option<usize>,
     turn: usize,
     /// Calls that await a result, by id or else by name.
-    unanswered: FxHashMap<&'a str, VecDeque<Call<'a>>>,
+    unanswered: FxHashMap<&'a str, VecDeque<ToolCall<'a>>>,
     /// Calls by id that have had a result. One that is still running gets more.
-    answered: FxHashMap<&'a str, Call<'a>>,
+    answered: FxHashMap<&'a str, ToolCall<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -189,7 +191,7 @@ fn classify_by_key(block: &Value) -> Content<'_> {
 fn call<'a>(id: &'a Value, function: &'a Value) -> Content<'a> {
     let arguments = either(function, &["arguments", "input", "args"]);
     let call =
-        |name| Content::Call(Call { id: id.as_str(), name, arguments, is_from_code: has_code_as_caller(function) });
+        |name| Content::Call(ToolCall { id: id.as_str(), name, arguments, is_from_code: has_code_as_caller(function) });
     function["name"].as_str().map_or(Content::Other, call)
 }
 

@@ -7,35 +7,34 @@ mod api;
 mod block;
 mod digest;
 mod estimate;
+mod fault;
 mod fold;
 mod log;
 mod log_reader;
+mod marker;
 mod messages;
 mod offer;
 mod records;
 mod repeats;
 mod request;
 mod response;
+mod sum;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod usage;
 
 pub(crate) use api::Api;
-pub(crate) use block::{Block, Call, Content, Marks, Piece, Role, ToolResult};
+pub(crate) use block::{Block, Content, Role, ToolResult};
 pub(crate) use digest::{Digest, Memo, Unmarked};
-pub(crate) use estimate::{Estimate, Estimator, Parts};
-pub(crate) use fold::{Fold, Sum};
-pub(crate) use log::Entry;
-pub(crate) use log_reader::{LogReader, Place, read_log};
+pub(crate) use estimate::{Estimate, Estimator};
+pub(crate) use fault::RecordFault;
+pub(crate) use log::LogEntry;
+pub(crate) use log_reader::{LogPlace, LogReader, read_log};
+pub(crate) use marker::{MARKER_KEYS, Marks};
 pub(crate) use offer::{Offer, is_deferred_toolset, toolset_defers};
-pub(crate) use records::{Fault, Record, Records};
+pub(crate) use records::{Record, Records};
 pub(crate) use repeats::{Answer, Repeats};
 pub(crate) use request::Request;
-pub(crate) use usage::{Pass, Usage};
-
-/// What Anthropic, OpenAI and Bedrock call a cache marker.
-pub(crate) const MARKER_KEYS: [&str; 3] = ["cache_control", "prompt_cache_breakpoint", "cachePoint"];
-
-/// The members under which a block holds other blocks, each of which can carry a marker.
-const NESTING_KEYS: [&str; 4] = ["content", "output", "source", "tool_references"];
+pub(crate) use sum::Sum;
+pub(crate) use usage::{BilledPass, Usage};

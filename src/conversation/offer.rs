@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::api::{either, items, member};
-use super::digest::Unmarked;
-use super::{Api, Digest, Marks};
-use crate::document::pointer;
+use super::api::{Api, either, items, member};
+use super::digest::{Digest, Unmarked};
+use super::marker::Marks;
+use crate::text::pointer;
 use crate::tool::{self, Tool};
 
 /// One element of a tool list: a function, a namespace of functions, or one of the provider's own tools.

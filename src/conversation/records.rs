@@ -6,25 +6,10 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Entry;
-use crate::document::{Document, MAX_BYTES, ParseError, Syntax};
-
-/// Why a record is of no use. The records after it still are.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
-    #[error("longer than the limit of 64 MiB")]
-    TooLong,
-    #[error("not UTF-8, nor UTF-16 with a byte order mark")]
-    Encoding,
-    #[error("not valid JSON: {0}")]
-    Syntax(String),
-    #[error("neither a request (with `messages`, `input` or `contents`) nor a response with usage")]
-    Shape,
-    #[error("`expected_tools` is not a list of names")]
-    ExpectedTools,
-    #[error("`{0}` is not a time in RFC 3339 or RFC 2822, nor a count since 1970")]
-    Time(&'static str),
-}
+use super::fault::RecordFault;
+use super::log::LogEntry;
+use crate::formats::{Document, ParseError, Syntax};
+use crate::text::MAX_BYTES;
 
 /// One JSON text, not yet parsed.
 #[derive(Debug)]
@@ -36,15 +21,15 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(crate) fn text(&self) -> Result<&str, Fault> {
+    pub(crate) fn text(&self) -> Result<&str, RecordFault> {
         match std::str::from_utf8(&self.bytes) {
-            Ok("") => Err(Fault::TooLong),
+            Ok("") => Err(RecordFault::TooLong),
             Ok(text) if !text.contains('\0') => Ok(text),
-            _ => Err(Fault::Encoding),
+            _ => Err(RecordFault::Encoding),
         }
     }
 
-    pub(crate) fn parse(&self) -> Result<Value, Fault> {
+    pub(crate) fn parse(&self) -> Result<Value, RecordFault> {
         let text = self.text()?.trim_end();
         // The second parser is slower, and takes the comments and trailing commas of a file that was edited by hand.
         serde_json::from_str(text).or_else(|_| match Document::parse(text, Syntax::Json) {
@@ -54,9 +39,9 @@ impl Record {
     }
 
     /// A fault at a line of the record, told by its line in the stream.
-    pub(crate) fn syntax_fault(&self, error: &ParseError) -> Fault {
+    pub(crate) fn syntax_fault(&self, error: &ParseError) -> RecordFault {
         let ParseError { line, column, message } = error;
-        Fault::Syntax(format!("{message} at line {} column {column}", self.line + line - 1))
+        RecordFault::Syntax(format!("{message} at line {} column {column}", self.line + line - 1))
     }
 }
 
@@ -141,7 +126,7 @@ impl<R: Read> Iterator for Records<R> {
 }
 
 fn is_whole_entry(line: &Record) -> bool {
-    line.bytes.starts_with(b"{") && line.parse().is_ok_and(|value| Entry::of(&value).is_ok())
+    line.bytes.starts_with(b"{") && line.parse().is_ok_and(|value| LogEntry::of(&value).is_ok())
 }
 
 /// Whether a line may be the start of a longer text: it is JSON up to its end or to a comment, or asks for more.

@@ -2,7 +2,8 @@
 //!
 //! Some clients write a line for each block of a reply, and copy old lines into the log of a resumed session.
 
-use super::{Digest, Entry, Memo};
+use super::digest::{Digest, Memo};
+use super::log::LogEntry;
 
 /// What was noted of recent responses, by their id, with the digest of the request if that was logged.
 pub(crate) struct Repeats<V>(Memo<(Option<Digest>, V)>);
@@ -22,7 +23,7 @@ pub(crate) struct Answer {
 
 impl Answer {
     /// `None` unless the entry has usage and an id.
-    pub(crate) fn of(entry: &Entry) -> Option<Self> {
+    pub(crate) fn of(entry: &LogEntry) -> Option<Self> {
         let id = Digest::of(entry.usage.and(entry.response_id())?);
         Some(Self { id, request: entry.request.as_ref().and_then(|request| request.prefix_digests().pop()) })
     }

@@ -3,8 +3,12 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::api::{either, member};
-use super::{Api, Block, Content, Digest, Marks, Offer, Role, Unmarked, messages, offer};
+use super::api::{Api, either, member};
+use super::block::{Block, Content, Role};
+use super::digest::{Digest, Unmarked};
+use super::marker::Marks;
+use super::messages;
+use super::offer::{self, Offer};
 use crate::tokens::ToolChoice;
 
 /// What a request sends to the model.

@@ -2,15 +2,8 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::Usage;
 use super::api::{either, number};
-
-/// The objects that can hold a response's id, model and usage. Events wrap them in `message` (Anthropic), `response`
-/// (OpenAI) or `metadata` (Bedrock).
-pub(super) fn holders(response: &Value) -> impl Iterator<Item = &Value> {
-    let events = response.as_array().map_or(std::slice::from_ref(response), Vec::as_slice);
-    events.iter().flat_map(|event| [event, &event["message"], &event["response"], &event["metadata"]])
-}
+use super::usage::Usage;
 
 /// Parses a response that was logged as the text on the wire, or as the pieces of that text.
 pub(super) fn parse_in_place(response: &mut Value) {

@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use super::api::either;
-use super::response::holders;
-use super::usage::usage_objects;
+use super::usage::{holders, usage_objects};
 use crate::tokens::{Terms, Tier};
 
 /// The response is believed before the request, since a provider may serve a call in another tier than was asked for.

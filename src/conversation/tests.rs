@@ -1,6 +1,10 @@
 use serde_json::{Value, json};
 
-use super::*;
+use super::api::Api;
+use super::block::{Block, Role};
+use super::estimate::Estimator;
+use super::marker::Marks;
+use super::request::Request;
 use crate::tokens::{self, Counter, ToolChoice};
 
 /// The same exchange on each API, with `search` forced.

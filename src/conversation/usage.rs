@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::api::{either, items, number};
-use super::response::holders;
 
 /// Token counts of one call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +19,7 @@ pub(crate) struct Usage {
 
 /// One of several runs of a model that answered one call, such as a compaction or an advisor's reply.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pass<'a> {
+pub(crate) struct BilledPass<'a> {
     /// `None` for the model of the call.
     pub model: Option<&'a str>,
     pub usage: Usage,
@@ -128,10 +127,12 @@ impl std::ops::SubAssign for Usage {
 }
 
 /// Where Anthropic lists passes it bills them all, and the counts beside the list leave some out.
-pub(super) fn passes(response: &Value) -> Vec<Pass<'_>> {
+pub(super) fn passes(response: &Value) -> Vec<BilledPass<'_>> {
     let listed = usage_objects(response).map(|usage| items(&usage["iterations"])).filter(|list| !list.is_empty());
     let passes = listed.last().unwrap_or_default().iter();
-    passes.filter_map(|pass| Some(Pass { model: pass["model"].as_str(), usage: Usage::of_fields(pass)? })).collect()
+    passes
+        .filter_map(|pass| Some(BilledPass { model: pass["model"].as_str(), usage: Usage::of_fields(pass)? }))
+        .collect()
 }
 
 pub(super) fn usage_objects(response: &Value) -> impl Iterator<Item = &Value> {
@@ -141,6 +142,13 @@ pub(super) fn usage_objects(response: &Value) -> impl Iterator<Item = &Value> {
 /// Data frames write counts as `12.0`, and some loggers as strings. The ceiling keeps sums from overflowing.
 fn count(object: &Value, keys: &[&'static str]) -> usize {
     number(either(object, keys)).map_or(0, |count| count as u32 as usize)
+}
+
+/// The objects that can hold a response's id, model and usage. Events wrap them in `message` (Anthropic), `response`
+/// (OpenAI) or `metadata` (Bedrock).
+pub(super) fn holders(response: &Value) -> impl Iterator<Item = &Value> {
+    let events = response.as_array().map_or(std::slice::from_ref(response), Vec::as_slice);
+    events.iter().flat_map(|event| [event, &event["message"], &event["response"], &event["metadata"]])
 }
 
 #[cfg(test)]

@@ -2,9 +2,13 @@
 
 use serde_json::Value;
 
-use super::{File, View};
-use crate::compress::{self, Job, Options, Tokens};
-use crate::document::{Document, ParseError, Syntax};
+use super::compress;
+use super::compressed::Tokens;
+use super::files::lint;
+use super::job::{Job, LintFile};
+use super::options::Options;
+use super::outcome::View;
+use crate::formats::{Document, ParseError, Syntax};
 use crate::tokens::Counter;
 use crate::tool;
 
@@ -45,8 +49,8 @@ impl<T> Compression<T> {
 /// If the text is malformed or past a limit on nesting or aliases.
 pub fn compress_text(text: &str, syntax: Syntax, options: &Options) -> Result<Compression<String>, ParseError> {
     let document = Document::parse(text, syntax)?;
-    let file = File { document: &document, tools: &tool::find(document.value()), path: None };
-    let outcome = super::lint(&[file], options, &Counter::default(), View::Original).remove(0);
+    let file = LintFile { document: &document, tools: &tool::find(document.value()), path: None };
+    let outcome = lint(&[file], options, &Counter::default(), View::Original).remove(0);
     Ok(Compression::new(outcome.fixed.unwrap_or_else(|| text.to_owned()), outcome.tools, outcome.tokens))
 }
 

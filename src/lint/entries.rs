@@ -1,14 +1,16 @@
 //! The findings about the entries of tool lists, which need not be tools.
 
-use super::outcome::Locator;
-use super::{File, Located, Outcome, View};
-use crate::compress::{Gate, Options, Reported};
-use crate::document::Document;
+use super::compressed::Reported;
+use super::gate::Gate;
+use super::job::LintFile;
+use super::options::Options;
+use super::outcome::{Linted, Located, Locator, View};
 use crate::rules::{Pass, Report, Rule};
+use crate::tool::ToolFile;
 use crate::tool::listing::Listing;
 
 /// No fix moves or mends an entry, so each finding is also among those that are left.
-pub(super) fn report(file: &File<'_>, options: &Options, view: View, outcome: &mut Outcome) {
+pub(super) fn report(file: &LintFile<'_>, options: &Options, view: View, outcome: &mut Linted) {
     let (mut subjects, mut findings) = (Vec::new(), Vec::new());
     for listing in Listing::all(file.document) {
         for rule in Rule::all().filter(|rule| options.reports(*rule)) {
@@ -33,13 +35,13 @@ pub(super) fn report(file: &File<'_>, options: &Options, view: View, outcome: &m
     if findings.is_empty() {
         return;
     }
-    let add = |list: &mut Vec<Located>, document: &Document<'_>| {
+    let add = |list: &mut Vec<Located>, document: &dyn ToolFile| {
         list.extend(Locator::new(document).locate_all(&subjects, findings.iter()));
         list.sort_by_key(|located| (located.span.start, located.finding.rule));
     };
     add(&mut outcome.found, file.document);
     if view == View::Fixed {
-        let fixed = outcome.fixed.as_deref().and_then(|text| Document::parse(text, file.document.syntax()).ok());
-        add(&mut outcome.left, fixed.as_ref().unwrap_or(file.document));
+        let fixed = outcome.fixed.as_deref().and_then(|text| file.document.reread(text));
+        add(&mut outcome.left, fixed.as_deref().unwrap_or(file.document));
     }
 }

@@ -5,32 +5,36 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{File, add_lasting};
-use crate::compress::{self, Compressed, Gate, Job, Level, Options, Reported};
+use super::compress;
+use super::compressed::{Compressed, Reported};
+use super::gate::Gate;
+use super::job::{Job, LintFile};
+use super::options::Options;
 use crate::rules::{Pass, Report, Rival, Rule, ToolList};
 use crate::tokens::Counter;
+use crate::tool::Level;
 
 /// The index of a file, and of a tool in it.
-type Member = (usize, usize);
+type ToolIndex = (usize, usize);
 
-pub(super) struct List {
-    members: Vec<Member>,
+pub(super) struct ToolGroup {
+    members: Vec<ToolIndex>,
     is_written: bool,
 }
 
 /// Each written list of several tools, and the files that are nothing but one tool.
-pub(super) fn of(files: &[File<'_>]) -> Vec<List> {
-    let mut lists: BTreeMap<Option<(usize, &str)>, Vec<Member>> = BTreeMap::new();
+pub(super) fn of(files: &[LintFile<'_>]) -> Vec<ToolGroup> {
+    let mut lists: BTreeMap<Option<(usize, &str)>, Vec<ToolIndex>> = BTreeMap::new();
     for (file_index, file) in files.iter().enumerate() {
         for (index, tool) in file.tools.iter().enumerate() {
             lists.entry(tool.list_pointer().map(|list| (file_index, list))).or_default().push((file_index, index));
         }
     }
-    lists.into_iter().map(|(key, members)| List { members, is_written: key.is_some() }).collect()
+    lists.into_iter().map(|(key, members)| ToolGroup { members, is_written: key.is_some() }).collect()
 }
 
-impl List {
-    pub fn check(&self, files: &[File<'_>], results: &mut [Vec<Compressed>], options: &Options) {
+impl ToolGroup {
+    pub fn check(&self, files: &[LintFile<'_>], results: &mut [Vec<Compressed>], options: &Options) {
         let tools = self.members.iter().map(|&(file, index)| &files[file].tools[index]).collect();
         let list = ToolList { tools, is_written_list: self.is_written };
         for rule in Rule::all().filter(|rule| options.reports(*rule)) {
@@ -57,19 +61,19 @@ impl List {
     /// Shortens again wherever two descriptions that differed came out the same.
     pub fn keep_apart(
         &self,
-        files: &[File<'_>],
+        files: &[LintFile<'_>],
         results: &mut [Vec<Compressed>],
         options: &Options,
         counter: Option<&Counter>,
     ) {
-        let before = |(file, index): Member| files[file].tools[index].description().unwrap_or_default();
-        let after = |(file, index): Member, result: &Compressed| {
+        let before = |(file, index): ToolIndex| files[file].tools[index].description().unwrap_or_default();
+        let after = |(file, index): ToolIndex, result: &Compressed| {
             files[file].tools[index].with_value(result.draft.value()).description().unwrap_or_default().to_owned()
         };
-        let again = |(file, index): Member, rival| {
+        let again = |(file, index): ToolIndex, rival| {
             compress::compress(&files[file].tools[index], Job { rival, ..files[file].job(options, counter) })
         };
-        let mut by_text: FxHashMap<String, Vec<Member>> = FxHashMap::default();
+        let mut by_text: FxHashMap<String, Vec<ToolIndex>> = FxHashMap::default();
         for &member in self.members.iter().filter(|_| self.members.len() > 1) {
             by_text.entry(after(member, &results[member.0][member.1])).or_default().push(member);
         }
@@ -90,8 +94,8 @@ impl List {
             let mut retried: Vec<_> =
                 group.par_iter().map(|&member| again(member, Rival::Text(rival(member)))).collect();
 
-            let mut owners: FxHashMap<String, Member> = FxHashMap::default();
-            let stands_apart = |(&member, result): (&Member, &Compressed)| {
+            let mut owners: FxHashMap<String, ToolIndex> = FxHashMap::default();
+            let stands_apart = |(&member, result): (&ToolIndex, &Compressed)| {
                 let text = after(member, result);
                 let is_free = !taken.contains(&text) && by_text.get(&text).is_none_or(|holders| holders == group);
                 // One left over its cap would be shortened again by the next run.
@@ -113,4 +117,14 @@ impl List {
 
 fn differ(a: &str, b: &str) -> bool {
     !a.split_whitespace().eq(b.split_whitespace())
+}
+
+/// Adds a finding that no fix moves or mends.
+pub(super) fn add_lasting(gate: &Gate<'_>, result: &mut Compressed, finding: Reported) {
+    if gate.ignores(finding.rule, &finding.pointer) {
+        result.ignored += 1;
+    } else {
+        result.left.push(finding.clone());
+        result.found.push(finding);
+    }
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::File;
-use crate::compress::{Compressed, Reported, Tokens};
-use crate::document::{Document, Hunk, LineIndex, Position, pointer};
+use gix_imara_diff::Hunk;
+
+use super::compressed::{Compressed, Reported, Tokens};
+use super::job::LintFile;
 use crate::rules::{Kept, Rule};
-use crate::tool::Tool;
+use crate::text::lines::{LineIndex, Position};
+use crate::text::pointer;
+use crate::tool::{Tool, ToolFile};
 
 /// Which text the user will be looking at.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +20,7 @@ pub(crate) enum View {
     Fixed,
 }
 
-pub(crate) struct Outcome {
+pub(crate) struct Linted {
     /// The new text, if it differs.
     pub fixed: Option<String>,
     /// The lines in which it does. Only for [`View::Diff`].
@@ -53,9 +56,9 @@ impl Located {
     }
 }
 
-impl Outcome {
+impl Linted {
     /// All that concerns the original text.
-    pub(super) fn new(file: &File<'_>, results: &[Compressed]) -> Self {
+    pub(super) fn new(file: &LintFile<'_>, results: &[Compressed]) -> Self {
         let locator = Locator::new(file.document);
         let (mut tokens, mut undeferred, mut ignored, mut kept) = (Tokens::default(), Tokens::default(), 0, Vec::new());
         for (tool, result) in file.tools.iter().zip(results) {
@@ -82,7 +85,7 @@ impl Outcome {
 }
 
 /// What the fix leaves, in the document that it makes.
-pub(super) fn left(file: &File<'_>, fixed: &Document<'_>, results: &[Compressed], view: View) -> Vec<Located> {
+pub(super) fn left(file: &LintFile<'_>, fixed: &dyn ToolFile, results: &[Compressed], view: View) -> Vec<Located> {
     match view {
         View::Original | View::Diff => Vec::new(),
         View::Fixed => Locator::new(fixed).locate_all(file.tools, results.iter().map(|result| &result.left)),
@@ -90,12 +93,12 @@ pub(super) fn left(file: &File<'_>, fixed: &Document<'_>, results: &[Compressed]
 }
 
 pub(super) struct Locator<'a> {
-    document: &'a Document<'a>,
+    document: &'a dyn ToolFile,
     lines: LineIndex<'a>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
+    pub fn new(document: &'a dyn ToolFile) -> Self {
         Self { document, lines: LineIndex::new(document.text()) }
     }
 

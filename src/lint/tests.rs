@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{File, Outcome, View, lint};
-use crate::compress::Options;
-use crate::document::{Document, Syntax};
+use super::files::lint;
+use super::job::LintFile;
+use super::options::Options;
+use super::outcome::{Linted, View};
+use crate::formats::{Document, Syntax};
 use crate::rules::Rule;
 use crate::tokens::Counter;
 use crate::tool;
@@ -12,10 +14,10 @@ use crate::tool;
 /// Their examples would not fit a page.
 const TESTED_ELSEWHERE: &[&str] = &["cut-description", "too-many-tools", "unverified-fix"];
 
-fn run(text: &str, rule: Rule) -> Outcome {
+fn run(text: &str, rule: Rule) -> Linted {
     let options = Options { disabled: Rule::all().filter(|other| *other != rule).collect(), ..Options::default() };
     let document = Document::parse(text, Syntax::Json).unwrap();
-    let file = File { document: &document, tools: &tool::find(document.value()), path: None };
+    let file = LintFile { document: &document, tools: &tool::find(document.value()), path: None };
     assert!(!file.tools.is_empty(), "no tool in {text}");
     lint(&[file], &options, &Counter::default(), View::Original).remove(0)
 }

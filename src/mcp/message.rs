@@ -17,7 +17,7 @@ pub(super) struct Message<'a> {
 /// One result of `tools/list`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Page<'a> {
+pub(super) struct ToolPage<'a> {
     #[serde(borrow)]
     pub tools: Vec<&'a RawValue>,
     #[serde(borrow)]

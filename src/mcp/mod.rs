@@ -6,5 +6,3 @@ mod message;
 mod process;
 pub(crate) mod proxy;
 pub(crate) mod pull;
-
-pub(crate) use process::StartError;

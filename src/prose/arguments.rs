@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::cue::Cue;
 use super::index::{Key, keys, plain_words};
-use super::lexicon::Cue;
 use super::outline::{Outline, Section, Shape};
 use super::render::render;
 use super::subject::{Parameter, Subject};

@@ -1,6 +1,6 @@
 //! Defaults that are stated in prose.
 
-use super::lexicon::Cue;
+use super::cue::Cue;
 use super::outline::{Outline, Shape};
 use super::render::full_stop_after;
 use super::whitespace::margin;

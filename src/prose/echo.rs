@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::cue::Cue;
 use super::index::{WordIndex, keys, plain_words};
-use super::lexicon::{Cue, phrase_length};
+use super::lexicon::phrase_length;
 use super::name_echo::{name_stems, repeats_name, stem};
 use super::outline::{Outline, Shape};
 use super::render::capitalise_word;

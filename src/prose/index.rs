@@ -1,7 +1,5 @@
 //! Texts as bare words, for comparing one with another.
 
-use super::token::is_unspaced;
-
 /// A word's identity whatever its letter case: the FNV-1a hash of its letters.
 pub(super) type Key = u64;
 
@@ -61,4 +59,9 @@ impl WordIndex {
     pub fn is_within(&self, other: &Self) -> bool {
         self.0.iter().all(|&word| other.contains(word))
     }
+}
+
+/// Whether a letter belongs to a script written without spaces, where each letter is a token.
+pub(super) fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }

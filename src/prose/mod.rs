@@ -6,10 +6,12 @@
 
 mod arguments;
 mod choose;
+mod cue;
 mod default;
+mod default_value;
 mod echo;
-mod identifier;
 mod index;
+mod lexer;
 mod lexicon;
 mod name_echo;
 mod outline;
@@ -24,9 +26,9 @@ mod token;
 mod whitespace;
 
 pub(crate) use arguments::move_arguments;
-pub(crate) use default::{states_default, with_default, with_sentence};
+pub(crate) use default::{with_default, with_sentence};
+pub(crate) use default_value::{is_default_stated, shown_default};
 pub(crate) use echo::without_echoes;
-pub(crate) use identifier::words;
 pub(crate) use lexicon::warm_up;
 #[cfg(feature = "train")]
 pub(crate) use score::{Labelled, train};

@@ -1,8 +1,8 @@
 //! Descriptions that say no more than the names beside them.
 
-use super::identifier::spelled_words;
 use super::index::{Key, key, plain_words};
 use super::subject::Subject;
+use crate::text::identifier::spelled_words;
 
 /// The most words that an echo takes from the tool's name or from the type.
 const MAX_BORROWED_WORDS: usize = 3;

@@ -1,8 +1,9 @@
 //! Writes the tokens that stay.
 
-use super::lexicon::Cue;
+use super::cue::Cue;
+use super::index::is_unspaced;
 use super::outline::Outline;
-use super::token::{Gap, Kind, Token, is_unspaced};
+use super::token::{Gap, Kind, Token};
 
 /// The text of the tokens for which `stays` holds. Lines keep their indentation, and wrapped ones are joined.
 pub(super) fn render(outline: &Outline, stays: &[bool]) -> String {

@@ -3,16 +3,17 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::choose::{Choice, Plan};
+use super::cue::Cue;
 use super::echo::without_echoes;
-use super::identifier::spelled_words;
 use super::index::{WordIndex, keys};
-use super::lexicon::Cue;
+use super::lexer::tokenize;
 use super::render::render;
 use super::score::{VITAL, losses};
 use super::segment::Segments;
 use super::subject::Subject;
-use super::token::{Kind, tokenize};
+use super::token::{Kind, Token};
 use super::whitespace::tidy;
+use crate::text::identifier::spelled_words;
 
 /// What is left of a text is scored anew. One that still shrinks after this many rounds is left alone.
 const MAX_ROUNDS: usize = 8;
@@ -126,7 +127,7 @@ fn truncate(text: &str, cap: usize) -> String {
     let text = if text.trim().is_empty() { text } else { text.trim_start() };
     let limit = text.char_indices().nth(cap).map_or(text.len(), |(at, _)| at);
     let tokens = tokenize(text);
-    let can_end = |token: &&super::token::Token| {
+    let can_end = |token: &&Token| {
         token.end() <= limit
             && (token.kind == Kind::Close || (token.is_content() && !token.is_nested && !token.has(Cue::Function)))
     };

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Report, Settings, Severity};
-use crate::prose;
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
+use crate::text::identifier;
 use crate::tool::Inspected;
 
 /// Each word with what it stands for, or with nothing if everyone knows it as it is.
@@ -22,7 +23,7 @@ enum Reading {
     Suspect,
 }
 
-pub(super) fn check(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     let (tool, outline) = (&inspected.tool, &inspected.outline);
     if let Some(message) = complaint(tool.name(), tool.description(), settings) {
         report.flag(Severity::Warning, "/name", message);
@@ -34,9 +35,9 @@ pub(super) fn check(inspected: &Inspected<'_>, settings: &Settings, report: &mut
     }
 }
 
-fn complaint(name: &str, description: Option<&str>, settings: &Settings) -> Option<String> {
+fn complaint(name: &str, description: Option<&str>, settings: &RuleSettings) -> Option<String> {
     let is_allowed = |word: &str| settings.allowed_names.iter().any(|allowed| allowed.eq_ignore_ascii_case(word));
-    let mut words = prose::words(name);
+    let mut words = identifier::words(name);
     let (mut known, mut suspects) = (0, 0);
     for word in words.iter_mut().filter(|word| !is_allowed(word)) {
         match read(word, description.unwrap_or_default()) {

@@ -4,8 +4,10 @@ use std::cell::LazyCell;
 
 use serde_json::Value;
 
-use super::{Context, Fix, Level, Report, SideEffect};
+use super::context::Context;
+use super::finding::{Fix, Report, SideEffect};
 use crate::schema::{Node, Outline};
+use crate::tool::Level;
 
 const KEYWORD: &str = "additionalProperties";
 

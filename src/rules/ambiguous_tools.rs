@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Report, Settings, Severity, ToolList};
+use super::finding::{Report, Severity};
+use super::pass::ToolList;
+use super::settings::RuleSettings;
 
-pub(super) fn check(list: &ToolList<'_>, _: &Settings, reports: &mut [Report]) {
+pub(super) fn check(list: &ToolList<'_>, _: &RuleSettings, reports: &mut [Report]) {
     let mut first_with = FxHashMap::default();
     for (tool, report) in list.tools.iter().zip(reports) {
         let Some(description) = tool.description().map(str::trim).filter(|text| !text.is_empty()) else { continue };

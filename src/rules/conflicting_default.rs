@@ -1,10 +1,12 @@
 //! `conflicting-default`
 
-use super::{Report, Settings, Severity, default_claims};
+use super::default_claims;
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::schema::{self, Node, Outline};
 use crate::tool::Inspected;
 
-pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, _: &RuleSettings, report: &mut Report) {
     let outline = &inspected.outline;
     for node in outline.nodes.iter().filter(|_| !inspected.is_parameter_map()) {
         if let Some(message) = conflict(outline, node) {

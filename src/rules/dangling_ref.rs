@@ -1,9 +1,10 @@
 //! `dangling-ref`
 
-use super::{Report, Settings, Severity};
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::tool::Inspected;
 
-pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, _: &RuleSettings, report: &mut Report) {
     check_schema(inspected, report);
     inspected.output().inspect(|output| check_schema(output, report));
 }

@@ -5,9 +5,12 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Context, Fix, Level, Report, SideEffect, conflicting_default, sentence};
-use crate::prose;
+use super::context::Context;
+use super::finding::{Fix, Report, SideEffect};
+use super::{conflicting_default, sentence};
+use crate::prose::{self, is_default_stated, shown_default};
 use crate::schema::{Node, Outline};
+use crate::tool::Level;
 
 /// Signs, in lower case, that a description may already say what happens when its parameter is left out.
 #[rustfmt::skip]
@@ -53,24 +56,6 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
             }
         }
     }
-}
-
-/// A default as a description states it: a plain word bare, anything else as JSON.
-pub(crate) fn shown_default(value: &Value) -> String {
-    let is_plain = |word: &str| {
-        word.starts_with(char::is_alphabetic)
-            && word.ends_with(char::is_alphanumeric)
-            && word.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '/' | '.'))
-            && !matches!(word.to_lowercase().as_str(), "true" | "false" | "null" | "none")
-    };
-    value.as_str().filter(|word| is_plain(word)).map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Whether the text has the word "default" and the value, in any quotes.
-pub(crate) fn is_default_stated(text: &str, value: &Value) -> bool {
-    let shown = shown_default(value);
-    let unquoted = value.as_str().filter(|string| !string.trim().is_empty() && !shown.contains('\\'));
-    prose::states_default(text, &shown) || unquoted.is_some_and(|string| prose::states_default(text, string))
 }
 
 fn fix(cx: &Context<'_>, node: &Node<'_>, value: &Value, pointer: &str) -> Result<Fix, &'static str> {

@@ -1,6 +1,7 @@
 //! `description-whitespace`
 
-use super::{Context, Fix, Report};
+use super::context::Context;
+use super::finding::{Fix, Report};
 use crate::prose;
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {

@@ -1,6 +1,8 @@
 //! `echo-description`
 
-use super::{Context, Fix, Report, subject};
+use super::context::Context;
+use super::finding::{Fix, Report};
+use super::subject;
 use crate::prose;
 use crate::schema::{Node, keywords};
 

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Context, Fix, Report, sentence, shown_default};
-use crate::prose;
+use super::context::Context;
+use super::finding::{Fix, Report};
+use super::sentence;
+use crate::prose::{self, shown_default};
 use crate::schema::{Node, Outline, Types, keywords};
 
 /// Keeps a large shared definition from being read anew for each of its uses.

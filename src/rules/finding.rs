@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::document::Edit;
+use crate::tool::Edit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::additional_properties::fragile_nodes;
-use super::{Context, Fix, Report};
-use crate::document::Edit;
+use super::context::Context;
+use super::finding::{Fix, Report};
 use crate::schema::Node;
+use crate::tool::Edit;
 
 /// JavaScript's `Number.MAX_SAFE_INTEGER`.
 const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;

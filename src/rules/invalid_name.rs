@@ -1,9 +1,10 @@
 //! `invalid-name`, as far as it holds for every provider
 
-use super::{Report, Settings, Severity};
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::tool::Inspected;
 
-pub(super) fn check(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     let name = inspected.tool.name();
     let has_provider = inspected.tool.provider().is_some() || !settings.targets.is_empty();
     if name.is_empty() {

@@ -1,9 +1,10 @@
 //! `invalid-schema`
 
-use super::{Report, Settings, Severity};
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::tool::{Envelope, Inspected};
 
-pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, _: &RuleSettings, report: &mut Report) {
     let base = inspected.tool.schema_pointer();
     let needs_schema = matches!(inspected.tool.envelope(), Envelope::Mcp | Envelope::Anthropic | Envelope::Bedrock);
     if inspected.tool.schema().map_or(needs_schema, |schema| !schema.is_object()) {

@@ -1,9 +1,11 @@
 //! `long-tool-description` and `long-parameter-description`
 
-use super::{Context, Fix, Level, Report, Rival, Severity, subject};
-use crate::document::Edit;
+use super::context::{Context, Rival};
+use super::finding::{Fix, Report, Severity};
+use super::subject;
 use crate::prose::{self, Shortener, Subject};
 use crate::statements;
+use crate::tool::{Edit, Level};
 
 pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
     let (tool, outline, cap) = (&cx.inspected.tool, &cx.inspected.outline, cx.settings.tool_cap);

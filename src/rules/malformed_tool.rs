@@ -2,25 +2,26 @@
 
 use serde_json::Value;
 
-use super::{Report, Settings, Severity};
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::schema::Types;
 use crate::tool::Envelope;
-use crate::tool::listing::{Entry, Kind, Listing, Request};
+use crate::tool::listing::{EnclosingRequest, EntryKind, ListEntry, Listing};
 
 /// Entries with one of these are no function, and are in order.
 const OTHER_ENTRIES: &[&str] = &["cachePoint", "systemTool", "custom", "$ref"];
 
-pub(super) fn check(listing: &Listing<'_>, settings: &Settings, reports: &mut [Report]) {
+pub(super) fn check(listing: &Listing<'_>, settings: &RuleSettings, reports: &mut [Report]) {
     // Only a list that is written for an API is known to be refused.
     let is_for_api =
         listing.request.is_some() || listing.envelope.is_some_and(|envelope| envelope.provider().is_some());
     let severity = if is_for_api && !listing.is_stream { Severity::Error } else { Severity::Warning };
     for (entry, report) in listing.entries.iter().zip(reports) {
         let fault = match entry.kind {
-            Kind::Tool => listing.request.and_then(|request| wrong_shape(entry, request, settings)),
-            Kind::Nameless => Some(no_name(entry.tool.value())),
-            Kind::Other => not_a_tool(entry.value, listing),
-            Kind::Group => None,
+            EntryKind::Tool => listing.request.and_then(|request| wrong_shape(entry, request, settings)),
+            EntryKind::Nameless => Some(no_name(entry.tool.value())),
+            EntryKind::Other => not_a_tool(entry.value, listing),
+            EntryKind::Group => None,
         };
         if let Some(message) = fault {
             report.flag(severity, "", message);
@@ -28,7 +29,7 @@ pub(super) fn check(listing: &Listing<'_>, settings: &Settings, reports: &mut [R
     }
 }
 
-fn wrong_shape(entry: &Entry<'_>, request: Request<'_>, settings: &Settings) -> Option<String> {
+fn wrong_shape(entry: &ListEntry<'_>, request: EnclosingRequest<'_>, settings: &RuleSettings) -> Option<String> {
     let api = request.api;
     let mut providers = api.takes.iter().filter_map(|envelope| envelope.provider());
     let is_target = settings.targets.is_empty() || providers.any(|provider| settings.targets.contains(&provider));

@@ -1,9 +1,9 @@
 //! Moving one subschema's keywords into another that applies to the same value.
 
-use crate::document::{Edit, same_in_order};
 use crate::schema::{Node, keywords};
-use crate::tool::Inspected;
+use crate::text::same_in_order;
 use crate::tool::limits::Check;
+use crate::tool::{Edit, Inspected};
 
 /// Keywords whose meaning depends on which of their group stand beside them.
 const INTERACTING: &[&[&str]] = &[

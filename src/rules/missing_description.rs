@@ -1,10 +1,11 @@
 //! `missing-description`
 
-use super::{Report, Settings, Severity};
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::tool::Inspected;
 use crate::tool::limits::Check;
 
-pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, _: &RuleSettings, report: &mut Report) {
     let tool = &inspected.tool;
     match tool.description() {
         Some("") if inspected.must_pass(&Check::DescriptionNotEmpty) => {

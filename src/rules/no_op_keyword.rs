@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Context, Fix, Report};
-use crate::document::Edit;
+use super::context::Context;
+use super::finding::{Fix, Report};
 use crate::schema::{Dialect, Node, keywords};
+use crate::tool::Edit;
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     let (outline, dialect) = (&cx.inspected.outline, cx.inspected.dialect);

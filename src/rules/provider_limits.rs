@@ -3,7 +3,9 @@
 
 use std::cell::LazyCell;
 
-use super::{Report, Settings, Severity, ToolList};
+use super::finding::{Report, Severity};
+use super::pass::ToolList;
+use super::settings::RuleSettings;
 use crate::schema::Outline;
 use crate::tool::limits::{self, Check, Evidence, Limit, When};
 use crate::tool::listing::Listing;
@@ -19,36 +21,36 @@ enum Topic {
     Keyword,
 }
 
-pub(super) fn check_names(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check_names(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     check(inspected, settings, &Topic::Name, report);
 }
 
-pub(super) fn check_fields(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check_fields(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     check(inspected, settings, &Topic::Field, report);
 }
 
-pub(super) fn check_validity(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check_validity(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     check(inspected, settings, &Topic::Validity, report);
 }
 
-pub(super) fn check_strict(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check_strict(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     check(inspected, settings, &Topic::Strict, report);
 }
 
-pub(super) fn check_keywords(inspected: &Inspected<'_>, settings: &Settings, report: &mut Report) {
+pub(super) fn check_keywords(inspected: &Inspected<'_>, settings: &RuleSettings, report: &mut Report) {
     check(inspected, settings, &Topic::Keyword, report);
 }
 
-pub(super) fn check_strict_list(list: &ToolList<'_>, settings: &Settings, reports: &mut [Report]) {
+pub(super) fn check_strict_list(list: &ToolList<'_>, settings: &RuleSettings, reports: &mut [Report]) {
     check_totals(list, settings, true, reports);
 }
 
-pub(super) fn check_list(list: &ToolList<'_>, settings: &Settings, reports: &mut [Report]) {
+pub(super) fn check_list(list: &ToolList<'_>, settings: &RuleSettings, reports: &mut [Report]) {
     check_totals(list, settings, false, reports);
 }
 
 /// Reports the deferred tools of a request that has nothing to load them with.
-pub(super) fn check_deferred(listing: &Listing<'_>, _: &Settings, reports: &mut [Report]) {
+pub(super) fn check_deferred(listing: &Listing<'_>, _: &RuleSettings, reports: &mut [Report]) {
     let Some(request) = listing.request.filter(|request| !request.is_addition) else { return };
     let Some(search) = &request.api.search else { return };
     let is_missing = LazyCell::new(|| !request.offers(search));
@@ -60,7 +62,7 @@ pub(super) fn check_deferred(listing: &Listing<'_>, _: &Settings, reports: &mut 
     }
 }
 
-fn check(inspected: &Inspected<'_>, settings: &Settings, topic: &Topic, report: &mut Report) {
+fn check(inspected: &Inspected<'_>, settings: &RuleSettings, topic: &Topic, report: &mut Report) {
     let own = inspected.tool.provider();
     let providers = providers(own.as_ref(), settings);
     for breach in inspected.breaches() {
@@ -75,7 +77,7 @@ fn check(inspected: &Inspected<'_>, settings: &Settings, topic: &Topic, report: 
 }
 
 /// Reports on the tool with which the list passes a limit.
-fn check_totals(list: &ToolList<'_>, settings: &Settings, strict: bool, reports: &mut [Report]) {
+fn check_totals(list: &ToolList<'_>, settings: &RuleSettings, strict: bool, reports: &mut [Report]) {
     for limit in limits::all().iter().filter(|limit| list.is_written_list && (limit.when == When::Strict) == strict) {
         let Check::MostInList(amount) = limit.check else { continue };
         let mut total = 0;
@@ -105,7 +107,7 @@ fn outline_if<'a>(is_needed: bool, tool: &Tool<'a>) -> Outline<'a> {
     Outline::new(tool.schema().filter(|_| is_needed), "")
 }
 
-fn providers<'a>(own: Option<&'a Provider>, settings: &'a Settings) -> &'a [Provider] {
+fn providers<'a>(own: Option<&'a Provider>, settings: &'a RuleSettings) -> &'a [Provider] {
     if settings.targets.is_empty() { own.map(std::slice::from_ref).unwrap_or_default() } else { &settings.targets }
 }
 

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Context, Fix, Report, merge};
-use crate::document::Edit;
+use super::context::Context;
+use super::finding::{Fix, Report};
+use super::merge;
 use crate::schema::{Node, Types, keywords};
 use crate::tool::limits::Check;
-use crate::tool::{HEADER, Inspected};
+use crate::tool::{Edit, HEADER, Inspected};
 
 /// `Ok(None)` where the union is a real choice between schemas, `Err` where it is redundant but has to stay.
 type Folded = Result<Option<(&'static str, Fix)>, String>;

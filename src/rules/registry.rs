@@ -3,27 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Level::{Lossless, Standard};
-use super::*;
-use crate::tool::Tool;
-use crate::tool::listing::Listing;
-
-pub(crate) enum Pass {
-    /// Proposes fixes, from this level up.
-    Fix(Level, fn(&Context<'_>, &mut Report)),
-    /// Looks at one tool.
-    Tool(fn(&Inspected<'_>, &Settings, &mut Report)),
-    /// Looks at the tools that are sent together, and reports on each by its index.
-    List(fn(&ToolList<'_>, &Settings, &mut [Report])),
-    /// Looks at a list as it is written, and reports on each entry by its index, be it a tool or not.
-    Entries(fn(&Listing<'_>, &Settings, &mut [Report])),
-}
-
-pub(crate) struct ToolList<'a> {
-    pub tools: Vec<&'a Tool<'a>>,
-    /// False for single-tool files that merely share a folder.
-    pub is_written_list: bool,
-}
+use super::pass::Pass;
+use super::settings::RuleSettings;
+use super::{
+    abbreviated_name, additional_properties, ambiguous_tools, conflicting_default, cut_description, dangling_ref,
+    default, description_whitespace, duplicate_name, echo_description, examples, generated_constraint, invalid_name,
+    invalid_schema, long_description, malformed_tool, missing_description, no_op_keyword, provider_limits,
+    redundant_union, schema_uri, single_use_definition, title, undeclared_required, unused_definition,
+};
+use crate::tool::Level::{self, Lossless, Standard};
 
 struct Entry {
     name: &'static str,
@@ -111,7 +99,7 @@ impl Rule {
     }
 
     /// The most characters that the rule allows a description, if length is what it checks.
-    pub fn cap(self, settings: &Settings) -> Option<usize> {
+    pub fn cap(self, settings: &RuleSettings) -> Option<usize> {
         match self.name() {
             "long-tool-description" => Some(settings.tool_cap),
             "long-parameter-description" => Some(settings.parameter_cap),
@@ -120,7 +108,7 @@ impl Rule {
     }
 
     pub fn is_about_length(self) -> bool {
-        self.cap(&Settings::default()).is_some()
+        self.cap(&RuleSettings::default()).is_some()
     }
 
     fn entry(self) -> &'static Entry {

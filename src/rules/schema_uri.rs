@@ -1,6 +1,7 @@
 //! `schema-uri`
 
-use super::{Context, Report};
+use super::context::Context;
+use super::finding::Report;
 use crate::schema::Dialect;
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {

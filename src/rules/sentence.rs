@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Context, Fix};
+use super::context::Context;
+use super::finding::Fix;
 use crate::schema::Node;
 
 /// The fix that replaces `keyword` with what `add` writes into the description, or why the keyword has to stay.

@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{Context, Fix, Report, merge};
-use crate::document::{Edit, pointer};
+use super::context::Context;
+use super::finding::{Fix, Report};
+use super::merge;
 use crate::schema::{Link, Node, Outline, Target};
-use crate::tool::Inspected;
+use crate::text::pointer;
+use crate::tool::{Edit, Inspected};
 
 /// In JSON levels below the root. Strict tools stop early because OpenAI limits their nesting.
 const DEEPEST: usize = 48;

@@ -1,9 +1,11 @@
 //! `title`
 
-use super::{Context, Fix, Level, Report, subject};
-use crate::document::Edit;
+use super::context::Context;
+use super::finding::{Fix, Report};
+use super::subject;
 use crate::prose;
 use crate::schema::Node;
+use crate::tool::{Edit, Level};
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     let outline = &cx.inspected.outline;

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Report, Settings, Severity};
+use super::finding::{Report, Severity};
+use super::settings::RuleSettings;
 use crate::schema::{Node, keywords};
 use crate::tool::Inspected;
 
-pub(super) fn check(inspected: &Inspected<'_>, _: &Settings, report: &mut Report) {
+pub(super) fn check(inspected: &Inspected<'_>, _: &RuleSettings, report: &mut Report) {
     let outline = &inspected.outline;
     for node in outline.nodes.iter().filter(|node| node.has("required") && stands_alone(node)) {
         let names = node.value["required"].as_array().into_iter().flatten().enumerate();

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Context, Fix, Report};
-use crate::document::pointer;
+use super::context::Context;
+use super::finding::{Fix, Report};
 use crate::schema::{Node, keywords};
+use crate::text::pointer;
 
 pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     let outline = &cx.inspected.outline;

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Node, Outline, keywords};
+use super::keywords;
+use super::node::Node;
+use super::outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Dialect {

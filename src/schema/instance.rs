@@ -5,7 +5,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Node, Outline, Types};
+use super::node::Node;
+use super::outline::Outline;
+use super::types::Types;
 
 /// References can form circles and fan out, so a check gives up after this many subschemas.
 const MOST_VISITS: usize = 256;

@@ -3,14 +3,17 @@
 mod dialect;
 mod instance;
 pub(crate) mod keywords;
+mod node;
 mod outline;
 mod references;
+mod resolve;
 mod types;
 mod validity;
 
 pub(crate) use dialect::Dialect;
 pub(crate) use instance::refusing_keyword;
-pub(crate) use outline::{Node, Outline};
-pub(crate) use references::{Link, References, Target};
+pub(crate) use node::Node;
+pub(crate) use outline::Outline;
+pub(crate) use references::{Link, Target};
 pub(crate) use types::Types;
 pub(crate) use validity::{Invalid, accepts, check_validity, warm_up};

@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::keywords::{self, Holds};
-use super::{References, Types};
-use crate::document::{member, pointer};
+use super::node::{Key, Node};
+use super::references::References;
+use crate::text::pointer;
 
 /// Every subschema that is an object, parents before their children.
 pub(crate) struct Outline<'a> {
@@ -16,64 +17,7 @@ pub(crate) struct Outline<'a> {
     /// Whether `unevaluatedProperties` or `unevaluatedItems` appears, which makes harmless keywords matter.
     pub tracks_evaluation: bool,
     ids: OnceCell<FxHashMap<*const Value, usize>>,
-    references: OnceCell<References<'a>>,
-}
-
-pub(crate) struct Node<'a> {
-    /// The index in [`Outline::nodes`].
-    pub id: usize,
-    pub value: &'a Value,
-    pub members: &'a Map<String, Value>,
-    pub parent: Option<usize>,
-    /// The parent's keyword that holds this node. Empty at the root.
-    pub keyword: &'a str,
-    /// The nearest property or definition name at or above this node.
-    pub name: &'a str,
-    /// For a property, whether its object requires it.
-    pub required: Option<bool>,
-    /// How many JSON levels below the root it sits.
-    pub depth: usize,
-    /// One past the last descendant.
-    pub end: usize,
-    key: Key<'a>,
-}
-
-#[derive(Clone, Copy)]
-enum Key<'a> {
-    Only,
-    Index(usize),
-    Name(&'a str),
-}
-
-impl<'a> Node<'a> {
-    pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        member(self.members, keyword)
-    }
-
-    pub fn has(&self, keyword: &str) -> bool {
-        self.get(keyword).is_some()
-    }
-
-    pub fn text(&self, keyword: &str) -> Option<&'a str> {
-        self.get(keyword)?.as_str()
-    }
-
-    pub fn keywords(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.members.keys().map(String::as_str)
-    }
-
-    /// Whether `type` names this type.
-    pub fn declares(&self, types: Types) -> bool {
-        self.get("type").and_then(Types::named).is_some_and(|named| named.overlaps(types))
-    }
-
-    pub fn is_root(&self) -> bool {
-        self.parent.is_none()
-    }
-
-    pub fn is_definition(&self) -> bool {
-        keywords::is_definitions(self.keyword)
-    }
+    pub(super) references: OnceCell<References<'a>>,
 }
 
 impl<'a> Outline<'a> {
@@ -128,10 +72,6 @@ impl<'a> Outline<'a> {
     pub fn nesting_level(&self, node: &Node<'_>) -> usize {
         let ancestry = std::iter::successors(self.nodes.get(node.id), |node| self.parent(node));
         ancestry.filter(|node| matches!(node.keyword, "properties" | "items")).count()
-    }
-
-    pub fn references(&self) -> &References<'a> {
-        self.references.get_or_init(|| References::of(self))
     }
 
     pub fn pointer(&self, node: &Node<'_>) -> String {

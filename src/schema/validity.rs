@@ -6,7 +6,8 @@ use jsonschema::error::ValidationErrorKind;
 use jsonschema::{Draft, ValidationError, Validator};
 use serde_json::Value;
 
-use super::{Dialect, Outline};
+use super::dialect::Dialect;
+use super::outline::Outline;
 
 const MOST_COMPILED_REFERENCES: usize = 1000;
 

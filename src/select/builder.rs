@@ -3,13 +3,18 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use super::choice::Registered;
 use super::companions::Companions;
-use super::entry::{Entry, without_enrichment};
+use super::error::Error;
 use super::lexical::Lexical;
+use super::options::{Options, Run};
+use super::selector::Selector;
 #[cfg(feature = "embeddings")]
-use super::semantic::{Model, Semantic};
-use super::{Error, Options, Registered, Run, Selector};
-use crate::tool::Tool;
+use super::semantic::Semantic;
+#[cfg(feature = "embeddings")]
+use crate::model::Embedder;
+use crate::registry::{SearchText, without_enrichment};
+use crate::tool::{self, Tool};
 
 /// How much of a past query is learned. A pasted document would drown the words of the tools that it led to.
 const MOST_QUERY_BYTES: usize = 2000;
@@ -40,7 +45,7 @@ pub struct Builder<'a> {
     runs: &'a [Run],
     is_lenient: bool,
     #[cfg(feature = "embeddings")]
-    model: Option<Model>,
+    model: Option<Embedder>,
 }
 
 impl<'a> Builder<'a> {
@@ -76,7 +81,7 @@ impl<'a> Builder<'a> {
 
     /// Ranks by meaning as well as by words.
     #[cfg(feature = "embeddings")]
-    pub fn model(self, model: Model) -> Self {
+    pub fn model(self, model: Embedder) -> Self {
         Self { model: Some(model), ..self }
     }
 
@@ -91,7 +96,8 @@ impl<'a> Builder<'a> {
         }
         let defaults = Options::default();
         let options = self.options.unwrap_or(&defaults);
-        let mut entries: Vec<Entry> = self.tools.iter().map(|(tool, element)| Entry::of(tool, element)).collect();
+        let mut entries: Vec<SearchText> =
+            self.tools.iter().map(|(tool, element)| SearchText::of(tool, element)).collect();
         let names = Names::of(&entries, self.is_lenient);
         for (name, enrichment) in &options.tools {
             names.index(name).into_iter().for_each(|index| entries[index].enrich(enrichment));
@@ -101,7 +107,7 @@ impl<'a> Builder<'a> {
             let query = &run.query[..run.query.floor_char_boundary(MOST_QUERY_BYTES)];
             tools.iter().for_each(|&index| entries[index].past_queries.push(query));
         }
-        let register = |((tool, element), entry): (&(Tool, &Value), &Entry)| {
+        let register = |((tool, element), entry): (&(Tool, &Value), &SearchText)| {
             let requires = names.required_by(entry)?;
             Ok(Registered { name: entry.name.to_owned(), definition: without_enrichment(tool, element), requires })
         };
@@ -123,7 +129,7 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn of(entries: &[Entry<'a>], is_lenient: bool) -> Self {
+    fn of(entries: &[SearchText<'a>], is_lenient: bool) -> Self {
         Self {
             indices: entries.iter().enumerate().rev().map(|(index, entry)| (entry.name, index)).collect(),
             is_lenient,
@@ -142,7 +148,7 @@ impl<'a> Names<'a> {
         indices
     }
 
-    fn required_by(&self, entry: &Entry) -> Result<Vec<usize>, Error> {
+    fn required_by(&self, entry: &SearchText) -> Result<Vec<usize>, Error> {
         if entry.has_malformed_requires && !self.is_lenient {
             return Err(Error::MalformedRequires(entry.name.to_owned()));
         }
@@ -164,5 +170,21 @@ impl<'a> Names<'a> {
         let name = &name[..name.floor_char_boundary(128)];
         let (distance, nearest) = self.indices.keys().map(|known| (strsim::osa_distance(name, known), known)).min()?;
         (distance <= name.len() / 3).then(|| (*nearest).to_owned())
+    }
+}
+
+impl Selector {
+    /// Indexes every tool in `tools`, which may be a list, a request or any other value that holds some.
+    ///
+    /// # Errors
+    ///
+    /// As [`Builder::build`].
+    pub fn new(tools: &Value) -> Result<Self, Error> {
+        Self::builder(tools).build()
+    }
+
+    /// As [`Selector::new`], with options, past runs or a model.
+    pub fn builder(tools: &Value) -> Builder<'_> {
+        Builder::of(tools, tool::find(tools))
     }
 }

@@ -3,8 +3,6 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::Registered;
-
 /// A tool to send.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -88,4 +86,10 @@ impl<'a, 's> Chosen<'a, 's> {
         }
         self.choices
     }
+}
+
+pub(super) struct Registered {
+    pub name: String,
+    pub definition: Value,
+    pub requires: Vec<usize>,
 }

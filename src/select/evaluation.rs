@@ -2,10 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::{Choice, Error, Run, Selector};
+use super::choice::Choice;
+use super::error::Error;
+use super::options::Run;
+use super::selector::Selector;
 
 /// The outcome at one K.
-pub(crate) struct Outcome<'a> {
+pub(crate) struct Hits<'a> {
     pub k: usize,
     pub queries: usize,
     /// Summed over the queries, as `tokens_sent` is.
@@ -30,12 +33,12 @@ impl Selector {
         labelled: &'a [Run],
         ks: &[usize],
         tokens_of: impl Fn(usize) -> usize,
-    ) -> Result<Vec<Outcome<'a>>, Error> {
+    ) -> Result<Vec<Hits<'a>>, Error> {
         let at_each_k =
             |run: &Run| self.score(&run.query).map(|scores| ks.iter().map(|&k| self.choose(&scores, k)).collect());
         let answers: Vec<Vec<Vec<Choice>>> = labelled.par_iter().map(at_each_k).collect::<Result<_, _>>()?;
         let mut outcomes: Vec<_> =
-            ks.iter().map(|&k| Outcome { k, queries: 0, tools_sent: 0, tokens_sent: 0, misses: Vec::new() }).collect();
+            ks.iter().map(|&k| Hits { k, queries: 0, tools_sent: 0, tokens_sent: 0, misses: Vec::new() }).collect();
         for (run, answers) in labelled.iter().zip(&answers) {
             outcomes.iter_mut().zip(answers).for_each(|(outcome, chosen)| outcome.add(run, chosen, &tokens_of));
         }
@@ -43,7 +46,7 @@ impl Selector {
     }
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> Hits<'a> {
     /// The percentage of queries that got every tool that they need.
     pub fn hit_rate(&self) -> f64 {
         100.0 * (self.queries - self.misses.len()) as f64 / self.queries as f64

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::Run;
-use crate::conversation::{Block, Digest, Entry, Role};
+use super::options::Run;
+use crate::conversation::{Block, Digest, LogEntry, Role};
 
 /// Collects runs. In a log, a run is a user's message and the calls that follow it before the next one.
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl History {
         if line.get("query").is_some() {
             self.runs.push(Run::of_line(line)?);
         } else {
-            let entry = Entry::of(line).map_err(|_| r#"neither {"query", "tools"} nor a logged request"#)?;
+            let entry = LogEntry::of(line).map_err(|_| r#"neither {"query", "tools"} nor a logged request"#)?;
             self.add_logged(&entry);
         }
         Ok(())
@@ -33,7 +33,7 @@ impl History {
         self.runs
     }
 
-    fn add_logged(&mut self, entry: &Entry) {
+    fn add_logged(&mut self, entry: &LogEntry) {
         let Some(request) = &entry.request else { return };
         let mut said = Digest::default();
         let mut current = None;

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::Entry;
 use super::terms::{Term, is_stop_word, words};
+use crate::registry::SearchText;
 
 /// BM25's `k1`: how slowly repeats of a word stop counting.
 const SATURATION: f32 = 2.0;
@@ -32,7 +32,7 @@ pub(super) struct Lexical {
 pub(super) struct Query(Vec<(String, Vec<(usize, f32)>)>);
 
 impl Lexical {
-    pub fn new(entries: &[Entry]) -> Self {
+    pub fn new(entries: &[SearchText]) -> Self {
         let mut index = Self { tool_count: entries.len(), ..Self::default() };
         // Stemming is most of the cost, and words repeat.
         let mut ids_by_word: FxHashMap<String, Vec<usize>> = FxHashMap::default();
@@ -125,7 +125,7 @@ impl Lexical {
     }
 }
 
-fn weighted_words<'a>(entry: &'a Entry) -> impl Iterator<Item = (String, f32)> + 'a {
+fn weighted_words<'a>(entry: &'a SearchText) -> impl Iterator<Item = (String, f32)> + 'a {
     let fields = [
         (std::slice::from_ref(&entry.description), DESCRIPTION),
         (&entry.labels, DESCRIPTION),

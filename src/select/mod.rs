@@ -1,139 +1,38 @@
 //! Choosing the few tools that a query needs.
 
+mod advice;
 mod builder;
 mod choice;
 mod companions;
-mod entry;
 mod error;
 mod evaluation;
+mod evaluation_report;
 mod history;
 mod lexical;
+mod open;
 mod options;
+pub(crate) mod report;
 mod scores;
+mod selector;
 #[cfg(feature = "embeddings")]
 mod semantic;
+mod settings;
 mod terms;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
+pub use crate::registry::Enrichment;
+pub(crate) use advice::{warn_of_doubtful_labels, warn_of_what_has_no_effect};
 pub use builder::Builder;
 pub(crate) use choice::Explained;
 pub use choice::{Choice, Reason};
-pub(crate) use entry::is_enrichment;
 pub use error::Error;
-pub(crate) use evaluation::Outcome;
+pub(crate) use evaluation_report::Evaluation;
 pub(crate) use history::{History, query_of};
-pub use options::{Enrichment, Options, Run};
+pub(crate) use open::{GET_EMBEDDINGS, open_selector};
+pub use options::{Options, Run};
+pub use selector::Selector;
+pub(crate) use settings::SelectionSettings;
+
 #[cfg(feature = "embeddings")]
-pub use semantic::Model;
-
-use crate::tool;
-use choice::Chosen;
-use companions::Companions;
-use lexical::Lexical;
-use scores::Scores;
-
-/// An index of tools that answers queries.
-///
-/// Ranking is BM25 over names, descriptions, parameters and [`Enrichment`]. With the `embeddings` feature and a
-/// model, it is fused with similarity of meaning. Build it once and share it: a query changes nothing.
-///
-/// ```
-/// use schemacomp::select::Selector;
-/// use serde_json::json;
-///
-/// let tools = json!([
-///     {"name": "get_forecast", "description": "Get the weather for a city.", "inputSchema": {"type": "object"}},
-///     {"name": "upload_document", "description": "Store a file.", "inputSchema": {"type": "object"}},
-///     {"name": "analyze_document", "description": "Summarise a stored file.", "inputSchema": {"type": "object"},
-///      "useCases": ["review a contract"], "requires": ["upload_document"]},
-/// ]);
-/// let selector = Selector::new(&tools)?;
-/// let chosen = selector.select("Please review these contracts", 1)?;
-///
-/// let names: Vec<&str> = chosen.iter().map(|choice| choice.name).collect();
-/// assert_eq!(names, ["analyze_document", "upload_document"]);
-/// assert!(chosen[0].definition.get("useCases").is_none());
-/// # Ok::<(), schemacomp::select::Error>(())
-/// ```
-pub struct Selector {
-    tools: Vec<Registered>,
-    lexical: Lexical,
-    #[cfg(feature = "embeddings")]
-    semantic: Option<semantic::Semantic>,
-    companions: Companions,
-    always: Vec<usize>,
-    expand: usize,
-}
-
-struct Registered {
-    name: String,
-    definition: Value,
-    requires: Vec<usize>,
-}
-
-impl Selector {
-    /// Indexes every tool in `tools`, which may be a list, a request or any other value that holds some.
-    ///
-    /// # Errors
-    ///
-    /// As [`Builder::build`].
-    pub fn new(tools: &Value) -> Result<Self, Error> {
-        Self::builder(tools).build()
-    }
-
-    /// As [`Selector::new`], with options, past runs or a model.
-    pub fn builder(tools: &Value) -> Builder<'_> {
-        Builder::of(tools, tool::find(tools))
-    }
-
-    /// The `k` best tools, best first, then the pinned ones, the companions, and whatever all of those require.
-    ///
-    /// Ties go by registry order. Send them sorted by [`Choice::index`], so that equal sets give equal bytes and
-    /// the provider's cache holds.
-    ///
-    /// # Errors
-    ///
-    /// Only with a model, if it cannot be run.
-    pub fn select(&self, query: &str, k: usize) -> Result<Vec<Choice<'_>>, Error> {
-        Ok(self.choose(&self.score(query)?, k))
-    }
-
-    /// As [`Selector::select`], with what each score was made of.
-    pub(crate) fn explain(&self, query: &str, k: usize) -> Result<Vec<Explained<'_>>, Error> {
-        let (scores, words) = (self.score(query)?, self.lexical.read(query));
-        let explained = self.choose(&scores, k).into_iter().map(|choice| Explained {
-            choice,
-            bm25: scores.bm25[choice.index],
-            similarity: scores.similarity.as_ref().map(|similarity| similarity[choice.index]),
-            words: self.lexical.shared_words(&words, choice.index),
-        });
-        Ok(explained.collect())
-    }
-
-    fn score(&self, query: &str) -> Result<Scores, Error> {
-        #[cfg(feature = "embeddings")]
-        let similarity = self.semantic.as_ref().map(|semantic| semantic.score(query)).transpose()?;
-        #[cfg(not(feature = "embeddings"))]
-        let similarity = None;
-        Ok(Scores::new(self.lexical.score(&self.lexical.read(query)), similarity, &self.companions))
-    }
-
-    fn choose(&self, scores: &Scores, k: usize) -> Vec<Choice<'_>> {
-        let name = |index: usize| self.tools[index].name.as_str();
-        let mut chosen = Chosen::new(&self.tools, &scores.total);
-        let best = scores::best(&scores.total, k);
-        for &index in &best {
-            chosen.add(index, scores.lifted_by(index).map_or(Reason::Ranked, |leader| Reason::Lifted(name(leader))));
-        }
-        for &index in &self.always {
-            chosen.add(index, Reason::Pinned);
-        }
-        for (index, leader) in self.companions.of(&best, self.expand, |index| !chosen.has(index)) {
-            chosen.add(index, Reason::Companion(name(leader)));
-        }
-        chosen.with_requirements()
-    }
-}
+pub use crate::model::Embedder as Model;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::prose;
+use crate::text::identifier;
 
 /// English function words, sorted. Descriptions seldom have "I" or "can", so BM25 alone would take them for rare
 /// and telling.
@@ -50,7 +50,7 @@ pub(super) fn words(text: &str) -> Vec<String> {
     let text = folded(text);
     let mut words = Vec::new();
     for identifier in text.split(|c: char| is_unspaced(c) || !(c.is_alphanumeric() || c == '_' || c == '-')) {
-        let parts = prose::words(identifier);
+        let parts = identifier::words(identifier);
         let whole = (parts.len() > 1).then(|| parts.concat());
         words.extend(parts.into_iter().chain(whole));
     }

@@ -2,7 +2,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::*;
+use super::choice::Reason;
+use super::error::Error;
+use super::options::{Options, Run};
+use super::selector::Selector;
 
 fn tool(name: &str, description: &str) -> Value {
     json!({"name": name, "description": description, "inputSchema": {"type": "object"}})

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::models::{Model, Rendering};
-use super::{Definition, count, minified, spaced, typescript};
+use super::definition::{Definition, minified};
+use super::facts::{ModelFacts, Rendering};
+use super::o200k::count;
+use super::{spaced, typescript};
 use crate::tool::Tool;
 
 /// Anthropic wraps each tool's JSON in a tag.
@@ -14,7 +16,7 @@ const REPLY_PRIMING: usize = 3;
 /// A way to count tokens. The default is exact `o200k_base` over minified JSON.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Counter {
-    model: Model,
+    model: ModelFacts,
     basis: Basis,
 }
 
@@ -29,7 +31,7 @@ pub(super) enum Basis {
 
 /// What decides the fixed tokens of a call.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Call<'a> {
+pub(crate) struct CallShape<'a> {
     pub responses_api: bool,
     pub has_tools: bool,
     pub has_system: bool,
@@ -55,11 +57,11 @@ pub(crate) struct Framing {
 }
 
 impl Counter {
-    pub(super) fn new(model: Model, basis: Basis) -> Self {
+    pub(super) fn new(model: ModelFacts, basis: Basis) -> Self {
         Self { model, basis }
     }
 
-    pub fn model(&self) -> &Model {
+    pub fn model(&self) -> &ModelFacts {
         &self.model
     }
 
@@ -102,7 +104,7 @@ impl Counter {
     }
 
     /// All the fixed tokens of a call: the overhead of tool use and the start of the reply.
-    pub fn overhead(&self, call: &Call) -> usize {
+    pub fn overhead(&self, call: &CallShape) -> usize {
         let priming = match self.model.rendering {
             Rendering::OpenAi => REPLY_PRIMING,
             // Anthropic's published overheads include it.
@@ -112,7 +114,7 @@ impl Counter {
         priming + if call.has_tools { self.tool_overhead(call) } else { 0 }
     }
 
-    fn tool_overhead(&self, call: &Call) -> usize {
+    fn tool_overhead(&self, call: &CallShape) -> usize {
         let model = &self.model;
         let forced = model.forced_tool_overhead.filter(|_| call.choice != ToolChoice::Auto);
         let responses = model.responses_tool_overhead.filter(|_| call.responses_api);

@@ -1,6 +1,8 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
+use super::counter::{CallShape, Counter, ToolChoice};
+use super::models::Models;
+use super::o200k::count;
 use crate::tool;
 
 fn tokens(counter: &Counter, tools: &Value) -> usize {
@@ -47,16 +49,16 @@ fn deferred_tools_add_nothing() {
 
 #[test]
 fn the_overhead_follows_the_api_and_the_tool_choice() {
-    let chat = Call { responses_api: false, has_tools: true, has_system: false, choice: ToolChoice::Auto };
+    let chat = CallShape { responses_api: false, has_tools: true, has_system: false, choice: ToolChoice::Auto };
     for (name, call, expected) in [
         ("claude-sonnet-4-6", chat, 497),
-        ("claude-sonnet-4-6", Call { choice: ToolChoice::Any, ..chat }, 589),
-        ("claude-sonnet-4-6", Call { choice: ToolChoice::Named("find"), ..chat }, 593),
-        ("claude-sonnet-4-6", Call { has_tools: false, ..chat }, 3),
+        ("claude-sonnet-4-6", CallShape { choice: ToolChoice::Any, ..chat }, 589),
+        ("claude-sonnet-4-6", CallShape { choice: ToolChoice::Named("find"), ..chat }, 593),
+        ("claude-sonnet-4-6", CallShape { has_tools: false, ..chat }, 3),
         ("gpt-4o", chat, 19),
-        ("gpt-4o", Call { has_system: true, ..chat }, 15),
+        ("gpt-4o", CallShape { has_system: true, ..chat }, 15),
         ("gpt-5", chat, 99),
-        ("gpt-5", Call { responses_api: true, ..chat }, 18),
+        ("gpt-5", CallShape { responses_api: true, ..chat }, 18),
     ] {
         assert_eq!(Models::default().counter(name).overhead(&call), expected, "{name} {call:?}");
     }

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::{Definition, minified};
+use super::definition::{Definition, minified};
 
 /// References may multiply a schema's size by this much. Past it they print as `any`, so that 26 definitions that each
 /// use the next twice do not become 2^26.

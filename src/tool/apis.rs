@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Envelope;
+use super::envelope::Envelope;
 
 /// An API, as far as it concerns a request's tool list. The table explains each field.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Api {
+pub(crate) struct ApiShape {
     pub name: String,
     signs: Vec<Sign>,
     pub list: String,
@@ -31,13 +31,13 @@ struct Sign {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Table {
     function_keys: Vec<String>,
-    api: Vec<Api>,
+    api: Vec<ApiShape>,
 }
 
 static TABLE: LazyLock<Table> =
     LazyLock::new(|| toml::from_str(include_str!("apis.toml")).expect("the bundled APIs are well formed"));
 
-impl Api {
+impl ApiShape {
     /// `None` if the object is no request, or does not show what it is written for.
     pub(super) fn of(body: &Map<String, Value>) -> Option<&'static Self> {
         let model = body.get("model").and_then(Value::as_str).unwrap_or_default();

@@ -4,21 +4,14 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::limits::{Amount, Check, Limit};
-use super::{Inspected, Tool, headers};
-use crate::document::pointer;
+use super::definition::Tool;
+use super::headers;
+use super::inspected::Inspected;
+use super::limits::{Amount, Breach, Check, Limit};
 use crate::schema::{self, Dialect, Node, Outline, Types, keywords};
+use crate::text::pointer;
 
-/// One place where a tool breaks a limit.
-pub(crate) struct Breach {
-    pub limit: &'static Limit,
-    /// Relative to the tool.
-    pub pointer: String,
-    /// What the provider refuses, as a phrase.
-    pub what: String,
-}
-
-pub(super) fn find(inspected: &Inspected<'_>, limit: &'static Limit, breaches: &mut Vec<Breach>) {
+fn find_breaches(inspected: &Inspected<'_>, limit: &'static Limit, breaches: &mut Vec<Breach>) {
     let mut report = |pointer: String, what: String| breaches.push(Breach { limit, pointer, what });
     if let Some((pointer, what)) = in_envelope(inspected, &limit.check) {
         report(pointer.to_owned(), what);
@@ -272,4 +265,14 @@ fn is_simple_pattern(pattern: &str) -> bool {
     let has_lookaround = ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opening| unescaped.contains(opening));
     !has_lookaround
         && !unescaped.split('\\').skip(1).any(|rest| rest.starts_with(|c| matches!(c, 'b' | 'B' | 'k' | '1'..='9')))
+}
+
+impl Inspected<'_> {
+    pub fn breaches(&self) -> &[Breach] {
+        self.breaches.get_or_init(|| {
+            let mut found = Vec::new();
+            self.limits.iter().for_each(|limit| find_breaches(self, limit, &mut found));
+            found
+        })
+    }
 }

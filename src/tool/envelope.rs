@@ -1,11 +1,8 @@
-//! Telling a tool, and its envelope, from an object's shape and place.
+//! The shapes in which APIs take a tool.
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
-use super::Provider;
-use super::apis::{Api, is_function_key};
-use crate::schema::Types;
+use super::provider::Provider;
 
 /// The shape in which an API takes a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -29,15 +26,6 @@ pub(crate) enum Envelope {
     Bare,
 }
 
-/// What surrounds an object.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Place<'a> {
-    /// The key of the object, or of the array that it is in. Empty at the top.
-    pub key: &'a str,
-    /// The object that has that key.
-    pub holder: Option<&'a Map<String, Value>>,
-}
-
 impl Envelope {
     pub fn provider(self) -> Option<Provider> {
         match self {
@@ -54,89 +42,4 @@ impl Envelope {
     pub(super) fn is_wrapped(self) -> bool {
         matches!(self, Self::OpenAiChat | Self::Bedrock)
     }
-
-    /// The envelope of an object that is a tool if it has a name, and the pointer from it to its input schema.
-    pub(super) fn of(object: &Map<String, Value>, place: Place<'_>) -> Option<(Self, &'static str)> {
-        let has = |key: &str| object.contains_key(key);
-        if place.key == "toolSpec" {
-            return Some((Self::Bedrock, "/inputSchema/json"));
-        }
-        if has("modelDescription") && (has("inputSchema") || place.key == "languageModelTools") {
-            return Some((Self::VsCode, "/inputSchema"));
-        }
-        if let Some(schema) = object.get("inputSchema") {
-            let is_unwrapped_bedrock = schema.as_object().is_some_and(|s| s.len() == 1 && s.contains_key("json"));
-            return Some(if is_unwrapped_bedrock {
-                (Self::Bare, "/inputSchema/json")
-            } else {
-                (Self::Mcp, "/inputSchema")
-            });
-        }
-        let by_schema_key = [
-            (Self::Anthropic, "/input_schema"),
-            (Self::GeminiJsonSchema, "/parametersJsonSchema"),
-            (Self::GeminiJsonSchema, "/parameters_json_schema"),
-        ];
-        let named = by_schema_key.into_iter().find(|(_, pointer)| has(&pointer[1..]));
-        named.or_else(|| Some((Self::of_function(object, place)?, "/parameters")))
-    }
-
-    /// `parameters` is a common key, so it takes a schema under it or a provider's envelope around it.
-    fn of_function(object: &Map<String, Value>, place: Place<'_>) -> Option<Self> {
-        let parameters = object.get("parameters").unwrap_or(&Value::Null);
-        let has_schema = is_object_schema(parameters);
-        let is_function = |object: &Map<String, Value>| object.get("type").is_some_and(|kind| kind == "function");
-        let may_have_schema = parameters.is_null() || parameters.is_object();
-        let has_only_known_keys = || may_have_schema && object.keys().all(|key| is_function_key(key));
-        // APIs gain keys, so a function in its usual place is a tool whatever else it has.
-        let is_flat_function = || match place.key {
-            _ if has_schema => true,
-            "tools" => may_have_schema && !object.contains_key("function") && !object.contains_key("arguments"),
-            "" => object.get("parameters").is_some_and(Value::is_null) || has_only_known_keys(),
-            _ => false,
-        };
-        match place.key {
-            "functionDeclarations" | "function_declarations" => Some(Self::GeminiOpenApi),
-            "function"
-                if !object.contains_key("arguments") && (has_schema || place.holder.is_some_and(is_function)) =>
-            {
-                Some(Self::OpenAiChat)
-            }
-            "functions" if has_schema || (has_only_known_keys() && place.holder.is_some_and(has_legacy_functions)) => {
-                Some(Self::OpenAiLegacy)
-            }
-            _ if is_function(object) && is_flat_function() => {
-                let api = place.holder.and_then(Api::of);
-                let is_gemini = api.is_some_and(|api| api.takes.contains(&Self::GeminiInteractions));
-                Some(if is_gemini { Self::GeminiInteractions } else { Self::OpenAiResponses })
-            }
-            _ if has_schema && parameters["type"] == "OBJECT" => Some(Self::GeminiOpenApi),
-            _ => has_schema.then_some(Self::Bare),
-        }
-    }
-}
-
-fn has_legacy_functions(holder: &Map<String, Value>) -> bool {
-    // A few are enough to tell, and looking at all of them for each one would be quadratic.
-    let first_few = holder["functions"].as_array().into_iter().flatten().take(16);
-    holder.contains_key("messages") || first_few.map(|function| &function["parameters"]).any(is_object_schema)
-}
-
-fn is_object_schema(value: &Value) -> bool {
-    match (value["type"].as_str(), value["properties"].as_object()) {
-        (Some(kind), _) if kind.eq_ignore_ascii_case("object") => true,
-        // A recorded call can have an argument named `properties` too.
-        (_, Some(properties)) => {
-            properties.values().all(|property| property.is_object() || property.is_boolean())
-                && (properties.is_empty() || properties.values().any(reads_as_schema))
-        }
-        _ => false,
-    }
-}
-
-fn reads_as_schema(value: &Value) -> bool {
-    Types::named(&value["type"]).is_some()
-        || value.as_object().is_some_and(Map::is_empty)
-        || ["description", "$ref"].iter().any(|keyword| value[keyword].is_string())
-        || ["enum", "anyOf", "oneOf", "allOf"].iter().any(|keyword| value[keyword].is_array())
 }

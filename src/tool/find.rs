@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use serde_json::{Map, Value};
 
-use super::Tool;
-use super::envelope::{Envelope, Place};
+use super::definition::Tool;
+use super::envelope::Envelope;
+use super::recognise::Surroundings;
 
 /// What to tell a user whose files hold no tool.
 pub(crate) const KNOWN_SHAPES: &str = "A tool is an object with a string `name` and one of `inputSchema` (MCP, Bedrock, \
@@ -60,7 +61,7 @@ pub(crate) fn has_nameless(root: &Value) -> bool {
 
 pub(super) fn survey(root: &Value) -> Found<'_> {
     let mut found = Found::default();
-    search(root, Place::default(), &mut String::new(), &mut found);
+    search(root, Surroundings::default(), &mut String::new(), &mut found);
     found
 }
 
@@ -79,7 +80,7 @@ pub(crate) fn mentions_schema_key(text: &str) -> bool {
     keys.into_iter().any(has_key) || (has_key("parameters") && has_schema())
 }
 
-fn search<'a>(value: &'a Value, place: Place<'a>, pointer: &mut String, found: &mut Found<'a>) {
+fn search<'a>(value: &'a Value, place: Surroundings<'a>, pointer: &mut String, found: &mut Found<'a>) {
     let length = pointer.len();
     match value {
         Value::Array(items) => {
@@ -105,7 +106,7 @@ fn search<'a>(value: &'a Value, place: Place<'a>, pointer: &mut String, found: &
                 if is_container(member) && !USES_OF_TOOLS.contains(&key.as_str()) {
                     pointer.push('/');
                     pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
-                    search(member, Place { key, holder: Some(object) }, pointer, found);
+                    search(member, Surroundings { key, holder: Some(object) }, pointer, found);
                     pointer.truncate(length);
                 }
             }

@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::breaches::{self, Breach};
-use super::limits::{self, Check, Limit};
-use super::{Envelope, Provider, Tool};
+use super::definition::Tool;
+use super::envelope::Envelope;
+use super::limits::{self, Breach, Check, Limit};
+use super::provider::Provider;
 use crate::schema::{self, Dialect, Invalid, Outline, Types, keywords};
 
 pub(crate) struct Inspected<'a> {
@@ -13,10 +14,10 @@ pub(crate) struct Inspected<'a> {
     pub outline: Outline<'a>,
     pub dialect: Dialect,
     /// The limits of the tool's own provider and of the targets.
-    limits: &'a [&'static Limit],
+    pub(super) limits: &'a [&'static Limit],
     reads_as_2020: OnceCell<bool>,
     validity: OnceCell<Result<(), Invalid>>,
-    breaches: OnceCell<Vec<Breach>>,
+    pub(super) breaches: OnceCell<Vec<Breach>>,
 }
 
 impl Tool<'_> {
@@ -65,14 +66,6 @@ impl<'a> Inspected<'a> {
     pub fn validity(&self) -> &Result<(), Invalid> {
         let openapi = self.tool.envelope() == Envelope::GeminiOpenApi;
         self.validity.get_or_init(|| schema::check_validity(&self.outline, self.dialect, openapi))
-    }
-
-    pub fn breaches(&self) -> &[Breach] {
-        self.breaches.get_or_init(|| {
-            let mut found = Vec::new();
-            self.limits.iter().for_each(|limit| breaches::find(self, limit, &mut found));
-            found
-        })
     }
 
     pub fn checks(&self) -> impl Iterator<Item = &'static Check> {

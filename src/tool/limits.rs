@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Envelope, Provider, Tool};
+use super::definition::Tool;
+use super::envelope::Envelope;
+use super::provider::Provider;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -164,4 +166,13 @@ impl Limit {
         };
         format!("{refused} by {}{scope}", names.join(" and "))
     }
+}
+
+/// One place where a tool breaks a limit.
+pub(crate) struct Breach {
+    pub limit: &'static Limit,
+    /// Relative to the tool.
+    pub pointer: String,
+    /// What the provider refuses, as a phrase.
+    pub what: String,
 }

@@ -4,21 +4,23 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Options, Replacement, piece};
+use super::options::Options;
+use super::piece;
 use crate::conversation::{Content, Digest, Memo, Offer, Request, Unmarked};
-use crate::document::{Document, Draft, Syntax};
+use crate::formats::{Document, Syntax};
 use crate::lint;
+use crate::tool::Draft;
 
 /// Parsed JSON takes about this many times the characters in it, here twice over.
 const BYTES_PER_CHARACTER: usize = 24;
 
-struct Compressed {
+struct CompressedOffers {
     /// For each offer that changed.
     replacements: Vec<Option<Replacement>>,
     drafts: Vec<Draft>,
 }
 
-pub(super) struct Compressor(Memo<Arc<Compressed>>);
+pub(super) struct Compressor(Memo<Arc<CompressedOffers>>);
 
 impl Default for Compressor {
     fn default() -> Self {
@@ -51,7 +53,7 @@ impl Compressor {
         self.of(request, Some(text), options).drafts.clone()
     }
 
-    fn of(&mut self, request: &Request, text: Option<&Document>, options: &Options) -> Arc<Compressed> {
+    fn of(&mut self, request: &Request, text: Option<&Document>, options: &Options) -> Arc<CompressedOffers> {
         // A draft holds its tool's place and marker too.
         let markers = |value: &'_ Value| value.get("cache_control").map(Value::to_string);
         let places: Vec<_> =
@@ -62,12 +64,12 @@ impl Compressor {
         let key = digests.fold(Digest::of((request.api, request.tools_pointer(), lists, places)), Digest::then);
         self.0.get_or_make(key, || {
             let characters: usize = request.all_offers().map(|offer| piece::size(offer.value)).sum();
-            (Arc::new(Compressed::of(request, text, options)), characters * BYTES_PER_CHARACTER)
+            (Arc::new(CompressedOffers::of(request, text, options)), characters * BYTES_PER_CHARACTER)
         })
     }
 }
 
-impl Compressed {
+impl CompressedOffers {
     fn of(request: &Request, text: Option<&Document>, options: &Options) -> Self {
         let tools: Vec<_> = request.all_offers().flat_map(|offer| offer.functions.iter().cloned()).collect();
         let mut drafts = match text {
@@ -89,3 +91,6 @@ impl Compressed {
         Self { replacements, drafts }
     }
 }
+
+/// New values for the pieces of a result, and the digest that they give it.
+pub(super) type Replacement = (Arc<[Value]>, Digest);

@@ -1,6 +1,6 @@
 //! Placing cache markers.
 
-use super::Skipped;
+use super::outcome::Skipped;
 use crate::conversation::{Api, Block, Content, Estimate, Marks, Request, Role};
 use crate::tokens::Counter;
 

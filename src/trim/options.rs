@@ -5,9 +5,11 @@ use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 
-use super::{Limits, Step};
+use super::outcome::Step;
+use super::truncate::Limits;
 use crate::tokens::Models;
-use crate::{compress, select};
+use crate::tool::Level;
+use crate::{lint, select};
 
 /// Which steps [`Trimmer`](super::Trimmer) takes, and how far. Keep them the same for a whole conversation.
 #[derive(Clone, Debug, Deserialize)]
@@ -41,7 +43,7 @@ pub struct Options {
     pub tools: BTreeMap<String, ToolOptions>,
     /// How the tool definitions are compressed. At the lossless level, no step drops anything.
     #[serde(skip)]
-    pub compression: compress::Options,
+    pub compression: lint::Options,
     /// Pinned tools and enrichment, for `top_k`.
     #[serde(skip)]
     pub selection: select::Options,
@@ -79,7 +81,7 @@ impl Default for Options {
             cache_markers: true,
             model: None,
             tools: BTreeMap::new(),
-            compression: compress::Options::default(),
+            compression: lint::Options::default(),
             selection: select::Options::default(),
             models: Models::default(),
         }
@@ -106,8 +108,7 @@ impl Options {
     }
 
     pub(super) fn forbids(&self, step: Step) -> bool {
-        self.compression.level == compress::Level::Lossless
-            && matches!(step, Step::Select | Step::Truncate | Step::Prune)
+        self.compression.level == Level::Lossless && matches!(step, Step::Select | Step::Truncate | Step::Prune)
     }
 
     /// How much of a tool's results is kept; `None` if they are exempt.

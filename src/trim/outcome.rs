@@ -1,6 +1,6 @@
 //! What trimming a request returns.
 
-use crate::document::ParseError;
+use crate::formats::ParseError;
 
 /// One thing that is done to a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

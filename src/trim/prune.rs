@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Options;
 use super::facts::{Facts, one_line};
+use super::options::Options;
 use super::piece::{self, GONE};
 use crate::conversation::ToolResult;
 

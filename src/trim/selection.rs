@@ -9,8 +9,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::outcome::Skipped;
+use super::output_tool;
 use super::tools::{self, is_optional};
-use super::{Skipped, output_tool};
 use crate::conversation::{Digest, Memo, Offer, Request, Role};
 use crate::select::{Builder, Options, Reason, Selector};
 use crate::tokens::ToolChoice;

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Trimmer, prune};
+use super::prune;
+use super::trimmer::Trimmer;
 use crate::conversation::{Block, Content, Request, Role};
 
 /// Turns before the end of the pruned history. Its marker may go a little before that end, and looks back 20 blocks.

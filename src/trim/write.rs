@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::conversation::{Api, Block, MARKER_KEYS, Marks, Offer, Request, ToolResult};
-use crate::document::{Draft, Edit, EditError, pointer};
+use crate::text::pointer;
+use crate::tool::{Draft, Edit, EditError};
 
 /// The body of `before`, edited to send what `after` does. `tools` are the drafts of its compressed definitions.
 pub(super) fn draft(before: &Request, after: &Request, tools: Vec<Draft>) -> Result<Draft, EditError> {

@@ -5,24 +5,15 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::form::{Body, Clause, Form};
+use super::form::{Body, Clause, Fault, Form, Pair};
 use super::normal_form::{Normaliser, Reading};
-use super::{Fault, loosening, prose_check};
-use crate::document::same_in_order;
-use crate::rules::Level;
+use super::{loosening, prose_check};
 use crate::schema::{Dialect, Node};
-use crate::tool::Inspected;
+use crate::text::same_in_order;
+use crate::tool::{Inspected, Level};
 
 /// Where accepting more can make the whole schema accept less.
 const FRAGILE: &[&str] = &["oneOf", "not", "if", "contains"];
-
-pub(super) struct Pair<'a> {
-    pub old: &'a Value,
-    pub new: &'a Value,
-    /// The old schema that this one is a branch or an item of.
-    pub enclosing: Option<Rc<Form<'a>>>,
-    may_open: bool,
-}
 
 type Visited<T> = FxHashSet<(*const T, *const T, bool)>;
 

@@ -140,3 +140,14 @@ impl<'a> Form<'a> {
 fn types_of(runs: &[&[Value]]) -> Types {
     runs.iter().copied().flatten().fold(Types::NONE, |types, value| types | Types::of(value))
 }
+
+/// Why a rewrite cannot be trusted.
+pub(crate) type Fault = String;
+
+pub(super) struct Pair<'a> {
+    pub old: &'a Value,
+    pub new: &'a Value,
+    /// The old schema that this one is a branch or an item of.
+    pub enclosing: Option<Rc<Form<'a>>>,
+    pub may_open: bool,
+}

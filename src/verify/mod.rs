@@ -9,14 +9,11 @@ mod read_back;
 #[cfg(test)]
 mod tests;
 
+use crate::text::pointer;
+use crate::tool::limits::Breach;
+use crate::tool::{Inspected, Level};
+pub(crate) use form::Fault;
 pub(crate) use read_back::Intended;
-
-use crate::document::pointer;
-use crate::rules::Level;
-use crate::tool::{Breach, Inspected};
-
-/// Why a rewrite cannot be trusted.
-pub(crate) type Fault = String;
 
 /// Checks that `new` keeps the promises of `level` towards `old`.
 pub(crate) fn tool(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::form::{Body, Form, SPARE_CLAUSES};
-use super::{Fault, loosening};
+use super::form::{Body, Fault, Form, SPARE_CLAUSES};
+use super::loosening;
 use crate::schema::keywords::{self, Holds};
 use crate::schema::{Outline, Types};
 

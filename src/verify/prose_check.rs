@@ -4,12 +4,10 @@ use std::cell::LazyCell;
 
 use serde_json::Value;
 
-use super::Fault;
-use super::compare::Pair;
-use super::form::Form;
-use crate::rules::{Level, is_default_stated};
+use super::form::{Fault, Form, Pair};
+use crate::prose::is_default_stated;
 use crate::statements::{Vocabulary, lost_qualifier, lost_rule};
-use crate::tool::Inspected;
+use crate::tool::{Inspected, Level};
 
 /// The words with which a keyword's value joins a description.
 const JOINING_WORDS: &str = "default example";

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use crate::document::same_in_order;
+use crate::text::same_in_order;
 
 /// A value with some of its parts replaced.
 pub(crate) struct Intended<'a> {

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::rules::Level::{self, Lossless, Standard, Unsafe};
+use super::read_back::Intended;
+use crate::tool::Level::{self, Lossless, Standard, Unsafe};
 use crate::tool::{self, Inspected};
 
 fn verify_tools(old: &Value, new: &Value, level: Level) -> Result<(), String> {
@@ -180,7 +181,7 @@ fn a_schema_that_is_no_longer_valid() {
 fn text_that_reads_back_otherwise() {
     let old = json!({"first": 1, "tool": {"a": 1, "b": 2, "c": 3}});
     let intended = json!({"a": 1, "b": 2});
-    let reads_back = |new| super::Intended::new(&old, [(&old["tool"], &intended)]).is(&new);
+    let reads_back = |new| Intended::new(&old, [(&old["tool"], &intended)]).is(&new);
     assert!(reads_back(json!({"first": 1, "tool": {"a": 1, "b": 2}})));
     assert!(!reads_back(json!({"first": 1, "tool": {"b": 2, "a": 1}})));
     assert!(!reads_back(json!({"first": 2, "tool": {"a": 1, "b": 2}})));

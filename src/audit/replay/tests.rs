@@ -1,9 +1,11 @@
 use serde_json::{Value, json};
 
-use super::*;
-use crate::audit::{self, Auditor, Place};
-use crate::conversation::Entry;
-use crate::trim::Options;
+use super::Replay;
+use crate::audit::auditor::Auditor;
+use crate::audit::cuts::Scenarios;
+use crate::audit::settings::AuditSettings;
+use crate::conversation::{LogEntry, LogPlace, Request};
+use crate::trim::{Options, Trimmer};
 
 /// A request after `turns` replies, in which the user speaks now and then and the model comes to use more tools.
 fn request(model: &str, turns: usize) -> Value {
@@ -34,8 +36,8 @@ fn trimmer() -> Trimmer {
 /// Every figure of the input. A replay alone knows the size of the replies.
 fn figures(lines: impl Iterator<Item = Value>, replay: bool) -> String {
     let mut auditor = Auditor::new(trimmer(), false);
-    lines.for_each(|line| auditor.add(Place::default(), Entry::of(&line).unwrap(), replay).unwrap());
-    let audit = auditor.finish(&audit::Options::default());
+    lines.for_each(|line| auditor.add(LogPlace::default(), LogEntry::of(&line).unwrap(), replay).unwrap());
+    let audit = auditor.finish(&AuditSettings::default());
     let outcomes = audit.savings.cuts.iter().flat_map(|saving| [saving.alone, saving.stacked.unwrap()]);
     let outcomes: Vec<_> = outcomes.map(|outcome| (outcome.bill.equivalent, outcome.steps_keeping_prefix)).collect();
     format!("{:#?}", (outcomes, audit.conversations, audit.spending, audit.problems))

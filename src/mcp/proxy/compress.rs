@@ -2,11 +2,11 @@
 
 use serde_json::value::RawValue;
 
-use super::Event;
-use crate::compress::Options;
-use crate::document::{Document, Syntax, pointer};
-use crate::lint::{self, File, View};
-use crate::mcp::message::{self, Page};
+use super::event::Event;
+use crate::formats::{Document, Syntax};
+use crate::lint::{self, LintFile, Options, View};
+use crate::mcp::message::{self, ToolPage};
+use crate::text::pointer;
 use crate::tokens::Counter;
 use crate::tool;
 
@@ -19,7 +19,7 @@ pub(super) fn page<'a>(
     options: &Options,
     log: &dyn Fn(Event<'_>),
 ) -> Option<Vec<(&'a RawValue, String)>> {
-    let originals = message::object::<Page<'_>>(result.get())?.tools;
+    let originals = message::object::<ToolPage<'_>>(result.get())?.tools;
     // One tool that the linter cannot read, say for its depth, must not cost the others their fix.
     let unreadable = originals.iter().filter(|tool| !is_readable(tool));
     let blanks: Vec<_> = unreadable.map(|&tool| (tool, BLANK.to_owned())).collect();
@@ -28,11 +28,11 @@ pub(super) fn page<'a>(
     let document = Document::parse(&text, Syntax::Json).ok()?;
     let mut tools = tool::find(document.value());
     tools.retain(|tool| pointer::parent(tool.pointer()) == Some("/tools"));
-    let file = File { document: &document, tools: &tools, path: None };
+    let file = LintFile { document: &document, tools: &tools, path: None };
     let outcome = lint::lint(&[file], options, &Counter::default(), View::Original).pop()?;
     log(Event::Compressed { outcome: &outcome, unreadable: blanks.len() });
 
-    let fixed = message::object::<Page<'_>>(outcome.fixed.as_deref()?)?.tools;
+    let fixed = message::object::<ToolPage<'_>>(outcome.fixed.as_deref()?)?.tools;
     let pairs = originals.into_iter().zip(fixed).filter(|(_, new)| new.get() != BLANK);
     Some(pairs.map(|(old, new)| (old, new.get().to_owned())).collect())
 }

@@ -1,6 +1,7 @@
 //! Standing between a client on our stdio and a server, and changing nothing but tool lists and long results.
 
 mod compress;
+mod event;
 mod relay;
 mod rewrite;
 mod truncate;
@@ -11,12 +12,12 @@ use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use rewrite::{Event, Rewriter};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::StartError;
-use super::process::{self, Interrupts, Server};
+use super::process::{self, Interrupts, Server, StartError};
+pub(crate) use event::Event;
+pub(crate) use rewrite::Rewriter;
 
 /// How long the server gets to finish once a side has closed, and its last output to reach the client.
 const WIND_DOWN: Duration = Duration::from_secs(3);
@@ -24,7 +25,7 @@ const WIND_DOWN: Duration = Duration::from_secs(3);
 const GRACE: Duration = Duration::from_millis(500);
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
+pub(crate) enum ProxyError {
     #[error(transparent)]
     Start(#[from] StartError),
     #[error(transparent)]
@@ -34,7 +35,7 @@ pub(crate) enum Error {
 }
 
 /// Relays until either side ends or a signal comes.
-pub(crate) fn serve(command: &[OsString], rewriter: Rewriter) -> Result<(), Error> {
+pub(crate) fn serve(command: &[OsString], rewriter: Rewriter) -> Result<(), ProxyError> {
     process::block_on(async {
         let mut interrupts = Interrupts::listen()?;
         let ((server_stdin, to_server), (from_server, server_stdout)) = (io::pipe()?, io::pipe()?);
@@ -66,7 +67,7 @@ pub(crate) fn serve(command: &[OsString], rewriter: Rewriter) -> Result<(), Erro
         };
         server.stop(GRACE).await;
         let _ = timeout(last_output, answers.ended()).await;
-        status.filter(|status| !status.success()).map_or(Ok(()), |status| Err(Error::Ended(status)))
+        status.filter(|status| !status.success()).map_or(Ok(()), |status| Err(ProxyError::Ended(status)))
     })
 }
 

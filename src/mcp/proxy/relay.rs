@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use crate::document::MAX_BYTES;
+use crate::text::MAX_BYTES;
 
 /// Copies every line as soon as it is whole: the text that `rewrite` gives for it, or else its own bytes.
 pub(super) fn lines(from: impl BufRead, to: impl Write, rewrite: impl FnMut(&str) -> Option<String>) -> io::Result<()> {

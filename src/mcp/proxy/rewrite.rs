@@ -7,35 +7,21 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::event::Event;
 use super::{compress, truncate};
-use crate::lint::Outcome;
+use crate::lint::Options;
 use crate::mcp::message::{self, Message};
 use crate::trim;
 
-/// What the proxy did, for the log.
-pub(crate) enum Event<'a> {
-    Compressed {
-        outcome: &'a Outcome,
-        unreadable: usize,
-    },
-    /// The sizes are characters. The structured content stayed whole.
-    Truncated {
-        tool: &'a str,
-        text_before: usize,
-        text_after: usize,
-        structured: usize,
-    },
-}
-
 pub(crate) struct Rewriter {
-    compression: crate::compress::Options,
+    compression: Options,
     truncation: Option<trim::Options>,
     log: Box<dyn Fn(Event<'_>) + Send + Sync>,
     /// The client's open requests whose results we rewrite, by id.
-    awaited: Mutex<HashMap<Value, Request>>,
+    awaited: Mutex<HashMap<Value, Awaited>>,
 }
 
-enum Request {
+enum Awaited {
     List,
     Call { tool: String, limits: trim::Limits },
 }
@@ -53,7 +39,7 @@ struct CancelParams {
 
 impl Rewriter {
     pub fn new(
-        compression: crate::compress::Options,
+        compression: Options,
         truncation: Option<trim::Options>,
         log: impl Fn(Event<'_>) + Send + Sync + 'static,
     ) -> Self {
@@ -65,7 +51,7 @@ impl Rewriter {
         for Message { id, method, params, .. } in message::on_line(line) {
             let params = params.map_or("", RawValue::get);
             let (id, request) = match (method.as_deref(), id) {
-                (Some("tools/list"), Some(id)) => (id, Some(Request::List)),
+                (Some("tools/list"), Some(id)) => (id, Some(Awaited::List)),
                 (Some("tools/call"), Some(id)) => (id, self.call(params)),
                 (Some("notifications/cancelled"), None) => {
                     (message::object(params).map_or(Value::Null, |params: CancelParams| params.request_id), None)
@@ -93,18 +79,18 @@ impl Rewriter {
     fn replacements<'a>(&self, answer: Message<'a>) -> Option<Vec<(&'a RawValue, String)>> {
         let request = self.awaited().remove(&answer.id?)?;
         match request {
-            Request::List => compress::page(answer.result?, &self.compression, &self.log),
-            Request::Call { tool, limits } => truncate::result(answer.result?, &tool, limits, &self.log),
+            Awaited::List => compress::page(answer.result?, &self.compression, &self.log),
+            Awaited::Call { tool, limits } => truncate::result(answer.result?, &tool, limits, &self.log),
         }
     }
 
-    fn call(&self, params: &str) -> Option<Request> {
+    fn call(&self, params: &str) -> Option<Awaited> {
         let truncation = self.truncation.as_ref()?;
         let CallParams { name } = message::object(params)?;
-        Some(Request::Call { limits: truncation.limits(Some(&name))?, tool: name })
+        Some(Awaited::Call { limits: truncation.limits(Some(&name))?, tool: name })
     }
 
-    fn awaited(&self) -> MutexGuard<'_, HashMap<Value, Request>> {
+    fn awaited(&self) -> MutexGuard<'_, HashMap<Value, Awaited>> {
         self.awaited.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Event;
+use super::event::Event;
 use crate::mcp::message;
 use crate::trim::Limits;
 
@@ -17,7 +17,7 @@ struct CallResult<'a> {
 }
 
 #[derive(Deserialize)]
-struct Block<'a> {
+struct ResultBlock<'a> {
     #[serde(rename = "type")]
     kind: String,
     #[serde(borrow)]
@@ -47,6 +47,6 @@ pub(super) fn result<'a>(
 }
 
 fn text_of(block: &RawValue) -> Option<(&RawValue, Value)> {
-    let block = message::object::<Block<'_>>(block.get()).filter(|block| block.kind == "text")?;
+    let block = message::object::<ResultBlock<'_>>(block.get()).filter(|block| block.kind == "text")?;
     Some((block.text, serde_json::from_str::<String>(block.text.get()).ok()?.into()))
 }

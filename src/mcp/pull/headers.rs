@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use reqwest::header::{HeaderName, HeaderValue};
 
-use super::Error;
+use super::outcome::PullError;
 
 const HIDDEN: &str = "***";
 /// A text this long does not occur by chance inside another word.
@@ -16,13 +16,13 @@ pub(super) struct Headers(pub HashMap<HeaderName, HeaderValue>);
 
 impl Headers {
     /// From lines of `Name: value`. An error counts the lines, since any part of a faulty one may be the secret.
-    pub fn parse(lines: &[String]) -> Result<Self, Error> {
+    pub fn parse(lines: &[String]) -> Result<Self, PullError> {
         let mut headers = HashMap::new();
         for (line, number) in lines.iter().zip(1..) {
-            let malformed = || Error::Other(format!("--header number {number} is not of the form `Name: value`"));
+            let malformed = || PullError::Other(format!("--header number {number} is not of the form `Name: value`"));
             let (name, value) = parse_line(line).ok_or_else(malformed)?;
             if headers.insert(name, value).is_some() {
-                return Err(Error::Other(format!("--header number {number} repeats an earlier header's name")));
+                return Err(PullError::Other(format!("--header number {number} repeats an earlier header's name")));
             }
         }
         Ok(Self(headers))

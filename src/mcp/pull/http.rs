@@ -1,7 +1,6 @@
 //! Listing a server's tools over streamable HTTP.
 
 use std::collections::HashMap;
-use std::error::Error as _;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,54 +12,55 @@ use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::common::http_header::{EVENT_STREAM_MIME_TYPE, HEADER_SESSION_ID, JSON_MIME_TYPE};
 use rmcp::transport::streamable_http_client::{
-    SseError, StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError,
-    StreamableHttpPostResponse,
+    SseError, StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpPostResponse,
 };
 use sse_stream::{Sse, SseStream};
 use tokio::time::{Instant, timeout_at};
 
 use super::headers::Headers;
+use super::http_error::{HttpError, describe};
 use super::listing::{self, Handshake};
-use super::{Error, ToolList, quote};
-use crate::document::MAX_BYTES;
+use super::outcome::{PullError, PulledTools, quote};
 use crate::mcp::{message, process};
+use crate::text::MAX_BYTES;
 
 /// How long the server gets to delete its session.
 const FAREWELL: Duration = Duration::from_secs(1);
 
-type HttpError = StreamableHttpError<reqwest::Error>;
 type HeaderValues = HashMap<HeaderName, HeaderValue>;
 type Events = futures::stream::BoxStream<'static, Result<Sse, SseError>>;
 
-pub(crate) fn from_url(url: &str, headers: &[String], limit: Duration) -> Result<ToolList, Error> {
+pub(crate) fn from_url(url: &str, headers: &[String], limit: Duration) -> Result<PulledTools, PullError> {
     let headers = Headers::parse(headers)?;
     if !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-        return Err(Error::Other("--url takes an address that starts with http:// or https://".to_owned()));
+        return Err(PullError::Other("--url takes an address that starts with http:// or https://".to_owned()));
     }
     match process::block_on(list(url, &headers, limit)) {
-        Ok(list) => Ok(ToolList { json: headers.hide_in_tools(list.json), ..list }),
-        Err(error) => Err(Error::Other(quote(&headers.hide_in_message(error.to_string())))),
+        Ok(list) => Ok(PulledTools { json: headers.hide_in_tools(list.json), ..list }),
+        Err(error) => Err(PullError::Other(quote(&headers.hide_in_message(error.to_string())))),
     }
 }
 
-async fn list(url: &str, headers: &Headers, limit: Duration) -> Result<ToolList, Error> {
+async fn list(url: &str, headers: &Headers, limit: Duration) -> Result<PulledTools, PullError> {
     let deadline = Instant::now() + limit;
     let client = reqwest::Client::builder()
         .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .redirect(within_origin())
         .build()
-        .map_err(|error| Error::Other(describe(&error.into())))?;
+        .map_err(|error| PullError::Other(describe(&error.into())))?;
     let config = StreamableHttpClientTransportConfig::with_uri(url).custom_headers(headers.0.clone());
     let transport = || StreamableHttpClientTransport::with_client(SealingClient(client.clone()), config.clone());
     let connecting = async {
         match listing::connect(transport(), Handshake::Either).await {
             // Some older servers meet a method that they do not know with status 500, or with nonsense.
-            Err(first @ Error::Other(_)) => listing::connect(transport(), Handshake::Initialize).await.or(Err(first)),
+            Err(first @ PullError::Other(_)) => {
+                listing::connect(transport(), Handshake::Initialize).await.or(Err(first))
+            }
             outcome => outcome,
         }
     };
-    let session = timeout_at(deadline, connecting).await.map_err(|_| Error::TimedOut(limit))??;
-    let outcome = timeout_at(deadline, listing::list(&session)).await.map_err(|_| Error::TimedOut(limit))?;
+    let session = timeout_at(deadline, connecting).await.map_err(|_| PullError::TimedOut(limit))??;
+    let outcome = timeout_at(deadline, listing::list(&session)).await.map_err(|_| PullError::TimedOut(limit))?;
     let _ = timeout_at(deadline.min(Instant::now() + FAREWELL), session.cancel()).await;
     outcome
 }
@@ -72,27 +72,6 @@ fn within_origin() -> redirect::Policy {
         let keeps_origin = attempt.previous().iter().all(|url| url.origin() == attempt.url().origin());
         if keeps_body && keeps_origin { redirect::Policy::default().redirect(attempt) } else { attempt.stop() }
     })
-}
-
-/// The cause of a failure, without the URL, whose query may hold a key.
-pub(super) fn describe(error: &HttpError) -> String {
-    match error {
-        HttpError::Client(error) => {
-            let root = std::iter::successors(error.source(), |&cause| cause.source()).last();
-            format!("the request failed: {}", root.map_or_else(|| "no cause is known".to_owned(), ToString::to_string))
-        }
-        HttpError::AuthRequired(_) => "the server wants credentials (HTTP 401); send them with --header".to_owned(),
-        HttpError::InsufficientScope(_) => "the server denies access with these credentials (HTTP 403)".to_owned(),
-        HttpError::UnexpectedContentType(kind) => {
-            format!("the server answered with {}, not with MCP", kind.as_deref().unwrap_or("no content type"))
-        }
-        HttpError::UnexpectedServerResponse(what) => {
-            let words: Vec<_> = what.trim_end_matches([' ', ':']).split_whitespace().collect();
-            format!("the server answered with {}", words.join(" "))
-        }
-        HttpError::Io(error) => error.to_string(),
-        other => other.to_string(),
-    }
 }
 
 /// `rmcp`'s client, except that pages of tools are sealed before it parses them.
@@ -171,7 +150,7 @@ fn bounded_body(response: Response) -> impl Stream<Item = io::Result<Vec<u8>>> {
     response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(|error| io::Error::other(describe(&error.into())))?;
         bytes += chunk.len();
-        if bytes > MAX_BYTES { Err(io::Error::other(Error::TooLarge)) } else { Ok(chunk.into()) }
+        if bytes > MAX_BYTES { Err(io::Error::other(PullError::TooLarge)) } else { Ok(chunk.into()) }
     })
 }
 

@@ -11,9 +11,12 @@ use rmcp::transport::{DynamicTransportError, Transport};
 use rmcp::{Peer, RoleClient};
 use serde_json::Value;
 
-use super::{Error, ToolList, pretty};
-use crate::document::MAX_BYTES;
-use crate::mcp::message::{self, Message, Page};
+#[cfg(feature = "http")]
+use super::http_error::describe;
+use super::outcome::{PullError, PulledTools};
+use super::pretty;
+use crate::mcp::message::{self, Message, ToolPage};
+use crate::text::MAX_BYTES;
 
 pub(super) type Session = RunningService<RoleClient, ClientConfig>;
 
@@ -28,7 +31,7 @@ pub(super) enum Handshake {
 pub(super) async fn connect(
     transport: impl Transport<RoleClient> + 'static,
     handshake: Handshake,
-) -> Result<Session, Error> {
+) -> Result<Session, PullError> {
     let preferred_versions = vec![ProtocolVersion::LATEST];
     let lifecycle = match handshake {
         Handshake::Either => ClientLifecycleMode::Auto { preferred_versions, legacy_version: None },
@@ -46,26 +49,26 @@ pub(super) async fn connect(
 /// `rmcp` would drop the fields that it does not know and round big numbers. A string passes through it untouched.
 pub(super) fn seal_page(text: &str) -> Option<String> {
     let result = message::object::<Message<'_>>(text)?.result?;
-    message::object::<Page<'_>>(result.get())?;
+    message::object::<ToolPage<'_>>(result.get())?;
     Some(message::splice(text, &[(result, Value::from(result.get()).to_string())]))
 }
 
 /// Every page, from a transport that seals them.
-pub(super) async fn list(server: &Peer<RoleClient>) -> Result<ToolList, Error> {
+pub(super) async fn list(server: &Peer<RoleClient>) -> Result<PulledTools, PullError> {
     let (mut tools, mut cursors, mut bytes) = (Vec::<String>::new(), HashSet::new(), 0);
     let mut cursor: Option<String> = None;
     loop {
         // The empty cursor is valid, but some servers end their list with it. They then refuse it, or start again.
         let may_have_ended = cursor.as_deref() == Some("");
         let text = match request_page(server, cursor).await {
-            Err(Error::Refused { code, .. }) if may_have_ended && code == ErrorCode::INVALID_PARAMS.0 => break,
+            Err(PullError::Refused { code, .. }) if may_have_ended && code == ErrorCode::INVALID_PARAMS.0 => break,
             text => text?,
         };
         bytes += text.len();
         if bytes > MAX_BYTES {
-            return Err(Error::TooLarge);
+            return Err(PullError::TooLarge);
         }
-        let page: Page<'_> = message::object(&text).ok_or(Error::NoList)?;
+        let page: ToolPage<'_> = message::object(&text).ok_or(PullError::NoList)?;
         let known: HashSet<String> =
             if may_have_ended { tools.iter().map(|tool| identity(tool)).collect() } else { HashSet::new() };
         let listed = tools.len();
@@ -77,12 +80,12 @@ pub(super) async fn list(server: &Peer<RoleClient>) -> Result<ToolList, Error> {
             if next == r#""""# {
                 break;
             }
-            return Err(Error::RepeatedCursor(next.to_owned()));
+            return Err(PullError::RepeatedCursor(next.to_owned()));
         }
-        let not_a_string = |_| Error::Other(format!("the server's cursor {next} is not a string"));
+        let not_a_string = |_| PullError::Other(format!("the server's cursor {next} is not a string"));
         cursor = Some(serde_json::from_str(next).map_err(not_a_string)?);
     }
-    Ok(ToolList { json: pretty::indent(&format!(r#"{{"tools":[{}]}}"#, tools.join(",")))?, tools: tools.len() })
+    Ok(PulledTools { json: pretty::indent(&format!(r#"{{"tools":[{}]}}"#, tools.join(",")))?, tools: tools.len() })
 }
 
 /// A tool's name, or the text of one that has none.
@@ -91,41 +94,41 @@ fn identity(tool: &str) -> String {
     name.map_or_else(|| tool.to_owned(), |name| name.to_string())
 }
 
-async fn request_page(server: &Peer<RoleClient>, cursor: Option<String>) -> Result<String, Error> {
+async fn request_page(server: &Peer<RoleClient>, cursor: Option<String>) -> Result<String, PullError> {
     let request = ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor));
     match server.send_request(ClientRequest::ListToolsRequest(request)).await {
         Ok(ServerResult::CustomResult(CustomResult(Value::String(page)))) => Ok(page),
-        Ok(_) => Err(Error::NoList),
+        Ok(_) => Err(PullError::NoList),
         Err(ServiceError::McpError(error)) => Err(refusal("tools/list", error)),
-        Err(ServiceError::TransportClosed) => Err(Error::Closed),
+        Err(ServiceError::TransportClosed) => Err(PullError::Closed),
         Err(ServiceError::TransportSend(error)) => Err(transport_error(&error)),
-        Err(other) => Err(Error::Other(other.to_string())),
+        Err(other) => Err(PullError::Other(other.to_string())),
     }
 }
 
-fn handshake_error(error: ClientInitializeError) -> Error {
+fn handshake_error(error: ClientInitializeError) -> PullError {
     match error {
         ClientInitializeError::LegacyFallbackFailed { fallback, .. } => handshake_error(*fallback),
-        ClientInitializeError::ConnectionClosed(_) => Error::Closed,
+        ClientInitializeError::ConnectionClosed(_) => PullError::Closed,
         ClientInitializeError::JsonRpcError(error) => refusal("the handshake", error),
         ClientInitializeError::TransportError { error, .. } => transport_error(&error),
         ClientInitializeError::NoCompatibleProtocolVersion { server_supported, .. } => {
             let versions: Vec<_> = server_supported.iter().map(ProtocolVersion::as_str).collect();
-            Error::Other(format!("the server speaks no known revision of MCP, only: {}", versions.join(", ")))
+            PullError::Other(format!("the server speaks no known revision of MCP, only: {}", versions.join(", ")))
         }
-        other => Error::Other(format!("the handshake failed: {other}")),
+        other => PullError::Other(format!("the handshake failed: {other}")),
     }
 }
 
-fn refusal(what: &'static str, error: ErrorData) -> Error {
-    Error::Refused { what, code: error.code.0, message: error.message.into_owned() }
+fn refusal(what: &'static str, error: ErrorData) -> PullError {
+    PullError::Refused { what, code: error.code.0, message: error.message.into_owned() }
 }
 
-fn transport_error(error: &DynamicTransportError) -> Error {
+fn transport_error(error: &DynamicTransportError) -> PullError {
     #[cfg(feature = "http")]
     if let Some(error) = error.error.downcast_ref() {
-        return Error::Other(super::http::describe(error));
+        return PullError::Other(describe(error));
     }
     // A pipe fails only when its other end is gone.
-    if error.error.is::<std::io::Error>() { Error::Closed } else { Error::Other(error.error.to_string()) }
+    if error.error.is::<std::io::Error>() { PullError::Closed } else { PullError::Other(error.error.to_string()) }
 }

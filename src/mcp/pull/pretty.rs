@@ -1,10 +1,10 @@
 //! Indenting JSON without parsing its strings and numbers, so that each keeps its spelling.
 
-use super::Error;
-use crate::document::{MAX_BYTES, MAX_DEPTH};
+use super::outcome::PullError;
+use crate::text::{MAX_BYTES, MAX_DEPTH};
 
 /// Well-formed JSON in the layout of `jq`, within the limits of a file that the linter reads.
-pub(super) fn indent(json: &str) -> Result<String, Error> {
+pub(super) fn indent(json: &str) -> Result<String, PullError> {
     let mut pretty = String::with_capacity(json.len() * 2);
     let (mut depth, mut previous) = (0, "");
     for token in tokens(json) {
@@ -16,10 +16,10 @@ pub(super) fn indent(json: &str) -> Result<String, Error> {
         }
         pretty.push_str(if token == ":" { ": " } else { token });
         if depth == MAX_DEPTH && matches!(token, "{" | "[") {
-            return Err(Error::TooDeep);
+            return Err(PullError::TooDeep);
         }
         if pretty.len() >= MAX_BYTES {
-            return Err(Error::TooLarge);
+            return Err(PullError::TooLarge);
         }
         previous = token;
     }
@@ -73,6 +73,6 @@ mod tests {
     fn refuses_what_is_nested_past_the_limit() {
         let nested = |depth| indent(&("[".repeat(depth) + &"]".repeat(depth)));
         assert!(nested(MAX_DEPTH).is_ok());
-        assert!(matches!(nested(MAX_DEPTH + 1), Err(Error::TooDeep)));
+        assert!(matches!(nested(MAX_DEPTH + 1), Err(PullError::TooDeep)));
     }
 }

@@ -7,6 +7,8 @@ use tokio::process::ChildStderr;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::outcome::quote;
+
 const LINES: usize = 20;
 const BYTES: usize = 16 << 10;
 /// A process that left the server's group can hold the pipe open for good.
@@ -35,6 +37,6 @@ impl StderrTail {
         let _ = timeout(LAST_WORDS, self.0.wait_for(|_| false)).await;
         let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&self.0.borrow())).to_string();
         let lines: Vec<_> = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
-        lines[lines.len().saturating_sub(LINES)..].iter().map(|line| super::quote(line)).collect()
+        lines[lines.len().saturating_sub(LINES)..].iter().map(|line| quote(line)).collect()
     }
 }

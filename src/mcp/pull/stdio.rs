@@ -8,9 +8,9 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::listing::{self, Handshake};
+use super::outcome::{PullError, PulledTools, quote};
 use super::stderr_tail::StderrTail;
-use super::transport::{Lines, Observations};
-use super::{Error, ToolList, quote};
+use super::transport::{LineTransport, Observations};
 use crate::mcp::process::{self, Interrupts, Server};
 
 /// How long a server gets to end after its stdin closes, and again after SIGTERM.
@@ -21,13 +21,13 @@ const PROBE_WAIT: Duration = Duration::from_secs(5);
 /// Why a server's tools could not be listed, with the last lines of its stderr.
 #[derive(Debug)]
 pub(crate) struct Failed {
-    error: Error,
+    error: PullError,
     stderr: Vec<String>,
     /// The handshake with which a fresh start may succeed.
     retry: Option<Handshake>,
 }
 
-impl<E: Into<Error>> From<E> for Failed {
+impl<E: Into<PullError>> From<E> for Failed {
     fn from(error: E) -> Self {
         Self { error: error.into(), stderr: Vec::new(), retry: None }
     }
@@ -43,7 +43,7 @@ impl std::fmt::Display for Failed {
     }
 }
 
-pub(crate) fn from_command(command: &[OsString], limit: Duration) -> Result<ToolList, Failed> {
+pub(crate) fn from_command(command: &[OsString], limit: Duration) -> Result<PulledTools, Failed> {
     process::block_on(async {
         let mut pull = Pull { command, limit, start: Instant::now(), interrupts: Interrupts::listen()? };
         match pull.attempt(Handshake::Either).await {
@@ -61,13 +61,13 @@ struct Pull<'a> {
 }
 
 impl Pull<'_> {
-    async fn attempt(&mut self, handshake: Handshake) -> Result<ToolList, Failed> {
+    async fn attempt(&mut self, handshake: Handshake) -> Result<PulledTools, Failed> {
         let mut server = Server::start(self.command, [Stdio::piped(), Stdio::piped(), Stdio::piped()])?;
         let pipes = (server.child.stdin().take(), server.child.stdout().take(), server.child.stderr().take());
-        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else { return Err(Error::Closed.into()) };
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else { return Err(PullError::Closed.into()) };
         let (tail, observations) = (StderrTail::follow(stderr), watch::Sender::default());
         let patience = (handshake == Handshake::Either).then(|| self.start + PROBE_WAIT.min(self.limit / 2));
-        let transport = Lines::new(stdin, stdout, patience, observations.clone());
+        let transport = LineTransport::new(stdin, stdout, patience, observations.clone());
 
         let mut is_connected = false;
         let conversation = async {
@@ -89,8 +89,8 @@ impl Pull<'_> {
     async fn supervise(
         &mut self,
         server: &mut Server,
-        conversation: impl Future<Output = Result<ToolList, Error>>,
-    ) -> Result<ToolList, Error> {
+        conversation: impl Future<Output = Result<PulledTools, PullError>>,
+    ) -> Result<PulledTools, PullError> {
         // A child of the server can keep stdout open after the server has died.
         let death = async {
             server.exit().await;
@@ -98,28 +98,28 @@ impl Pull<'_> {
         };
         tokio::select! {
             biased;
-            () = self.interrupts.next() => Err(Error::Interrupted),
-            () = sleep_until(self.start + self.limit) => Err(Error::TimedOut(self.limit)),
+            () = self.interrupts.next() => Err(PullError::Interrupted),
+            () = sleep_until(self.start + self.limit) => Err(PullError::TimedOut(self.limit)),
             outcome = conversation => outcome,
-            () = death => Err(Error::Closed),
+            () = death => Err(PullError::Closed),
         }
     }
 }
 
 /// Ends the server, whose stdin has closed with the session. If it had ended the conversation, its status says why.
-async fn end(mut server: Server, outcome: Result<ToolList, Error>) -> Result<ToolList, Error> {
-    let may_end_by_itself = matches!(outcome, Ok(_) | Err(Error::Closed));
+async fn end(mut server: Server, outcome: Result<PulledTools, PullError>) -> Result<PulledTools, PullError> {
+    let may_end_by_itself = matches!(outcome, Ok(_) | Err(PullError::Closed));
     let status = if may_end_by_itself { timeout(GRACE, server.exit()).await.ok().flatten() } else { None };
     server.stop(GRACE).await;
-    outcome.map_err(|error| status.map_or(error, Error::Ended))
+    outcome.map_err(|error| status.map_or(error, PullError::Ended))
 }
 
-fn other_handshake(error: &Error, has_discovered_late: bool) -> Option<Handshake> {
+fn other_handshake(error: &PullError, has_discovered_late: bool) -> Option<Handshake> {
     match error {
         // Some older servers crash on a method that they do not know, or answer it with nonsense.
-        Error::Closed | Error::Ended(_) | Error::Other(_) => Some(Handshake::Initialize),
+        PullError::Closed | PullError::Ended(_) | PullError::Other(_) => Some(Handshake::Initialize),
         // A newer one that was slow to start has been taken for an older one.
-        Error::Refused { .. } if has_discovered_late => Some(Handshake::Discover),
+        PullError::Refused { .. } if has_discovered_late => Some(Handshake::Discover),
         _ => None,
     }
 }

@@ -13,20 +13,21 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Error, listing};
-use crate::document::MAX_BYTES;
+use super::listing;
+use super::outcome::PullError;
 use crate::mcp::message;
+use crate::text::MAX_BYTES;
 
 /// What the transport saw and `rmcp` has no way to pass on.
 #[derive(Default)]
 pub(super) struct Observations {
     /// Why the transport closed.
-    pub fault: Option<Error>,
+    pub fault: Option<PullError>,
     /// Whether `server/discover` succeeded after we had stopped waiting for it.
     pub has_discovered_late: bool,
 }
 
-pub(super) struct Lines {
+pub(super) struct LineTransport {
     stdin: Arc<Mutex<Option<ChildStdin>>>,
     stdout: BufReader<ChildStdout>,
     /// The line so far. It lives here because `receive` can be cancelled.
@@ -44,7 +45,7 @@ enum Probe {
     Abandoned(RequestId),
 }
 
-impl Lines {
+impl LineTransport {
     pub fn new(
         stdin: ChildStdin,
         stdout: ChildStdout,
@@ -55,7 +56,7 @@ impl Lines {
         Self { stdin, stdout, line: Vec::new(), probe: Probe::Idle, patience, observations }
     }
 
-    async fn next_message(&mut self) -> Result<ServerJsonRpcMessage, Error> {
+    async fn next_message(&mut self) -> Result<ServerJsonRpcMessage, PullError> {
         loop {
             let message = self.read_message().await?;
             let answered = match &message {
@@ -76,7 +77,7 @@ impl Lines {
         }
     }
 
-    async fn read_message(&mut self) -> Result<ServerJsonRpcMessage, Error> {
+    async fn read_message(&mut self) -> Result<ServerJsonRpcMessage, PullError> {
         loop {
             // Buffered lines never yield by themselves, and a flood of them would hold up the timeout.
             tokio::task::coop::consume_budget().await;
@@ -84,11 +85,11 @@ impl Lines {
             (&mut self.stdout).take(room as u64).read_until(b'\n', &mut self.line).await?;
             let line = std::mem::take(&mut self.line);
             match line.len() {
-                0 => return Err(Error::Closed),
+                0 => return Err(PullError::Closed),
                 1..=MAX_BYTES => {}
-                _ => return Err(Error::TooLarge),
+                _ => return Err(PullError::TooLarge),
             }
-            let junk = || Error::Junk(String::from_utf8_lossy(&line).trim().to_owned());
+            let junk = || PullError::Junk(String::from_utf8_lossy(&line).trim().to_owned());
             let text = message::without_bom(str::from_utf8(&line).map_err(|_| junk())?).trim();
             if !text.is_empty() {
                 return serde_json::from_str(listing::seal_page(text).as_deref().unwrap_or(text)).map_err(|_| junk());
@@ -97,7 +98,7 @@ impl Lines {
     }
 }
 
-impl Transport<RoleClient> for Lines {
+impl Transport<RoleClient> for LineTransport {
     type Error = io::Error;
 
     fn send(&mut self, message: ClientJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {

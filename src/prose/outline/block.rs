@@ -1,7 +1,7 @@
 //! Which line breaks end a paragraph or an item, and which only wrap it.
 
 use super::{Outline, is_stop};
-use crate::prose::lexicon::Cue;
+use crate::prose::cue::Cue;
 use crate::prose::token::{Gap, Kind, Token};
 
 /// A line this long that stops without punctuation was probably wrapped by an editor.

@@ -1,9 +1,10 @@
 //! Finds the line breaks that a docstring lost: "Bake a loaf. Args: heat: In degrees Returns: The loaf".
 
-use crate::prose::identifier::is_identifier;
-use crate::prose::lexicon::{self, Cue};
+use crate::prose::cue::Cue;
+use crate::prose::lexicon;
 use crate::prose::subject::Subject;
 use crate::prose::token::{Gap, Kind, Token};
+use crate::text::identifier::is_identifier;
 
 /// Words that go on from "the supported" or "in the", and so name no parameter before a colon.
 const LEAD_INS: [&str; 9] = ["values", "options", "default", "example", "following", "format", "types", "are", "of"];

@@ -6,11 +6,12 @@ mod scope;
 
 use std::ops::Range;
 
-use self::scope::{Line, Marker, Role, Scopes};
-
-use super::lexicon::{Cue, phrase_length};
+use super::cue::Cue;
+use super::lexer::tokenize;
+use super::lexicon::phrase_length;
 use super::subject::Subject;
-use super::token::{Gap, Kind, Token, tokenize};
+use super::token::{Gap, Kind, Token};
+use scope::{Line, Marker, Role, Scopes};
 
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
 const MAX_LABEL_TOKENS: usize = 4;

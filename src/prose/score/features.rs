@@ -3,14 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::model::Feature;
+use crate::prose::cue::{Cue, Cues};
 use crate::prose::echo::is_bound;
-use crate::prose::identifier::spelled_words;
 use crate::prose::index::{Key, key, plain_words};
-use crate::prose::lexicon::{Cue, Cues};
 use crate::prose::name_echo::stem;
 use crate::prose::segment::Segments;
 use crate::prose::subject::Subject;
 use crate::prose::token::{Kind, Token};
+use crate::text::identifier::spelled_words;
 
 /// Of a longer sentence or heading, only the start counts as context.
 const MAX_CONTEXT_TOKENS: usize = 40;

@@ -8,17 +8,16 @@ mod model;
 #[cfg(feature = "train")]
 mod train;
 
-pub(super) use model::FACT;
-
-#[cfg(feature = "train")]
-pub(crate) use train::{Labelled, train};
-
-use self::features::{Reader, is_scored, word_feature};
-use self::model::Model;
-use super::lexicon::Cue;
+use super::cue::Cue;
+use super::lexer::tokenize;
 use super::segment::{Cut, Segments};
 use super::subject::Subject;
-use super::token::{Kind, Token, tokenize};
+use super::token::{Kind, Token};
+use features::{Reader, is_scored, word_feature};
+pub(crate) use model::FACT;
+use model::{Model, damping};
+#[cfg(feature = "train")]
+pub(crate) use train::{Labelled, train};
 
 /// The loss of what only a forced cut may take, whatever the model thinks.
 pub(super) const VITAL: u64 = 100 * FACT;
@@ -54,11 +53,6 @@ pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
     }
     add_vital(segments, subject, &mut losses);
     losses
-}
-
-/// What the sum over a sentence's words is divided by.
-fn damping(words: usize) -> i32 {
-    words.max(1).isqrt() as i32
 }
 
 /// Whether the words are in a language that the model has not seen. Names and code are in none.

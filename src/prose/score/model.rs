@@ -6,7 +6,7 @@ pub(super) type Feature = u64;
 /// A weight of this much doubles the odds.
 pub(super) const WEIGHT_UNIT: i32 = 256;
 /// The loss of one fact.
-pub(in crate::prose) const FACT: u64 = 1 << 16;
+pub(crate) const FACT: u64 = 1 << 16;
 
 /// A hash table with linear probing, a power of two long and never full. A slot is two little-endian 16-bit numbers:
 /// a check of the feature, 0 if there is none, and its weight.
@@ -47,4 +47,9 @@ pub(super) fn chance(weight: i32) -> u64 {
     let doublings = (weight + 16 * WEIGHT_UNIT).clamp(0, 24 * WEIGHT_UNIT);
     let odds = ((WEIGHT_UNIT + doublings % WEIGHT_UNIT) as u64) << (doublings / WEIGHT_UNIT) >> WEIGHT_UNIT.ilog2();
     odds * FACT / (odds + FACT)
+}
+
+/// What the sum over a sentence's words is divided by.
+pub(super) fn damping(words: usize) -> i32 {
+    words.max(1).isqrt() as i32
 }

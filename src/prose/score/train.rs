@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::damping;
 use super::features::{Reader, is_scored, word_feature};
-use super::model::{Feature, Model, WEIGHT_UNIT, check};
-use crate::prose::lexicon::Cue;
+use super::model::{Feature, Model, WEIGHT_UNIT, check, damping};
+use crate::prose::cue::Cue;
 use crate::prose::segment::Segments;
 use crate::prose::subject::Subject;
 use crate::prose::token::Token;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::filler;
 use super::unit::Cut;
-use crate::prose::lexicon::{Cue, phrase_length};
+use crate::prose::cue::Cue;
+use crate::prose::lexicon::phrase_length;
 use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::outline::{Outline, Section, Shape};
 use crate::prose::subject::Subject;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::unit::Cut;
-use crate::prose::lexicon::{Cue, spare_words};
+use crate::prose::cue::Cue;
+use crate::prose::lexicon::spare_words;
 use crate::prose::token::{Gap, Kind, Token};
 
 /// The filler and the articles among the tokens of `body`, none of them in another.

@@ -1,6 +1,6 @@
 //! Which lists would mislead if an item were missing.
 
-use crate::prose::lexicon::Cue;
+use crate::prose::cue::Cue;
 use crate::prose::outline::{Outline, Section, Shape};
 use crate::prose::subject::Subject;
 use crate::prose::token::Kind;

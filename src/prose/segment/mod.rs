@@ -7,13 +7,13 @@ mod unit;
 
 use std::ops::Range;
 
-pub(super) use unit::{Cut, Unit};
-
-use super::lexicon::Cue;
+use super::cue::Cue;
 use super::name_echo::restates_name;
 use super::outline::{Outline, Shape};
 use super::subject::Subject;
 use super::token::{Kind, Token};
+pub(crate) use unit::Cut;
+use unit::Unit;
 
 pub(super) struct Segments<'a> {
     pub outline: Outline<'a>,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::prose) enum Cut {
+pub(crate) enum Cut {
     /// A sentence, a list item, a heading or a block of code.
     Sentence,
     /// What follows a semicolon or a dash.

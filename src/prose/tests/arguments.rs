@@ -1,7 +1,8 @@
 //! Moving a docstring's lines to their parameters.
 
 use super::tool;
-use crate::prose::{Parameter, Subject, move_arguments};
+use crate::prose::arguments::move_arguments;
+use crate::prose::subject::{Parameter, Subject};
 
 /// What is left of the tool's text, then each new description after its name.
 fn moved(text: &str, heat_description: &str) -> Option<Vec<String>> {

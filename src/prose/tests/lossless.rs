@@ -1,7 +1,10 @@
 //! Whitespace, echoes and stated defaults.
 
 use super::{parameter, strings, tool};
-use crate::prose::{Subject, states_default, tidy, with_default, without_echoes};
+use crate::prose::default::{states_default, with_default};
+use crate::prose::echo::without_echoes;
+use crate::prose::subject::Subject;
+use crate::prose::whitespace::tidy;
 
 #[test]
 fn tidy_removes_a_docstrings_layout() {

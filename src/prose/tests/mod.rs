@@ -5,7 +5,7 @@ mod lossless;
 mod properties;
 mod units;
 
-use super::Subject;
+use super::subject::Subject;
 
 fn tool(name: &str) -> Subject<'_> {
     Subject { name, is_tool: true, ..Subject::default() }

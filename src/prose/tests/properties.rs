@@ -5,8 +5,13 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::strings;
+use crate::prose::arguments::move_arguments;
+use crate::prose::default::{states_default, with_default};
+use crate::prose::echo::without_echoes;
 use crate::prose::index::plain_words;
-use crate::prose::{Parameter, Shortener, Subject, move_arguments, states_default, tidy, with_default, without_echoes};
+use crate::prose::shorten::Shortener;
+use crate::prose::subject::{Parameter, Subject};
+use crate::prose::whitespace::tidy;
 
 /// Pieces of well-formed prose, parted by `|`. Each has its brackets and quotes in pairs.
 const PROSE: &str = "The|the|a|oven|tray|loaves|Bake|Weigh|proofing time|to|for|with|of|in|that|which|and|or|is|are\

@@ -3,7 +3,8 @@
 use super::{parameter, tool};
 use crate::prose::render::render;
 use crate::prose::segment::{Cut, Segments};
-use crate::prose::{Shortener, Subject};
+use crate::prose::shorten::Shortener;
+use crate::prose::subject::Subject;
 
 /// The text without each unit that can go by itself, articles aside.
 fn cuts(text: &str, subject: &Subject) -> Vec<String> {

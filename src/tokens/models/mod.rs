@@ -1,6 +1,5 @@
 //! The model table, a user's overrides of it, and looking a name up in both.
 
-mod model;
 mod name;
 #[cfg(test)]
 mod tests;
@@ -12,17 +11,17 @@ use serde::Deserialize;
 use toml::Table;
 
 use super::counter::{Basis, Counter};
+use super::facts::ModelFacts;
 use crate::tool::Provider;
-pub(crate) use model::{Model, Rendering, Terms, Tier};
 use name::{Fit, Name};
 
 /// Parsed on first use, so that a run without a model pays nothing.
-static BUILT_IN: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<ModelEntry>> = LazyLock::new(|| {
     let table: BTreeMap<String, Table> = toml::from_str(include_str!("table.toml")).expect("the model table is valid");
-    table.keys().map(|key| Entry::inherit(key, &table)).collect()
+    table.keys().map(|key| ModelEntry::inherit(key, &table)).collect()
 });
 
-struct Entry {
+struct ModelEntry {
     key: String,
     name: Name,
     /// The entry stands for many models, of any later version number, and is none of them.
@@ -32,7 +31,7 @@ struct Entry {
     facts: Table,
 }
 
-impl Entry {
+impl ModelEntry {
     fn inherit(key: &str, table: &BTreeMap<String, Table>) -> Self {
         let own = &table[key];
         let mut facts = like(own).map(|parent| Self::inherit(parent, table).facts).unwrap_or_default();
@@ -73,7 +72,7 @@ impl TryFrom<Table> for Override {
         if facts.values().any(toml::Value::is_table) {
             return Err("a model's name needs quotes if it has a dot, as in [models.\"gpt-4.1\"]".to_owned());
         }
-        let model: Model =
+        let model: ModelFacts =
             facts.clone().try_into().map_err(|error: toml::de::Error| error.to_string().replace('\n', " "))?;
         for (key, value) in &facts {
             let number = value.as_float().or(value.as_integer().map(|integer| integer as f64));
@@ -85,7 +84,7 @@ impl TryFrom<Table> for Override {
             return Err("`token-factor` and `tool-factor` must be above 0".to_owned());
         }
         match model.like {
-            Some(like) if Entry::closest(&Name::new(&like)).is_none() => {
+            Some(like) if ModelEntry::closest(&Name::new(&like)).is_none() => {
                 Err(format!("`like` must name a built-in model or family, such as `claude` or `gpt-4o`, not {like:?}"))
             }
             _ => Ok(Self(facts)),
@@ -125,7 +124,7 @@ impl Models {
         let name = Name::new(written);
         let overrides = self.overrides_of(&name);
         let base = like(&overrides).map_or_else(|| name.clone(), Name::new);
-        let closest = Entry::closest(&base).or_else(|| Entry::closest(&Name::new(family?)));
+        let closest = ModelEntry::closest(&base).or_else(|| ModelEntry::closest(&Name::new(family?)));
         let is_known = closest.is_some_and(|(fit, entry)| fit.is_exact && !entry.is_family);
         let is_described = overrides.contains_key("like") || overrides.contains_key("rendering");
         let basis = match closest {
@@ -140,14 +139,14 @@ impl Models {
             facts.retain(|key, _| !key.ends_with("-price"));
         }
         facts.extend(overrides);
-        let mut model: Model = facts.try_into().expect("every key was checked when its table was read");
+        let mut model: ModelFacts = facts.try_into().expect("every key was checked when its table was read");
         model.name = written.to_owned();
         model.is_regional = base.has_profile(&model.regional_profiles) && !self.prices_profile(&name, &model);
         Counter::new(model, basis)
     }
 
     /// Whether the user gave a price for this very profile, which then holds the regional premium.
-    fn prices_profile(&self, name: &Name, model: &Model) -> bool {
+    fn prices_profile(&self, name: &Name, model: &ModelFacts) -> bool {
         let mut priced = self.overrides.iter().filter(|(_, facts)| facts.contains_key("input-price"));
         priced
             .any(|(key, _)| key.has_profile(&model.regional_profiles) && name.fit(key).is_some_and(|fit| fit.is_exact))

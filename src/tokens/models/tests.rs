@@ -1,10 +1,12 @@
-use super::*;
+use super::{BUILT_IN, ModelEntry, Models, Override};
+use crate::tokens::facts::{ModelFacts, Rendering};
+use crate::tool::Provider;
 
 fn configured(text: &str) -> Result<Models, toml::de::Error> {
     toml::from_str(text).map(|overrides| Models::new(&overrides))
 }
 
-fn facts(models: &Models, name: &str) -> Model {
+fn facts(models: &Models, name: &str) -> ModelFacts {
     let mut model = models.counter(name).model().clone();
     model.name.clear();
     model
@@ -14,7 +16,7 @@ fn facts(models: &Models, name: &str) -> Model {
 fn every_built_in_entry_is_valid_and_found_by_its_own_key() {
     for entry in BUILT_IN.iter() {
         Override::try_from(entry.facts.clone()).unwrap();
-        assert_eq!(Entry::closest(&entry.name).unwrap().1.key, entry.key);
+        assert_eq!(ModelEntry::closest(&entry.name).unwrap().1.key, entry.key);
     }
 }
 

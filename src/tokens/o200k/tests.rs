@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use tiktoken_rs::o200k_base_singleton;
 
 use super::count;
+use super::merge::Merger;
 
 fn expected(text: &str) -> usize {
     o200k_base_singleton().encode_ordinary(text).len()
@@ -94,7 +95,7 @@ proptest! {
 
 #[test]
 fn every_token_is_in_the_baked_vocabulary() {
-    let mut merger = super::Merger::default();
+    let mut merger = Merger::default();
     for rank in 0..199_998 {
         let token = o200k_base_singleton().decode_bytes(&[rank]).unwrap();
         assert_eq!(merger.count(&token), 1, "rank {rank}");

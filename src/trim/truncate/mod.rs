@@ -2,55 +2,42 @@
 //!
 //! A cut result is never longer than the limit, so it is never cut again.
 
+mod cut;
 mod errors;
-mod json;
+mod limits;
 mod plan;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use serde_json::{Value, json};
 
 use super::piece::{self, GONE};
 use crate::conversation::ToolResult;
-use plan::{Fate, Item, Kind};
-
-/// No note of what is missing is longer, with the quotes and brackets around it.
-const NOTE_ROOM: usize = 64;
-
-/// The most characters kept at each end of a result. Errors from the middle take up to half of the head's room.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub head: usize,
-    pub tail: usize,
-}
+use cut::{cut_json, cut_text};
+pub(crate) use limits::Limits;
+use plan::{Chunk, ChunkKind, Fate};
 
 impl Limits {
-    /// Leaves a result whole up to 20,000 characters.
-    pub(super) const WIDE: Self = Self { head: 15_000, tail: 5_000 - NOTE_ROOM };
-    /// Fills in the size that a user who gives only one leaves out.
-    pub(super) const TIGHT: Self = Self { head: 600, tail: 200 };
-
     /// Cuts the pieces of one result, which share the limit; `None` if they fit. There are as many afterwards, each
     /// text or JSON as before, and none is newly blank.
     pub(crate) fn truncate(self, pieces: &[&Value]) -> Option<Vec<Value>> {
         let is_gone = |piece: &Value| piece == GONE || piece.as_object().is_some_and(|members| members.is_empty());
         let texts: Vec<_> =
             pieces.iter().map(|&piece| if is_gone(piece) { "".into() } else { piece::text_of(piece) }).collect();
-        let items: Vec<_> = texts.iter().map(|text| Item::new(text, 0)).collect();
+        let items: Vec<_> = texts.iter().map(|text| Chunk::new(text, 0)).collect();
         if items.iter().map(|item| item.size).sum::<usize>() <= self.total() {
             return None;
         }
         let new = |(piece, fate): (&&Value, Fate)| match (fate, piece) {
             (Fate::Whole, _) => (*piece).clone(),
-            (Fate::Cut(limits), Value::String(text)) => text::cut(text, limits, 0).into(),
+            (Fate::Cut(limits), Value::String(text)) => cut_text(text, limits, 0).into(),
             (Fate::Cut(limits), json) => {
-                serde_json::from_str(&json::cut(&json.to_string(), limits, 0)).unwrap_or_else(|_| (*json).clone())
+                serde_json::from_str(&cut_json(&json.to_string(), limits, 0)).unwrap_or_else(|_| (*json).clone())
             }
             (Fate::Gone(note), Value::String(_)) => note.as_deref().unwrap_or(GONE).into(),
             (Fate::Gone(note), _) => note.map_or_else(|| json!({}), |note| json!({GONE: note})),
         };
-        Some(pieces.iter().zip(plan::plan(&items, Kind::Parts, self)).map(new).collect())
+        Some(pieces.iter().zip(plan::plan(&items, ChunkKind::Parts, self)).map(new).collect())
     }
 
     /// A new value for each piece of a result, or `None` if it is short enough.
@@ -69,32 +56,12 @@ impl Limits {
 
     fn with_strings_cut(self, value: &Value) -> Value {
         match value {
-            Value::String(text) if text.chars().count() > self.total() => text::cut(text, self, 0).into(),
+            Value::String(text) if text.chars().count() > self.total() => cut_text(text, self, 0).into(),
             Value::Array(items) => items.iter().map(|item| self.with_strings_cut(item)).collect(),
             Value::Object(members) => {
                 members.iter().map(|(key, member)| (key.clone(), self.with_strings_cut(member))).collect()
             }
             _ => value.clone(),
         }
-    }
-
-    /// The most characters in a result, cut or not.
-    pub(super) fn total(self) -> usize {
-        self.head.saturating_add(self.tail).saturating_add(NOTE_ROOM)
-    }
-
-    /// Limits in the same proportion whose total is `total`, or just a note if that is more.
-    fn scaled_to(self, total: usize) -> Self {
-        let ends = total.saturating_sub(NOTE_ROOM);
-        let tail = ends.saturating_mul(self.tail) / (self.total() - NOTE_ROOM).max(1);
-        Self { head: ends - tail, tail }
-    }
-}
-
-/// Says what is missing, such as 12 `lines` of 340 characters in all.
-fn note(count: usize, units: &str, characters: usize) -> String {
-    match count {
-        0 | 1 => format!("[... {characters} characters omitted ...]"),
-        _ => format!("[... {count} {units}, {characters} characters omitted ...]"),
     }
 }

@@ -1,19 +1,20 @@
 //! Choosing which lines, rows, members or parts of a result stay.
 
-use super::{Limits, NOTE_ROOM, errors, note};
+use super::errors;
+use super::limits::{Limits, NOTE_ROOM, note};
 
 /// Up to this many long members or parts share the room, as stdout and stderr should. More are rows by another name.
 const MOST_SHARING: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ChunkKind {
     Lines,
     Rows,
     Members,
     Parts,
 }
 
-pub(super) struct Item<'a> {
+pub(super) struct Chunk<'a> {
     pub text: &'a str,
     /// Its characters, `fixed` included.
     pub size: usize,
@@ -21,7 +22,7 @@ pub(super) struct Item<'a> {
     fixed: usize,
 }
 
-impl<'a> Item<'a> {
+impl<'a> Chunk<'a> {
     pub(super) fn new(text: &'a str, fixed: usize) -> Self {
         Self { text, size: text.chars().count(), fixed }
     }
@@ -36,11 +37,11 @@ pub(super) enum Fate {
 }
 
 /// A fate for each item, such that what stays fits in the limits together with the notes.
-pub(super) fn plan(items: &[Item], kind: Kind, limits: Limits) -> Vec<Fate> {
-    let brackets = if matches!(kind, Kind::Rows | Kind::Members) { 2 } else { 0 };
+pub(super) fn plan(items: &[Chunk], kind: ChunkKind, limits: Limits) -> Vec<Fate> {
+    let brackets = if matches!(kind, ChunkKind::Rows | ChunkKind::Members) { 2 } else { 0 };
     let room = limits.total() - brackets;
     let (longest_whole, cut_size) = sizes_for_long_items(items, kind, limits, room);
-    let size = |item: &Item| match item.size > longest_whole && cut_size >= item.fixed + NOTE_ROOM {
+    let size = |item: &Chunk| match item.size > longest_whole && cut_size >= item.fixed + NOTE_ROOM {
         true => cut_size.min(item.size),
         false => item.size,
     };
@@ -66,7 +67,7 @@ pub(super) fn plan(items: &[Item], kind: Kind, limits: Limits) -> Vec<Fate> {
     fates
 }
 
-impl Kind {
+impl ChunkKind {
     fn units(self) -> &'static str {
         match self {
             Self::Lines => "lines",
@@ -78,12 +79,12 @@ impl Kind {
 }
 
 /// The longest item that is kept or dropped as a whole, and the size to which a longer one is cut.
-fn sizes_for_long_items(items: &[Item], kind: Kind, limits: Limits, room: usize) -> (usize, usize) {
+fn sizes_for_long_items(items: &[Chunk], kind: ChunkKind, limits: Limits, room: usize) -> (usize, usize) {
     let share_above = |longest_whole: usize| {
         let short = || items.iter().map(|item| item.size).filter(move |&size| size <= longest_whole);
         room.saturating_sub(short().sum()) / (items.len() - short().count()).max(1)
     };
-    if matches!(kind, Kind::Members | Kind::Parts) {
+    if matches!(kind, ChunkKind::Members | ChunkKind::Parts) {
         let mut share = room / MOST_SHARING;
         // Each round passes on what the items under the share leave unused.
         while share_above(share) > share && items.iter().any(|item| item.size > share) {
@@ -98,7 +99,7 @@ fn sizes_for_long_items(items: &[Item], kind: Kind, limits: Limits, room: usize)
 }
 
 /// Whether each item stays. The limits leave room for one note; an error that splits a gap pays for another.
-fn choose(items: &[Item], sizes: &mut [usize], kind: Kind, limits: Limits) -> Vec<bool> {
+fn choose(items: &[Chunk], sizes: &mut [usize], kind: ChunkKind, limits: Limits) -> Vec<bool> {
     let fitting = |sizes: &mut dyn Iterator<Item = &usize>, room: usize| {
         sizes.scan(room, |left, &size| left.checked_sub(size).map(|rest| *left = rest)).count()
     };
@@ -112,7 +113,7 @@ fn choose(items: &[Item], sizes: &mut [usize], kind: Kind, limits: Limits) -> Ve
         let note = if has_neighbour { 0 } else { NOTE_ROOM };
         // The start and the end of the most telling line are better than none of it.
         let room = (limits.head / 2).saturating_sub(note);
-        if kind == Kind::Lines && spent == 0 && room >= 2 * NOTE_ROOM {
+        if kind == ChunkKind::Lines && spent == 0 && room >= 2 * NOTE_ROOM {
             sizes[index] = sizes[index].min(room);
         }
         if !stays[index] && spent + sizes[index] + note <= limits.head / 2 {

@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
 
-use super::*;
+use super::limits::Limits;
+use crate::trim::piece::GONE;
 
 fn cut(limits: Limits, text: &str) -> String {
     limits.truncate(&[&text.into()]).map_or(text.to_owned(), |cut| cut[0].as_str().unwrap().to_owned())

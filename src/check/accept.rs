@@ -1,0 +1,135 @@
+//! `--add-ignores`: accepting today's findings by writing them into the configuration.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::config_file::ConfigFile;
+use super::project::Project;
+use super::run::lint_by_folder;
+use crate::config::FILE_NAME;
+use crate::lint::{Ignore, Ignores, Options, View};
+use crate::project::{Failure, absolute, shown};
+use crate::term::style::counted;
+use crate::tokens::Counter;
+
+/// Ignoring one fix changes what later rules see, so the findings are gathered until no new one shows.
+const MOST_PASSES: usize = 5;
+
+/// By file and place.
+type Lengths = BTreeMap<(String, String), usize>;
+
+/// Returns the configuration's name, and what changed in it, in words.
+pub(crate) fn add_ignores(project: &Project) -> Result<(String, String), Failure> {
+    let file = project.config.file.clone().unwrap_or_else(|| common_folder(project).join(FILE_NAME));
+    let done = update(project, &file).map_err(|cause| Failure::about(shown(&file), cause))?;
+    Ok((shown(&file), done))
+}
+
+/// Returns what changed, in words.
+fn update(project: &Project, path: &Path) -> Result<String, Box<dyn Error>> {
+    let (root, mut file) = (absolute(&path.join("..")), ConfigFile::open(path)?);
+    let present = project.config.all_ignores();
+
+    // The lengths in the files that this run reads are measured anew, which drops the stale ones.
+    let read =
+        if project.judges_lengths_as_configured() { Some(findings(project, &present, &root).read) } else { None };
+    let is_measured_anew = |(index, ignore): &(usize, &Ignore)| {
+        let is_in_view =
+            |name: &str| read.as_ref().is_some_and(|read| read.contains(name) || !root.join(name).exists());
+        ignore.as_accepted_length().is_some_and(|(name, ..)| is_in_view(name))
+            && (ignore.is_accepted_length || file.is_plain_entry(*index))
+    };
+    let (replaced, standing): (Vec<_>, Vec<_>) = present.iter().enumerate().partition(is_measured_anew);
+    let found = gather(project, standing.into_iter().map(|(_, ignore)| ignore.clone()).collect(), &root);
+
+    let (old, new) = (lengths(replaced.iter().map(|(_, ignore)| *ignore)), lengths(&found));
+    let stale: Vec<_> = old.keys().filter(|key| !new.contains_key(*key)).collect();
+    let others: Vec<_> = found.iter().filter(|ignore| ignore.length.is_none()).collect();
+    file.remove_ignores(&replaced.iter().map(|(index, _)| *index).collect());
+    others.iter().for_each(|ignore| file.add_ignore(ignore));
+    new.iter().try_for_each(|((name, place), length)| file.accept_length(name, place, *length))?;
+    stale.iter().for_each(|(name, place)| file.remove_length(name, place));
+    file.save()?;
+
+    let accepted = new.iter().filter(|(key, length)| old.get(*key) != Some(*length)).count();
+    let moved = replaced.iter().filter(|(_, ignore)| !ignore.is_accepted_length).count();
+    let changes = [
+        ("added", others.len(), "ignore"),
+        ("accepted", accepted, "length"),
+        ("removed", stale.len(), "stale length"),
+        ("compacted", moved, "ignore"),
+    ];
+    let made = changes.into_iter().filter(|(_, count, _)| *count > 0);
+    let phrases: Vec<_> = made.map(|(verb, count, noun)| format!("{verb} {}", counted(count, noun))).collect();
+    Ok(if phrases.is_empty() { "nothing to change".to_owned() } else { phrases.join(", ") })
+}
+
+/// Where tools share a name, the longest description decides.
+fn lengths<'a>(ignores: impl IntoIterator<Item = &'a Ignore>) -> Lengths {
+    let mut lengths = Lengths::new();
+    for (file, place, length) in ignores.into_iter().filter_map(Ignore::as_accepted_length) {
+        let longest = lengths.entry((file.to_owned(), place)).or_default();
+        *longest = length.max(*longest);
+    }
+    lengths
+}
+
+/// The working folder if all files are below it, so that a new configuration is found from each of them.
+fn common_folder(project: &Project) -> PathBuf {
+    let files: Vec<_> = project.discovery.inputs.iter().map(|input| absolute(&input.path)).collect();
+    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
+    let nearest = || files.first()?.ancestors().skip(1).find(holds_all);
+    Some(project.config.root.as_path()).filter(holds_all).or_else(nearest).unwrap_or(&project.config.root).to_owned()
+}
+
+/// The entries that hide what `standing` does not.
+fn gather(project: &Project, standing: Vec<Ignore>, root: &Path) -> BTreeSet<Ignore> {
+    let mut new = BTreeSet::new();
+    for _ in 0..MOST_PASSES {
+        let pass = findings(project, &standing.iter().chain(&new).cloned().collect::<Vec<_>>(), root);
+        if pass.found.is_empty() {
+            for unused in pass.ignores.unused() {
+                new.remove(unused);
+            }
+            break;
+        }
+        new.extend(pass.found);
+    }
+    new
+}
+
+/// One run of the linter.
+struct Sweep {
+    ignores: Arc<Ignores>,
+    /// The files with tools, as the configuration names them.
+    read: HashSet<String>,
+    found: Vec<Ignore>,
+}
+
+fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Sweep {
+    let mut pass = Sweep { ignores: Arc::new(Ignores::new(root, ignores)), read: HashSet::new(), found: Vec::new() };
+    let options = Options { ignores: Arc::clone(&pass.ignores), ..project.options.clone() };
+    let batches = lint_by_folder(&project.discovery.inputs, &options, &Counter::default(), View::Original);
+    for (source, outcome) in batches.iter().flat_map(|batch| &batch.files) {
+        let file = source
+            .location
+            .strip_prefix(root)
+            .unwrap_or(&source.location)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        // Accepting a description's length does not stop a client from cutting it.
+        let acceptable = outcome.found.iter().filter(|located| located.finding.rule.name() != "cut-description");
+        pass.found.extend(acceptable.map(|located| Ignore {
+            file: Some(file.clone()),
+            tool: Some(located.tool.clone()),
+            rule: Some(located.finding.rule),
+            pointer: Some(located.pointer_in_tool().to_owned()),
+            length: located.length,
+            is_accepted_length: false,
+        }));
+        pass.read.insert(file);
+    }
+    pass
+}

@@ -1,0 +1,15 @@
+//! `schemacomp check`: linting the files of one or more projects, and writing the fixes. Nothing here prints.
+
+mod accept;
+mod checked;
+mod config_file;
+mod project;
+pub(crate) mod report;
+mod request;
+mod run;
+
+pub(crate) use accept::add_ignores;
+pub(crate) use checked::{Checked, CheckedFile, Mode};
+pub(crate) use project::find_projects;
+pub(crate) use request::CheckRequest;
+pub(crate) use run::run;

@@ -1,0 +1,130 @@
+//! One finding as a miette diagnostic, over a clipped excerpt so that a minified file stays readable.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use miette::{
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
+    SourceSpan, SpanContents,
+};
+
+use super::words::{fix_title, tool_label};
+use crate::check::checked::CheckedFile;
+use crate::lint::Located;
+use crate::rules::Severity;
+use crate::term::escape;
+
+const WIDTH: usize = 100;
+/// In characters: of the line before the finding, and of the finding itself.
+const LEAD: usize = 16;
+const MARKED: usize = 72;
+const LONGEST_TEXT: usize = 600;
+
+pub(super) fn render(file: &CheckedFile, located: &Located) -> String {
+    let (excerpt, marked) = excerpt(file.current_text(), &located.span);
+    let frame = Frame { name: escape::terminal(&file.name).into_owned(), located, excerpt, marked };
+    let mut theme = GraphicalTheme::unicode();
+    theme.characters.warning = "warning:".into();
+    theme.characters.error = "error:".into();
+    theme.characters.advice = "note:".into();
+    let mut text = String::new();
+    let handler =
+        GraphicalReportHandler::new_themed(theme).with_width(WIDTH).with_context_lines(0).with_break_words(false);
+    let _ = handler.render_report(&mut text, &frame);
+    text
+}
+
+/// The start of the finding's first line, and where in that the finding is.
+fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
+    let on_this_line = |c: &char| !matches!(c, '\n' | '\r');
+    let printable = |c: char| {
+        if c == '\t' {
+            ' '
+        } else if escape::is_unprintable(c) {
+            char::REPLACEMENT_CHARACTER
+        } else {
+            c
+        }
+    };
+    let clip = |mut characters: Vec<char>, most: usize| {
+        if characters.len() > most {
+            characters[most] = '…';
+        }
+        characters
+    };
+    let lead =
+        clip(text[..span.start].chars().rev().take_while(on_this_line).take(LEAD + 1).map(printable).collect(), LEAD);
+    let is_indentation = lead.iter().take(LEAD).all(|c| *c == ' ');
+    let lead: String = lead.into_iter().rev().filter(|_| !is_indentation).collect();
+    let marked: String =
+        clip(text[span.clone()].chars().take_while(on_this_line).take(MARKED + 1).map(printable).collect(), MARKED)
+            .into_iter()
+            .collect();
+    (format!("{lead}{marked}"), lead.len()..lead.len() + marked.len())
+}
+
+struct Frame<'a> {
+    name: String,
+    located: &'a Located,
+    excerpt: String,
+    marked: Range<usize>,
+}
+
+impl Display for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escape::clipped(&self.located.finding.message, LONGEST_TEXT))
+    }
+}
+
+impl fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Frame<'_> {}
+
+impl Diagnostic for Frame<'_> {
+    fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        Some(Box::new(format!(
+            "{} in {}",
+            self.located.finding.rule,
+            escape::clipped(tool_label(self.located), MARKED)
+        )))
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(match self.located.finding.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+            Severity::Note => miette::Severity::Advice,
+        })
+    }
+
+    fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        let fix = self.located.finding.fix.as_ref()?;
+        let proposed = fix.proposed.as_ref().map(|text| format!(": \"{}\"", escape::clipped(text, LONGEST_TEXT)));
+        Some(Box::new(fix_title(fix) + &proposed.unwrap_or_default()))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(std::iter::once(LabeledSpan::underline(self.marked.clone()))))
+    }
+}
+
+impl SourceCode for Frame<'_> {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (line, column) = (self.located.start.line - 1, self.located.start.column - 1);
+        let whole = SourceSpan::from(0..self.excerpt.len());
+        Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), self.excerpt.as_bytes(), whole, line, column, 1)))
+    }
+}

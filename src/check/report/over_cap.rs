@@ -1,0 +1,74 @@
+//! The descriptions that a fix leaves over their caps, of which there can be hundreds.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use super::words::place;
+use crate::check::checked::{Checked, CheckedFile};
+use crate::lint::{Located, OverCap};
+use crate::term::escape;
+use crate::term::style::{BOLD, CAUTION, DIM, counted, paint, thousands};
+use crate::text::pointer;
+
+/// Up to this many get a code frame each. More get a table of the worst.
+const MOST_FRAMED: usize = 3;
+const MOST_ROWS: usize = 5;
+const LONGEST_NAME: usize = 60;
+
+fn all(checked: &Checked) -> impl Iterator<Item = (&CheckedFile, &Located, OverCap)> {
+    checked.remaining().filter_map(|(file, located)| Some((file, located, located.finding.over_cap?)))
+}
+
+pub(super) fn are_many(checked: &Checked) -> bool {
+    all(checked).nth(MOST_FRAMED).is_some()
+}
+
+/// How many, what they cost, and the ways out.
+pub(super) fn sentences(checked: &Checked) -> Vec<String> {
+    let (mut count, mut tokens, mut past_caps) = (0, 0, 0);
+    for (_, _, over) in all(checked) {
+        count += 1;
+        tokens += over.tokens;
+        past_caps += (over.tokens * over.characters.saturating_sub(over.cap)).div_ceil(over.characters.max(1));
+    }
+    if count == 0 {
+        return Vec::new();
+    }
+    let (them, costing, their_caps) =
+        if count == 1 { ("it", "It costs", "its cap") } else { ("them", "They cost", "their caps") };
+    let (count, tokens, past_caps) = (counted(count, "description"), counted(tokens, "token"), thousands(past_caps));
+    vec![
+        format!("Still too long after a fix: {count}. {costing} {tokens}, about {past_caps} past {their_caps}."),
+        format!(
+            "Reword {them}, accept {them} with --add-ignores, or cut {them} with --unsafe-fixes, which can drop what a caller needs."
+        ),
+    ]
+}
+
+/// Those that outgrew an accepted length, and then the most costly.
+pub(super) fn table(checked: &Checked, out: &mut String) {
+    let mut rows: Vec<_> = all(checked).collect();
+    rows.sort_by_key(|(_, _, over)| Reverse((over.accepted.is_some(), over.tokens)));
+    let _ = writeln!(out, "{}", paint(BOLD, "  tokens  characters   cap  description still too long after a fix"));
+    for (file, located, over) in rows.iter().take(MOST_ROWS) {
+        let [tokens, characters, cap] = [over.tokens, over.characters, over.cap].map(thousands);
+        let (name, place) = (escape::clipped(&name(located), LONGEST_NAME), paint(DIM, place(file, located)));
+        let growth = over.accepted.map(|accepted| format!(" (grew from {} to {characters})", thousands(accepted)));
+        let growth = growth.map(|growth| paint(CAUTION, growth)).unwrap_or_default();
+        let _ = writeln!(out, "{tokens:>8}  {characters:>10}  {cap:>4}  {name}{growth}  {place}");
+    }
+    if rows.len() > MOST_ROWS {
+        let more = format!("… and {} more; --format concise lists each", thousands(rows.len() - MOST_ROWS));
+        let _ = writeln!(out, "{:28}{}", "", paint(DIM, more));
+    }
+    out.push('\n');
+}
+
+/// `search_issues`, or `search_issues.filter.query` for a parameter.
+fn name(located: &Located) -> String {
+    let (mut name, mut steps) = (located.tool.clone(), pointer::tokens(located.pointer_in_tool()));
+    while steps.any(|step| matches!(&*step, "properties" | "$defs" | "definitions")) {
+        name.extend(steps.next().map(|step| format!(".{step}")));
+    }
+    name
+}

@@ -1,0 +1,179 @@
+//! The formats for a terminal.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::words::{place, severity_name, tool_label};
+use super::{frame, over_cap, summary};
+use crate::check::checked::{Checked, CheckedFile, Mode, Tally};
+use crate::lint::Located;
+use crate::rules::Severity;
+use crate::term::style::{BAD, BOLD, CAUTION, DIM, counted, paint, thousands};
+use crate::term::{diff, escape};
+
+/// Past these, `-v` has the rest.
+const MOST_FRAMES: usize = 12;
+const MOST_DIFF_LINES: usize = 300;
+const MOST_FILES: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verbosity {
+    Quiet,
+    /// The tables and the totals alone.
+    Statistics,
+    Normal,
+    Verbose,
+}
+
+pub(crate) fn full(checked: &Checked, detail: Verbosity) -> String {
+    let mut out = String::new();
+    if checked.mode == Mode::Fix && detail >= Verbosity::Normal {
+        diffs(checked, detail, &mut out);
+    }
+    let lists_findings = checked.mode != Mode::Diff && detail != Verbosity::Statistics;
+    let tabulates_lengths = lists_findings && detail != Verbosity::Verbose && over_cap::are_many(checked);
+    if lists_findings {
+        let is_framed = |(_, located): &(_, &Located)| !tabulates_lengths || located.finding.over_cap.is_none();
+        frames(checked.remaining().filter(is_framed).collect(), detail, &mut out);
+    }
+    let found: usize = checked.files.iter().map(|file| file.outcome.found.len()).sum();
+    if detail == Verbosity::Statistics
+        || (detail >= Verbosity::Normal && checked.mode != Mode::Diff && found > MOST_FRAMES)
+    {
+        tables(checked, detail, &mut out);
+    }
+    if tabulates_lengths {
+        over_cap::table(checked, &mut out);
+    }
+    ending(checked, detail, &mut out);
+    out
+}
+
+pub(crate) fn concise(checked: &Checked, detail: Verbosity) -> String {
+    let mut out = String::new();
+    for (file, located) in checked.remaining().filter(|_| checked.mode != Mode::Diff) {
+        let finding = &located.finding;
+        let severity =
+            paint(if finding.severity == Severity::Error { BAD } else { CAUTION }, severity_name(finding.severity));
+        let fixable = if finding.fix.is_some() { " [*]" } else { "" };
+        let (tool, message) = (escape::terminal(tool_label(located)), escape::terminal(&finding.message));
+        let _ = writeln!(
+            out,
+            "{}: {severity} {}{fixable} {tool}: {message}",
+            place(file, located),
+            paint(BOLD, finding.rule)
+        );
+    }
+    ending(checked, detail, &mut out);
+    out
+}
+
+fn diffs(checked: &Checked, detail: Verbosity, out: &mut String) {
+    let mut room = if detail == Verbosity::Verbose { usize::MAX } else { MOST_DIFF_LINES };
+    for file in checked.changed() {
+        let diff = diff::readable(&file.name, &file.text, file.outcome.fixed.as_deref().unwrap_or_default());
+        for line in diff.split_inclusive('\n') {
+            if room == 0 {
+                let _ = writeln!(out, "{}\n", paint(DIM, "… the diff goes on; -v shows all of it"));
+                return;
+            }
+            out.push_str(line);
+            room -= 1;
+        }
+        out.push('\n');
+    }
+}
+
+/// All of a few findings. Of many, the errors and then one of each rule.
+fn frames(mut shown: Vec<(&CheckedFile, &Located)>, detail: Verbosity, out: &mut String) {
+    let total = shown.len();
+    if total > MOST_FRAMES && detail != Verbosity::Verbose {
+        shown.sort_by_key(|(_, located)| std::cmp::Reverse(located.finding.severity));
+        let mut rules = HashSet::new();
+        let is_among_first_errors =
+            |index: usize, located: &Located| index < MOST_FRAMES / 2 && located.finding.severity == Severity::Error;
+        let examples = shown.into_iter().enumerate().filter(|(index, (_, located))| {
+            rules.insert(located.finding.rule) | is_among_first_errors(*index, located)
+        });
+        shown = examples.map(|(_, example)| example).take(MOST_FRAMES).collect();
+    }
+    for (file, located) in &shown {
+        let _ = writeln!(out, "{}", frame::render(file, located));
+    }
+    if total > shown.len() {
+        let more = format!(
+            "… and {} more; -v shows each, and --format concise gives each a line",
+            thousands(total - shown.len())
+        );
+        let _ = writeln!(out, "{}\n", paint(DIM, more));
+    }
+}
+
+fn tables(checked: &Checked, detail: Verbosity, out: &mut String) {
+    let rules: Vec<_> = checked.by_rule().into_iter().map(|(rule, tally)| (rule.name(), tally)).collect();
+    table(checked, "rule", &rules, usize::MAX, out);
+    if checked.files.len() > 1 {
+        table(
+            checked,
+            "file",
+            &checked.by_file(),
+            if detail == Verbosity::Verbose { usize::MAX } else { MOST_FILES },
+            out,
+        );
+    }
+}
+
+fn table(checked: &Checked, subject: &str, rows: &[(&str, Tally)], most: usize, out: &mut String) {
+    if rows.is_empty() {
+        return;
+    }
+    let fixable = if checked.mode == Mode::Fix { "fixed" } else { "fixable" };
+    let _ = writeln!(out, "{}", paint(BOLD, format!("findings  {fixable:>7}  tokens saved  {subject}")));
+    for (name, tally) in rows.iter().take(most) {
+        let (findings, fixable, saved) =
+            (thousands(tally.findings), thousands(tally.fixable), thousands(tally.tokens_saved));
+        let _ = writeln!(out, "{findings:>8}  {fixable:>7}  {saved:>12}  {}", escape::terminal(name));
+    }
+    if rows.len() > most {
+        let _ = writeln!(
+            out,
+            "{:33}{}",
+            "",
+            paint(DIM, format!("… and {}", counted(rows.len() - most, &format!("more {subject}"))))
+        );
+    }
+    out.push('\n');
+}
+
+/// A line for each guard that an unsafe fix drops.
+pub(crate) fn lost_guards(checked: &Checked) -> String {
+    let verb = paint(CAUTION, if checked.mode == Mode::Fix { "guard dropped" } else { "guard to be dropped" });
+    let mut out = String::new();
+    for (file, located, fix) in checked.fixes() {
+        for guard in &fix.lost_guards {
+            let (tool, guard) = (escape::terminal(&located.tool), escape::terminal(guard));
+            let _ = writeln!(out, "{}: {verb} from {tool}: \"{guard}\"", place(file, located));
+        }
+    }
+    out
+}
+
+fn ending(checked: &Checked, detail: Verbosity, out: &mut String) {
+    if checked.mode != Mode::Check || detail >= Verbosity::Normal {
+        out.push_str(&lost_guards(checked));
+    }
+    if detail == Verbosity::Verbose {
+        for file in &checked.files {
+            for (rule, at, reason) in &file.outcome.kept {
+                let (name, reason) = (escape::terminal(&file.name), escape::terminal(reason));
+                let _ = writeln!(out, "{name}:{}:{}: {} by {rule}: {reason}", at.line, at.column, paint(DIM, "kept"));
+            }
+        }
+        for name in &checked.without_tools {
+            let _ = writeln!(out, "{}: {}: no tools", escape::terminal(name), paint(DIM, "skipped"));
+        }
+    }
+    if detail > Verbosity::Quiet {
+        out.push_str(&summary::styled(checked));
+    }
+}

@@ -1,0 +1,42 @@
+//! What every format calls things.
+
+use crate::check::checked::CheckedFile;
+use crate::lint::{Applied, Located};
+use crate::rules::Severity;
+use crate::term::{escape, style};
+
+pub(super) fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+pub(super) fn tool_label(located: &Located) -> &str {
+    if located.tool.is_empty() { "(no name)" } else { &located.tool }
+}
+
+/// "Shorten it (saves 12 tokens)"
+pub(super) fn fix_title(fix: &Applied) -> String {
+    let tokens = style::counted(fix.tokens_saved.unsigned_abs(), "token");
+    match fix.tokens_saved {
+        0 => fix.title.to_owned(),
+        1.. => format!("{} (saves {tokens})", fix.title),
+        _ => format!("{} (costs {tokens})", fix.title),
+    }
+}
+
+/// The finding in full, for formats that have room for one text.
+pub(super) fn full_message(located: &Located) -> String {
+    let mut message = format!("{}: {}", tool_label(located), located.finding.message);
+    if let Some(fix) = &located.finding.fix {
+        message += &format!("\nFix: {}", fix_title(fix));
+        message.extend(fix.proposed.iter().map(|text| format!(": {text}")));
+    }
+    message
+}
+
+pub(super) fn place(file: &CheckedFile, located: &Located) -> String {
+    format!("{}:{}:{}", escape::terminal(&file.name), located.start.line, located.start.column)
+}

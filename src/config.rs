@@ -1,0 +1,216 @@
+//! Finding and reading `schemacomp.toml`. What a caller gives comes first, then the file, then the default.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::audit::AuditSettings;
+use crate::budget::BudgetSettings;
+use crate::lint::{Ignore, Ignores, Options};
+use crate::project::source::read_text;
+use crate::project::{Failure, FileQuery, Patterns, Scope, absolute, shown};
+use crate::rules::{Rule, RuleSettings};
+use crate::select::SelectionSettings;
+use crate::tokens::{Counter, Models, Overrides};
+use crate::tool::{Level, Provider};
+use crate::trim;
+
+/// Which configuration to read.
+#[derive(Clone, Default)]
+pub(crate) enum ConfigChoice {
+    /// The nearest at or above each path.
+    #[default]
+    Nearest,
+    File(PathBuf),
+    Isolated,
+}
+
+impl ConfigChoice {
+    pub fn file_for(&self, path: &Path) -> Option<PathBuf> {
+        match self {
+            Self::Nearest => {
+                absolute(path).ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
+            }
+            Self::File(file) => Some(file.clone()),
+            Self::Isolated => None,
+        }
+    }
+}
+
+/// What a caller sets in place of the linter's settings. What is empty follows the configuration.
+#[derive(Clone, Default)]
+pub(crate) struct LintOverrides {
+    pub level: Option<Level>,
+    pub select: Vec<Rule>,
+    pub extend_select: Vec<Rule>,
+    pub ignore: Vec<Rule>,
+    pub target: Vec<Provider>,
+    pub tool_description_cap: Option<NonZeroUsize>,
+    pub parameter_description_cap: Option<NonZeroUsize>,
+}
+
+pub(crate) const FILE_NAME: &str = "schemacomp.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Config {
+    /// The file that was read, if any.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+    /// The absolute folder from which the file's paths start. Those below have been made absolute.
+    #[serde(skip)]
+    pub root: PathBuf,
+
+    pub paths: Vec<PathBuf>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+
+    pub level: Level,
+    pub tool_description_cap: Option<NonZeroUsize>,
+    pub parameter_description_cap: Option<NonZeroUsize>,
+    pub target: Vec<Provider>,
+    pub select: Option<Vec<Rule>>,
+    pub ignore: Vec<Rule>,
+    pub unfixable: Vec<Rule>,
+    pub allowed_names: Vec<String>,
+    pub ignores: Vec<Ignore>,
+    /// By file, and then by the description's place.
+    pub accepted_lengths: BTreeMap<String, BTreeMap<String, usize>>,
+    /// The default for `--model`.
+    pub model: Option<String>,
+
+    pub models: Overrides,
+    pub budget: BudgetSettings,
+    pub selection: SelectionSettings,
+    pub trim: trim::Options,
+    pub audit: AuditSettings,
+}
+
+impl Config {
+    /// The one configuration that governs `paths`, or the working folder if there are none.
+    pub fn load(choice: &ConfigChoice, paths: &[PathBuf]) -> Result<Self, Failure> {
+        let mut groups = Self::load_each(choice, paths, None)?.into_iter().map(|(config, _)| config);
+        let first = groups.next().unwrap_or_default();
+        match groups.next() {
+            None => Ok(first),
+            Some(second) => Err(Failure::new(format!(
+                "the paths have different configurations ({} and {}); choose one with --config",
+                first.name(),
+                second.name()
+            ))),
+        }
+    }
+
+    /// Each configuration that governs some of `paths`, with those paths. There is always at least one.
+    pub fn load_each(
+        choice: &ConfigChoice,
+        paths: &[PathBuf],
+        stdin_name: Option<&Path>,
+    ) -> Result<Vec<(Self, Vec<PathBuf>)>, Failure> {
+        let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
+        for path in paths {
+            let file = choice.file_for(stdin_name.filter(|_| path == Path::new("-")).unwrap_or(path));
+            match groups.iter_mut().find(|(known, _)| *known == file) {
+                Some((_, members)) => members.push(path.clone()),
+                None => groups.push((file, vec![path.clone()])),
+            }
+        }
+        if groups.is_empty() {
+            groups.push((choice.file_for(stdin_name.unwrap_or(Path::new("."))), Vec::new()));
+        }
+        groups.into_iter().map(|(file, paths)| Ok((Self::read(file)?, paths))).collect()
+    }
+
+    /// The `[[ignores]]` entries in their order, and then the accepted lengths.
+    pub fn all_ignores(&self) -> Vec<Ignore> {
+        let accepted = self.accepted_lengths.iter().flat_map(|(file, places)| {
+            places.iter().map(move |(place, length)| Ignore::accepted_length(file, place, *length))
+        });
+        self.ignores.iter().cloned().chain(accepted).collect()
+    }
+
+    pub fn scope(&self, query: FileQuery) -> Result<Scope, Failure> {
+        let include = Patterns::new(&self.root, &self.include)?;
+        let exclude =
+            [Patterns::new(&self.root, &self.exclude)?, Patterns::new(&absolute(Path::new(".")), &query.exclude)?];
+        Ok(Scope { query, configured: self.paths.clone(), include, exclude: Arc::new(exclude) })
+    }
+
+    pub fn models(&self) -> Models {
+        Models::new(&self.models)
+    }
+
+    /// Counts as `model` bills, else as the configured model does, else exactly.
+    pub fn counter(&self, model: Option<&str>) -> Counter {
+        model.or(self.model.as_deref()).map(|name| self.models().counter(name)).unwrap_or_default()
+    }
+
+    /// The `[trim]` table, with what it takes from the rest of the file.
+    pub fn trim_options(&self, model: Option<&str>, lint: &LintOverrides) -> Result<trim::Options, Failure> {
+        Ok(trim::Options {
+            model: model.or(self.model.as_deref()).map(str::to_owned),
+            compression: self.lint_options(lint)?,
+            selection: self.selection.options(),
+            models: self.models(),
+            ..self.trim.clone()
+        })
+    }
+
+    /// The configuration, with each override in place of its setting.
+    pub fn lint_options(&self, flags: &LintOverrides) -> Result<Options, Failure> {
+        if let Some(everything) = self.ignores.iter().position(|ignore| *ignore == Default::default()) {
+            return Err(Failure::about(
+                self.name(),
+                format!("ignore {} is empty and would hide every finding", everything + 1),
+            ));
+        }
+        let defaults = RuleSettings::default();
+        let cap = |flag: Option<NonZeroUsize>, setting, default| flag.or(setting).map_or(default, NonZeroUsize::get);
+        Ok(Options {
+            level: flags.level.unwrap_or(self.level),
+            settings: RuleSettings {
+                tool_cap: cap(flags.tool_description_cap, self.tool_description_cap, defaults.tool_cap),
+                parameter_cap: cap(
+                    flags.parameter_description_cap,
+                    self.parameter_description_cap,
+                    defaults.parameter_cap,
+                ),
+                targets: if flags.target.is_empty() { &self.target } else { &flags.target }.clone(),
+                allowed_names: self.allowed_names.clone(),
+            },
+            disabled: Rule::all().filter(|rule| !self.enables(*rule, flags)).collect(),
+            unfixable: self.unfixable.iter().copied().collect(),
+            ignores: Arc::new(Ignores::new(&self.root, &self.all_ignores())),
+        })
+    }
+
+    fn enables(&self, rule: Rule, flags: &LintOverrides) -> bool {
+        let is_selected = if flags.select.is_empty() {
+            self.select.as_ref().is_none_or(|rules| rules.contains(&rule)) && !self.ignore.contains(&rule)
+        } else {
+            flags.select.contains(&rule)
+        };
+        (is_selected || flags.extend_select.contains(&rule)) && !flags.ignore.contains(&rule)
+    }
+
+    pub fn name(&self) -> String {
+        self.file.as_deref().map_or_else(|| "none".to_owned(), shown)
+    }
+
+    pub fn read(file: Option<PathBuf>) -> Result<Self, Failure> {
+        let Some(file) = file else {
+            return Ok(Self { root: absolute(Path::new(".")), ..Self::default() });
+        };
+        let (text, _) = read_text(&file)?;
+        let config: Self = toml::from_str(&text).map_err(|error| Failure::about(shown(&file), error))?;
+        let mut config = Self { root: absolute(&file.join("..")), file: Some(file), ..config };
+        let of_selection = config.selection.runs.iter_mut().chain(&mut config.selection.model_dir);
+        for path in config.paths.iter_mut().chain(of_selection).chain(config.budget.paths_mut()) {
+            *path = absolute(&config.root.join(&*path));
+        }
+        Ok(config)
+    }
+}

@@ -1,0 +1,18 @@
+//! What the proxy tells its log.
+
+use crate::lint::Linted;
+
+/// What the proxy did, for the log.
+pub(crate) enum Event<'a> {
+    Compressed {
+        outcome: &'a Linted,
+        unreadable: usize,
+    },
+    /// The sizes are characters. The structured content stayed whole.
+    Truncated {
+        tool: &'a str,
+        text_before: usize,
+        text_after: usize,
+        structured: usize,
+    },
+}

@@ -1,0 +1,80 @@
+//! Reading many files and sorting them into those with tools, those without and those that failed.
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::discover::Input;
+use super::failure::{Failure, FileError};
+use super::paths::shown;
+use super::source::Source;
+use crate::formats::Document;
+use crate::term::style;
+use crate::tool::{self, Tool};
+
+/// The texts of some inputs. [`Loaded`] borrows from it.
+pub(crate) struct Sources(pub(super) Vec<(String, Result<Option<Source>, FileError>)>);
+
+pub(crate) struct LoadedFile<'a> {
+    pub source: &'a Source,
+    pub document: Document<'a>,
+}
+
+#[derive(Default)]
+pub(crate) struct Loaded<'a> {
+    /// The files with at least one tool, in the order of the inputs.
+    pub files: Vec<LoadedFile<'a>>,
+    pub without_tools: Vec<String>,
+    pub errors: Vec<FileError>,
+}
+
+impl Sources {
+    pub fn read(inputs: &[Input]) -> Self {
+        Self(inputs.par_iter().map(|input| (shown(&input.path), Source::read(input))).collect())
+    }
+
+    pub fn stdin(&self) -> Option<&Source> {
+        self.0.iter().filter_map(|(_, read)| read.as_ref().ok()?.as_ref()).find(|source| source.input.is_stdin)
+    }
+
+    pub fn parse(&self) -> Loaded<'_> {
+        self.parse_with(|_| false)
+    }
+
+    /// As [`Self::parse`], but a file without tools counts too if its value is wanted.
+    pub fn parse_with(&self, is_wanted: fn(&Value) -> bool) -> Loaded<'_> {
+        let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, LoadedFile::parse(read, is_wanted))).collect();
+        let mut sorted = Loaded::default();
+        for (name, file) in parsed {
+            match file {
+                Ok(Some(file)) => sorted.files.push(file),
+                Ok(None) => sorted.without_tools.push(name.clone()),
+                Err(error) => sorted.errors.push(error),
+            }
+        }
+        sorted
+    }
+}
+
+impl<'a> LoadedFile<'a> {
+    pub fn tools(&self) -> Vec<Tool<'_>> {
+        tool::find(self.document.value())
+    }
+
+    fn parse(
+        read: &'a Result<Option<Source>, FileError>,
+        is_wanted: fn(&Value) -> bool,
+    ) -> Result<Option<Self>, FileError> {
+        let Some(source) = read.as_ref().map_err(Clone::clone)?.as_ref().filter(|source| !source.input.is_excluded)
+        else {
+            return Ok(None);
+        };
+        let file = source.parse()?.map(|document| Self { source, document });
+        Ok(file.filter(|file| !file.tools().is_empty() || is_wanted(file.document.value())))
+    }
+}
+
+/// The failure of a run that found no tool, so that a mistyped path cannot pass for clean.
+pub(crate) fn no_tools(files_read: usize) -> Failure {
+    let files = style::counted(files_read, "file");
+    Failure::new(format!("no tools found in {files}\n{}\nPass --allow-empty if that is expected.", tool::KNOWN_SHAPES))
+}

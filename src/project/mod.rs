@@ -1,0 +1,19 @@
+//! A user's files: finding, loading and writing them, and reading them from git. Nothing here prints.
+
+mod discover;
+mod failure;
+mod git;
+mod load;
+mod paths;
+mod patterns;
+mod scope;
+pub(crate) mod source;
+pub(crate) mod write;
+
+pub(crate) use discover::{Discovery, Input, discover};
+pub(crate) use failure::{Failure, FileError};
+pub(crate) use git::sources_at;
+pub(crate) use load::{LoadedFile, Sources, no_tools};
+pub(crate) use paths::{absolute, shown};
+pub(crate) use patterns::Patterns;
+pub(crate) use scope::{FileQuery, Scope};

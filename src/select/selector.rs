@@ -1,0 +1,92 @@
+//! An index of tools, and how it answers a query.
+
+use super::choice::{Choice, Chosen, Explained, Reason, Registered};
+use super::companions::Companions;
+use super::error::Error;
+use super::lexical::Lexical;
+use super::scores::{self, Scores};
+#[cfg(feature = "embeddings")]
+use super::semantic::Semantic;
+
+/// An index of tools that answers queries.
+///
+/// Ranking is BM25 over names, descriptions, parameters and [`Enrichment`]. With the `embeddings` feature and a
+/// model, it is fused with similarity of meaning. Build it once and share it: a query changes nothing.
+///
+/// ```
+/// use schemacomp::select::Selector;
+/// use serde_json::json;
+///
+/// let tools = json!([
+///     {"name": "get_forecast", "description": "Get the weather for a city.", "inputSchema": {"type": "object"}},
+///     {"name": "upload_document", "description": "Store a file.", "inputSchema": {"type": "object"}},
+///     {"name": "analyze_document", "description": "Summarise a stored file.", "inputSchema": {"type": "object"},
+///      "useCases": ["review a contract"], "requires": ["upload_document"]},
+/// ]);
+/// let selector = Selector::new(&tools)?;
+/// let chosen = selector.select("Please review these contracts", 1)?;
+///
+/// let names: Vec<&str> = chosen.iter().map(|choice| choice.name).collect();
+/// assert_eq!(names, ["analyze_document", "upload_document"]);
+/// assert!(chosen[0].definition.get("useCases").is_none());
+/// # Ok::<(), schemacomp::select::Error>(())
+/// ```
+pub struct Selector {
+    pub(super) tools: Vec<Registered>,
+    pub(super) lexical: Lexical,
+    #[cfg(feature = "embeddings")]
+    pub(super) semantic: Option<Semantic>,
+    pub(super) companions: Companions,
+    pub(super) always: Vec<usize>,
+    pub(super) expand: usize,
+}
+
+impl Selector {
+    /// The `k` best tools, best first, then the pinned ones, the companions, and whatever all of those require.
+    ///
+    /// Ties go by registry order. Send them sorted by [`Choice::index`], so that equal sets give equal bytes and
+    /// the provider's cache holds.
+    ///
+    /// # Errors
+    ///
+    /// Only with a model, if it cannot be run.
+    pub fn select(&self, query: &str, k: usize) -> Result<Vec<Choice<'_>>, Error> {
+        Ok(self.choose(&self.score(query)?, k))
+    }
+
+    /// As [`Selector::select`], with what each score was made of.
+    pub(crate) fn explain(&self, query: &str, k: usize) -> Result<Vec<Explained<'_>>, Error> {
+        let (scores, words) = (self.score(query)?, self.lexical.read(query));
+        let explained = self.choose(&scores, k).into_iter().map(|choice| Explained {
+            choice,
+            bm25: scores.bm25[choice.index],
+            similarity: scores.similarity.as_ref().map(|similarity| similarity[choice.index]),
+            words: self.lexical.shared_words(&words, choice.index),
+        });
+        Ok(explained.collect())
+    }
+
+    pub(super) fn score(&self, query: &str) -> Result<Scores, Error> {
+        #[cfg(feature = "embeddings")]
+        let similarity = self.semantic.as_ref().map(|semantic| semantic.score(query)).transpose()?;
+        #[cfg(not(feature = "embeddings"))]
+        let similarity = None;
+        Ok(Scores::new(self.lexical.score(&self.lexical.read(query)), similarity, &self.companions))
+    }
+
+    pub(super) fn choose(&self, scores: &Scores, k: usize) -> Vec<Choice<'_>> {
+        let name = |index: usize| self.tools[index].name.as_str();
+        let mut chosen = Chosen::new(&self.tools, &scores.total);
+        let best = scores::best(&scores.total, k);
+        for &index in &best {
+            chosen.add(index, scores.lifted_by(index).map_or(Reason::Ranked, |leader| Reason::Lifted(name(leader))));
+        }
+        for &index in &self.always {
+            chosen.add(index, Reason::Pinned);
+        }
+        for (index, leader) in self.companions.of(&best, self.expand, |index| !chosen.has(index)) {
+            chosen.add(index, Reason::Companion(name(leader)));
+        }
+        chosen.with_requirements()
+    }
+}

@@ -1,0 +1,14 @@
+//! Text and the values in it: encodings, lines, pointers, the words of a name, and changed lines.
+
+mod changes;
+mod encoding;
+pub(crate) mod identifier;
+mod limits;
+pub(crate) mod lines;
+pub(crate) mod pointer;
+mod value;
+
+pub(crate) use changes::OldLines;
+pub(crate) use encoding::{DecodeError, Encoding, decode};
+pub(crate) use limits::{MAX_BYTES, MAX_DEPTH};
+pub(crate) use value::{member, same_in_order};
