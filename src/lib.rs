@@ -1,6 +1,6 @@
 //! Lints and compresses LLM tool definitions.
 //!
-//! - [`compress_text`] and [`compress_tool`] do what `schemacomp --fix` does.
+//! - [`compress_text`] and [`compress_tool`] do what `schemacomp --fix` does, and return its findings.
 //! - [`count_tokens`] counts `o200k_base` tokens, offline.
 //! - [`select`] ranks tools for a query.
 //! - [`trim`] cuts an API request down.
@@ -34,15 +34,14 @@ pub mod trim;
 mod verify;
 
 pub use cli::run_command_line;
-use conversation::read_log;
 pub use formats::{ParseError, Syntax};
-pub use lint::{Compression, Options, compress_text, compress_tool};
-pub use rules::UnknownRule;
+pub use lint::{AppliedFix, Compression, Diagnostic, Options, compress_text, compress_tool};
+pub use rules::{Rule, Severity, UnknownRule};
 pub use tokens::count as count_tokens;
 pub use tool::{Level, Provider};
 
 /// Reads a log as `audit` does, for the fuzz target. It is not part of the library's interface.
 #[doc(hidden)]
 pub fn read_log_for_fuzzing(bytes: &[u8]) {
-    let _ = read_log(bytes, |_, _| {});
+    let _ = conversation::read_log(bytes, |_, _| {});
 }

@@ -9,8 +9,9 @@ use super::config_file::ConfigFile;
 use super::project::Project;
 use super::run::lint_by_folder;
 use crate::config::FILE_NAME;
-use crate::lint::{Ignore, Ignores, Options, View};
+use crate::lint::{Ignore, Ignores, Mode, Options};
 use crate::project::{Failure, absolute, shown};
+use crate::rules::Rule;
 use crate::term::style::counted;
 use crate::tokens::Counter;
 
@@ -111,7 +112,7 @@ struct Sweep {
 fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Sweep {
     let mut pass = Sweep { ignores: Arc::new(Ignores::new(root, ignores)), read: HashSet::new(), found: Vec::new() };
     let options = Options { ignores: Arc::clone(&pass.ignores), ..project.options.clone() };
-    let batches = lint_by_folder(&project.discovery.inputs, &options, &Counter::default(), View::Original);
+    let batches = lint_by_folder(&project.discovery.inputs, &options, &Counter::default(), Mode::Check);
     for (source, outcome) in batches.iter().flat_map(|batch| &batch.files) {
         let file = source
             .location
@@ -120,13 +121,13 @@ fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Sweep {
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/");
         // Accepting a description's length does not stop a client from cutting it.
-        let acceptable = outcome.found.iter().filter(|located| located.finding.rule.name() != "cut-description");
-        pass.found.extend(acceptable.map(|located| Ignore {
+        let acceptable = outcome.found.iter().filter(|finding| finding.rule != Rule::CutDescription);
+        pass.found.extend(acceptable.map(|finding| Ignore {
             file: Some(file.clone()),
-            tool: Some(located.tool.clone()),
-            rule: Some(located.finding.rule),
-            pointer: Some(located.pointer_in_tool().to_owned()),
-            length: located.length,
+            tool: Some(finding.tool.clone()),
+            rule: Some(finding.rule),
+            pointer: Some(finding.pointer_in_tool().to_owned()),
+            length: finding.length,
             is_accepted_length: false,
         }));
         pass.read.insert(file);

@@ -2,19 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::lint::{Applied, Linted, Located, Tokens, View};
+use crate::lint::{AppliedFix, Diagnostic, Linted, Mode, Tokens};
 use crate::project::{FileError, Input};
 use crate::rules::{Rule, Severity, SideEffect};
-use crate::term::style;
+use crate::term::style::thousands;
 use crate::text::Encoding;
 use crate::tokens::Counter;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Check,
-    Diff,
-    Fix,
-}
 
 /// A whole run of the linter.
 pub(crate) struct Checked {
@@ -34,8 +27,8 @@ pub(crate) struct CheckedFile {
     pub encoding: Encoding,
     pub text: String,
     pub outcome: Linted,
-    /// [`View::Fixed`] once the fix is written.
-    pub view: View,
+    /// [`Mode::Fix`] once the fix is written.
+    pub mode: Mode,
 }
 
 /// The findings of one rule or one file, added up.
@@ -49,18 +42,18 @@ pub(super) struct Tally {
 impl CheckedFile {
     /// The text that the remaining findings point into.
     pub(super) fn current_text(&self) -> &str {
-        self.outcome.fixed.as_deref().filter(|_| self.view == View::Fixed).unwrap_or(&self.text)
+        self.outcome.fixed.as_deref().filter(|_| self.mode == Mode::Fix).unwrap_or(&self.text)
     }
 }
 
 impl Checked {
     /// What the user still has to deal with.
-    pub fn remaining(&self) -> impl Iterator<Item = (&CheckedFile, &Located)> {
-        self.files.iter().flat_map(|file| file.outcome.remaining(file.view).iter().map(move |located| (file, located)))
+    pub fn remaining(&self) -> impl Iterator<Item = (&CheckedFile, &Diagnostic)> {
+        self.files.iter().flat_map(|file| file.outcome.remaining(file.mode).iter().map(move |finding| (file, finding)))
     }
 
     pub fn has_failing_findings(&self) -> bool {
-        self.remaining().any(|(_, located)| located.finding.severity > Severity::Note)
+        self.remaining().any(|(_, finding)| finding.severity > Severity::Note)
     }
 
     /// The files whose text a fix changes.
@@ -69,9 +62,9 @@ impl Checked {
     }
 
     /// The fixes that were made, or would be.
-    pub(super) fn fixes(&self) -> impl Iterator<Item = (&CheckedFile, &Located, &Applied)> {
-        let found = self.effective().flat_map(|file| file.outcome.found.iter().map(move |located| (file, located)));
-        found.filter_map(|(file, located)| Some((file, located, located.finding.fix.as_ref()?)))
+    pub(super) fn fixes(&self) -> impl Iterator<Item = (&CheckedFile, &Diagnostic, &AppliedFix)> {
+        let found = self.effective().flat_map(|file| file.outcome.found.iter().map(move |finding| (file, finding)));
+        found.filter_map(|(file, finding)| Some((file, finding, finding.fix.as_ref()?)))
     }
 
     /// A file that could not be written saved nothing.
@@ -80,7 +73,7 @@ impl Checked {
     }
 
     fn counts_fixes_of(&self, file: &CheckedFile) -> bool {
-        self.mode != Mode::Fix || file.view == View::Fixed
+        self.mode != Mode::Fix || file.mode == Mode::Fix
     }
 
     pub(super) fn tools(&self) -> usize {
@@ -114,8 +107,8 @@ impl Checked {
     /// Over the original texts, the greatest saving first.
     pub(super) fn by_rule(&self) -> Vec<(Rule, Tally)> {
         let mut tallies: BTreeMap<Rule, Tally> = BTreeMap::new();
-        for located in self.effective().flat_map(|file| &file.outcome.found) {
-            tallies.entry(located.finding.rule).or_default().add(located);
+        for finding in self.effective().flat_map(|file| &file.outcome.found) {
+            tallies.entry(finding.rule).or_default().add(finding);
         }
         let mut sorted: Vec<_> = tallies.into_iter().collect();
         sorted.sort_by_key(|(_, tally)| std::cmp::Reverse((tally.fixable > 0, tally.tokens_saved, tally.findings)));
@@ -126,7 +119,7 @@ impl Checked {
     pub(super) fn by_file(&self) -> Vec<(&str, Tally)> {
         let tally = |file: &CheckedFile| {
             let mut tally = Tally::default();
-            file.outcome.found.iter().for_each(|located| tally.add(located));
+            file.outcome.found.iter().for_each(|finding| tally.add(finding));
             Tally { tokens_saved: self.tokens_of(file).saved(), ..tally }
         };
         let mut sorted: Vec<_> = self
@@ -149,16 +142,20 @@ impl Checked {
         (tokens.before + overhead >= minimum && tokens.after + overhead < minimum).then(|| {
             format!(
                 "the fix takes the tools under the model's cache minimum of {} tokens; unless the system prompt makes up for it, they are no longer cached",
-                style::thousands(minimum)
+                thousands(minimum)
             )
         })
     }
 }
 
 impl Tally {
-    fn add(&mut self, located: &Located) {
+    pub fn cells(&self) -> Vec<String> {
+        vec![thousands(self.findings), thousands(self.fixable), thousands(self.tokens_saved)]
+    }
+
+    fn add(&mut self, finding: &Diagnostic) {
         self.findings += 1;
-        if let Some(fix) = &located.finding.fix {
+        if let Some(fix) = &finding.fix {
             self.fixable += usize::from(!fix.is_partial);
             self.tokens_saved += fix.tokens_saved;
         }

@@ -9,7 +9,7 @@ mod request;
 mod run;
 
 pub(crate) use accept::add_ignores;
-pub(crate) use checked::{Checked, CheckedFile, Mode};
+pub(crate) use checked::{Checked, CheckedFile};
 pub(crate) use project::find_projects;
 pub(crate) use request::CheckRequest;
 pub(crate) use run::run;

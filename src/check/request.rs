@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::checked::Mode;
 use crate::config::{ConfigChoice, LintOverrides};
+use crate::lint::Mode;
 use crate::project::FileQuery;
 
 pub(crate) struct CheckRequest {

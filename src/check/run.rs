@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::checked::{Checked, CheckedFile, Mode};
+use super::checked::{Checked, CheckedFile};
 use super::project::Project;
 use super::request::CheckRequest;
-use crate::lint::{self, Ignore, LintFile, Linted, Options, View};
+use crate::lint::{self, Ignore, LintFile, Linted, Mode, Options};
 use crate::project::source::Source;
 use crate::project::{Failure, FileError, Input, Sources, absolute, no_tools, shown, write};
 use crate::term::style::counted;
@@ -29,15 +29,11 @@ pub(crate) fn run(request: &CheckRequest, projects: &mut [Project]) -> Result<Ch
 }
 
 fn add_project(checked: &mut Checked, project: &Project, request: &CheckRequest) {
-    let view = match request.mode {
-        Mode::Check => View::Original,
-        Mode::Diff => View::Diff,
-        Mode::Fix => View::Fixed,
-    };
-    let prints_stdin = view == View::Fixed && request.out.is_none();
+    let mode = request.mode;
+    let prints_stdin = mode == Mode::Fix && request.out.is_none();
     let mut files = Vec::new();
     checked.errors.extend(project.discovery.errors.iter().cloned());
-    for batch in lint_by_folder(&project.discovery.inputs, &project.options, &checked.counter, view) {
+    for batch in lint_by_folder(&project.discovery.inputs, &project.options, &checked.counter, mode) {
         files.extend(batch.files);
         checked.errors.extend(batch.errors);
         checked.without_tools.extend(batch.without_tools);
@@ -45,27 +41,25 @@ fn add_project(checked: &mut Checked, project: &Project, request: &CheckRequest)
     }
     checked.notes.extend(unused_ignores(project, request, &files));
 
-    let saved: Vec<_> = files
-        .par_iter()
-        .map(|(source, outcome)| (view == View::Fixed).then(|| save(source, outcome, request)))
-        .collect();
+    let saved: Vec<_> =
+        files.par_iter().map(|(source, outcome)| (mode == Mode::Fix).then(|| save(source, outcome, request))).collect();
     for ((source, outcome), saved) in files.into_iter().zip(saved) {
         if source.input.is_stdin && prints_stdin {
             checked.stdin = Some(source.encoding.encode(outcome.fixed.as_deref().unwrap_or(&source.text)));
         }
-        let (name, view) = match saved {
-            Some(Ok(name)) => (name, View::Fixed),
+        let (name, mode) = match saved {
+            Some(Ok(name)) => (name, Mode::Fix),
             Some(Err(error)) => {
                 checked.errors.push(error);
-                (source.name, View::Original)
+                (source.name, Mode::Check)
             }
-            None => (source.name, view),
+            None => (source.name, mode),
         };
         checked.files.push(CheckedFile {
             name,
             text: source.text,
             outcome,
-            view,
+            mode,
             input: source.input,
             encoding: source.encoding,
         });
@@ -83,15 +77,15 @@ pub(super) struct Batch {
 }
 
 /// Each folder is parsed, linted and let go by itself, so memory holds few documents at a time.
-pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Vec<Batch> {
+pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Counter, mode: Mode) -> Vec<Batch> {
     let mut folders: BTreeMap<PathBuf, Vec<Input>> = BTreeMap::new();
     for input in inputs {
         folders.entry(absolute(&input.path.join(".."))).or_default().push(input.clone());
     }
-    folders.into_par_iter().map(|(_, inputs)| lint_folder(&inputs, options, counter, view)).collect()
+    folders.into_par_iter().map(|(_, inputs)| lint_folder(&inputs, options, counter, mode)).collect()
 }
 
-fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: View) -> Batch {
+fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, mode: Mode) -> Batch {
     let sources = Sources::read(inputs);
     let parsed = sources.parse_with(tool::has_nameless);
     let tools: Vec<_> = parsed.files.iter().map(|file| file.tools()).collect();
@@ -99,7 +93,7 @@ fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, view: Vie
     let files: Vec<_> = files
         .map(|(file, tools)| LintFile { document: &file.document, tools, path: Some(&file.source.location) })
         .collect();
-    let outcomes = lint::lint(&files, options, counter, view);
+    let outcomes = lint::lint(&files, options, counter, mode);
     let files = parsed.files.iter().map(|file| file.source.clone()).zip(outcomes).collect();
     Batch {
         files,

@@ -34,8 +34,6 @@ pub(super) struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub check: CheckArgs,
-    #[arg(long, value_name = "SHELL", hide = true)]
-    pub completions: Option<Shell>,
     #[command(flatten)]
     pub global: Global,
 }

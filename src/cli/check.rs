@@ -9,8 +9,9 @@ use super::lint_args::LintArgs;
 use super::status::{Status, report_errors};
 use super::{check_output, terminal};
 use crate::check::report::text::Verbosity;
-use crate::check::{self, CheckRequest, Checked, Mode, add_ignores, find_projects};
+use crate::check::{self, CheckRequest, Checked, add_ignores, find_projects};
 use crate::lint;
+use crate::lint::Mode;
 use crate::project::{Failure, shown};
 use crate::term::escape;
 
@@ -34,8 +35,6 @@ pub(crate) struct CheckArgs {
     /// How to report
     #[arg(long, alias = "output-format", value_enum, default_value_t, env = "SCHEMACOMP_OUTPUT_FORMAT")]
     format: Format,
-    #[arg(long, hide = true)]
-    json: bool,
     /// Print only the totals by rule and by file
     #[arg(long)]
     statistics: bool,
@@ -55,10 +54,6 @@ pub(crate) struct CheckArgs {
 }
 
 impl CheckArgs {
-    fn format(&self) -> Format {
-        if self.json { Format::Json } else { self.format }
-    }
-
     fn request(&self, global: &Global) -> CheckRequest {
         CheckRequest {
             mode: self.mode(),
@@ -69,7 +64,7 @@ impl CheckArgs {
             out: self.out.clone(),
             add_ignores: self.add_ignores,
             // The text that goes with a diff names no finding.
-            wants_findings: !(self.diff && self.format().is_for_terminal()),
+            wants_findings: !(self.diff && self.format.is_for_terminal()),
         }
     }
 
@@ -105,7 +100,7 @@ pub(crate) fn run(args: &CheckArgs, global: &Global) -> Result<Status, Failure> 
         _ => Verbosity::Normal,
     };
     if args.fix || !args.add_ignores {
-        check_output::print(&checked, args.format(), detail, global.verbose)?;
+        check_output::print(&checked, args.format, detail, global.verbose)?;
     }
     for project in projects.iter().filter(|_| args.add_ignores) {
         let (file, done) = add_ignores(project)?;

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use clap::builder::PossibleValue;
+
 use crate::config::{Config, LintOverrides};
 use crate::lint::Options;
 use crate::project::Failure;
@@ -46,5 +48,15 @@ impl LintArgs {
 
     pub fn options(&self, config: &Config) -> Result<Options, Failure> {
         config.lint_options(&self.overrides())
+    }
+}
+
+impl clap::ValueEnum for Provider {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::OpenAi, Self::Anthropic, Self::Gemini, Self::Bedrock, Self::Mcp]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.key()))
     }
 }

@@ -44,8 +44,8 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(Cli { command, check, completions, global }: Cli) -> Result<Status, Failure> {
-    match command.or(completions.map(|shell| Command::Completions { shell })).unwrap_or(Command::Check(check)) {
+fn dispatch(Cli { command, check, global }: Cli) -> Result<Status, Failure> {
+    match command.unwrap_or(Command::Check(check)) {
         Command::Check(args) => check::run(&args, &global),
         Command::Rule(args) => rule::run(&args),
         Command::Completions { shell } => terminal::print_raw(&args::completions(shell)).map(|()| Status::Clean),

@@ -98,11 +98,11 @@ fn savings(event: &Event<'_>) -> String {
 /// The guards that an unsafe fix removed, and the tools that could not be compressed.
 fn warnings(outcome: &Linted, unreadable: usize) -> Vec<String> {
     let mut warnings = Vec::new();
-    for located in &outcome.found {
-        let (tool, finding) = (&located.tool, &located.finding);
+    for finding in &outcome.found {
+        let tool = &finding.tool;
         let lost_guards = finding.fix.iter().flat_map(|fix| &fix.lost_guards);
         warnings.extend(lost_guards.map(|guard| format!("{tool}: dropped the guard \"{guard}\"")));
-        if finding.rule == Rule::known("unverified-fix") {
+        if finding.rule == Rule::UnverifiedFix {
             warnings.push(format!("{tool}: {}", finding.message));
         }
     }

@@ -1,6 +1,6 @@
 //! `schemacomp rule`: the rules and their pages.
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::format::Format;
 use super::status::Status;
@@ -8,7 +8,6 @@ use super::terminal;
 use crate::project::Failure;
 use crate::rules::Rule;
 use crate::term::style::{BOLD, DIM, paint};
-use crate::tool::Level;
 
 #[derive(clap::Args)]
 pub(crate) struct RuleArgs {
@@ -20,32 +19,12 @@ pub(crate) struct RuleArgs {
     format: Format,
 }
 
-#[derive(Serialize)]
-struct RulesJson {
-    version: u32,
-    rules: Vec<RuleJson>,
-}
-
-#[derive(Serialize)]
-struct RuleJson {
-    name: &'static str,
-    /// The lowest level with a fix.
-    fix: Option<Level>,
-    summary: &'static str,
-    page: &'static str,
-}
-
 pub(crate) fn run(args: &RuleArgs) -> Result<Status, Failure> {
     let chosen = Rule::all().filter(|rule| args.name.is_none_or(|name| name == *rule));
     match (args.format, args.name) {
         (Format::Json, _) => {
-            let entry = |rule: Rule| RuleJson {
-                name: rule.name(),
-                fix: rule.fix_level(),
-                summary: rule.summary(),
-                page: rule.page(),
-            };
-            terminal::print_json(&RulesJson { version: 1, rules: chosen.map(entry).collect() })?;
+            let entry = |rule: Rule| json!({"name": rule.name(), "fix": rule.fix_level(), "summary": rule.summary(), "page": rule.page()});
+            terminal::print_json(&json!({"version": 1, "rules": Value::from_iter(chosen.map(entry))}))?;
         }
         (_, Some(rule)) => terminal::print(rule.page())?,
         (_, None) => terminal::print(&chosen.map(row).collect::<String>())?,

@@ -1,9 +1,11 @@
 //! What can be wrong with a line of a log.
 
+use crate::text::MAX_BYTES;
+
 /// Why a record is of no use. The records after it still are.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RecordFault {
-    #[error("longer than the limit of 64 MiB")]
+    #[error("longer than the limit of {} MiB", MAX_BYTES >> 20)]
     TooLong,
     #[error("not UTF-8, nor UTF-16 with a byte order mark")]
     Encoding,

@@ -1,6 +1,7 @@
 //! One tool in, verified edits out.
 
-use super::compressed::{Compressed, Reported};
+use super::compressed::Compressed;
+use super::diagnostic::Diagnostic;
 use super::engine::Engine;
 use super::gate::{self, Gate};
 use super::job::Job;
@@ -63,7 +64,7 @@ fn check_correctness(
     draft: &Draft,
     gate: &Gate<'_>,
     job: Job<'_>,
-) -> (Vec<Reported>, usize) {
+) -> (Vec<Diagnostic>, usize) {
     let (mut findings, mut ignored) = (Vec::new(), 0);
     for rule in Rule::all().filter(|rule| job.counter.is_some() && job.options.reports(*rule)) {
         let mut report = Report::default();
@@ -76,7 +77,7 @@ fn check_correctness(
             if gate.ignores(rule, &gate::origin(draft, &finding.pointer)) {
                 ignored += 1;
             } else {
-                findings.push(Reported::new(
+                findings.push(Diagnostic::new(
                     rule,
                     finding.severity,
                     format!("{}{}", draft.base(), finding.pointer),
@@ -100,5 +101,5 @@ fn culprit(run: &Engine<'_>, original: &Inspected<'_>, limits: &[&'static Limit]
             )
             .is_err()
     };
-    run.steps.iter().find(breaks).map_or(Rule::known("unverified-fix"), |(rule, _)| *rule)
+    run.steps.iter().find(breaks).map_or(Rule::UnverifiedFix, |(rule, _)| *rule)
 }

@@ -2,16 +2,17 @@
 
 use std::ops::AddAssign;
 
-use crate::rules::{Kept, Rule, Severity, SideEffect};
-use crate::tool::{Draft, Level, Tool};
+use super::diagnostic::Diagnostic;
+use crate::rules::{Kept, Rule, Severity};
+use crate::tool::{Draft, Tool};
 
 pub(crate) struct Compressed {
     pub draft: Draft,
     pub tokens: Tokens,
     /// Everything about the tool as it was, at its places in the original document.
-    pub found: Vec<Reported>,
+    pub found: Vec<Diagnostic>,
     /// What the fix leaves, at its places in the fixed document.
-    pub left: Vec<Reported>,
+    pub left: Vec<Diagnostic>,
     /// At their places in the original document.
     pub kept: Vec<(Rule, Kept)>,
     pub ignored: usize,
@@ -23,46 +24,6 @@ pub(crate) struct Tokens {
     /// After the lossless fixes alone.
     pub lossless: usize,
     pub after: usize,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Reported {
-    pub rule: Rule,
-    pub severity: Severity,
-    /// From the root of the document.
-    pub pointer: String,
-    pub message: String,
-    pub fix: Option<Applied>,
-    pub over_cap: Option<OverCap>,
-}
-
-/// A description as the fix leaves it, still too long.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct OverCap {
-    pub cap: usize,
-    pub characters: usize,
-    pub tokens: usize,
-    /// The length that it has outgrown.
-    pub accepted: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Applied {
-    pub title: &'static str,
-    pub level: Level,
-    pub proposed: Option<String>,
-    /// A local estimate.
-    pub tokens_saved: isize,
-    /// The finding remains after the fix, as for a description that guards hold over its cap.
-    pub is_partial: bool,
-    pub side_effect: Option<SideEffect>,
-    pub lost_guards: Vec<String>,
-}
-
-impl Reported {
-    pub fn new(rule: Rule, severity: Severity, pointer: String, message: String) -> Self {
-        Self { rule, severity, pointer, message, fix: None, over_cap: None }
-    }
 }
 
 impl Tokens {
@@ -86,7 +47,7 @@ impl AddAssign for Tokens {
 
 impl Compressed {
     /// Gives up every fix, keeping the findings.
-    pub fn revert(&mut self, original: Draft, why: Reported) {
+    pub fn revert(&mut self, original: Draft, why: Diagnostic) {
         self.draft = original;
         self.tokens = Tokens::unchanged(self.tokens.before);
         self.found.iter_mut().for_each(|finding| (finding.fix, finding.over_cap) = (None, None));
@@ -96,7 +57,7 @@ impl Compressed {
 }
 
 /// The finding for a tool that is left as it was because its rewrite could not be trusted.
-pub(crate) fn unverified(tool: &Tool<'_>, why: &str) -> Reported {
+pub(crate) fn unverified(tool: &Tool<'_>, why: &str) -> Diagnostic {
     let message = format!("the tool is left as it was: {why}");
-    Reported::new(Rule::known("unverified-fix"), Severity::Warning, format!("{}/name", tool.pointer()), message)
+    Diagnostic::new(Rule::UnverifiedFix, Severity::Warning, format!("{}/name", tool.pointer()), message)
 }

@@ -3,12 +3,13 @@
 //! The lossless fixes settle first. That gives the lossless figure, and lets the lossy rules see each description and
 //! default next to the parameter that it belongs to.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::compressed::{Applied, Compressed, OverCap, Reported, Tokens, unverified};
+use super::compressed::{Compressed, Tokens, unverified};
+use super::diagnostic::{AppliedFix, Diagnostic, OverCap};
 use super::gate::{self, Gate};
 use super::job::Job;
 use super::savings;
@@ -32,7 +33,7 @@ pub(super) struct Engine<'a> {
     /// The edits made so far, by the rule that asked for them.
     pub steps: Vec<(Rule, Vec<Edit>)>,
     tokens: Tokens,
-    fixed: Vec<Reported>,
+    fixed: Vec<Diagnostic>,
     /// What each rule had to say the last time that it ran.
     latest: BTreeMap<Rule, Verdicts>,
     memo: RefCell<DescriptionMemo>,
@@ -97,13 +98,13 @@ impl<'a> Engine<'a> {
         for (rule, verdicts) in std::mem::take(&mut self.latest) {
             for (finding, origin) in verdicts.unfixed {
                 let over_cap = self.over_cap(rule, &finding.pointer, &origin);
-                let at = |pointer| Reported {
+                let at = |pointer| Diagnostic {
                     over_cap,
-                    ..Reported::new(rule, finding.severity, pointer, finding.message.clone())
+                    ..Diagnostic::new(rule, finding.severity, pointer, finding.message.clone())
                 };
                 left.push(at(format!("{}{}", self.draft.base(), finding.pointer)));
                 match index.get(&(rule, origin.clone())).map(|index| &mut found[*index]) {
-                    Some(Reported { fix: Some(fix), over_cap: left_over, .. }) => {
+                    Some(Diagnostic { fix: Some(fix), over_cap: left_over, .. }) => {
                         (fix.is_partial, *left_over) = (true, over_cap);
                     }
                     _ => found.push(at(origin)),
@@ -163,16 +164,18 @@ impl<'a> Engine<'a> {
     fn next_with_fixes(&mut self, checks: &[(Rule, FixCheck)], start: usize, level: Level) -> Option<(usize, Rule)> {
         let draft = &self.draft;
         let inspected = Inspected::new(self.original.tool.with_value(draft.value()), self.limits);
+        let running = Cell::new(None);
         let cx = Context {
             inspected: &inspected,
             settings: &self.job.options.settings,
             level,
-            would_fix: &|rule, at| self.gate.would_fix(Rule::known(rule), draft, at),
+            would_fix: &|at| running.get().is_some_and(|rule| self.gate.would_fix(rule, draft, at)),
             rival: self.job.rival,
             memo: &self.memo,
         };
         for position in start..start + checks.len() {
             let (rule, check) = checks[position % checks.len()];
+            running.set(Some(rule));
             let mut report = Report::default();
             check(&cx, &mut report);
             if report.findings.is_empty() && report.kept.is_empty() {
@@ -242,9 +245,11 @@ impl<'a> Engine<'a> {
             edits.extend(own);
             containers.extend(may_empty);
             let level = if lost_guards.is_empty() { level.min(Level::Standard) } else { Level::Unsafe };
-            let fix = Applied { title, level, proposed, tokens_saved, is_partial: false, side_effect, lost_guards };
-            self.fixed
-                .push(Reported { fix: Some(fix), ..Reported::new(rule, finding.severity, pointer, finding.message) });
+            let fix = AppliedFix { title, level, proposed, tokens_saved, is_partial: false, side_effect, lost_guards };
+            self.fixed.push(Diagnostic {
+                fix: Some(fix),
+                ..Diagnostic::new(rule, finding.severity, pointer, finding.message)
+            });
         }
         self.edit(rule, edits)?;
         containers.dedup();
@@ -276,8 +281,8 @@ impl<'a> Engine<'a> {
 
 /// A provider bills its own rendering, in which a keyword may cost nothing. So what one rule's fixes saved together is
 /// measured, and shared out in proportion to their estimates.
-fn share_out(mut saved: isize, fixed: &mut [Reported]) {
-    let weight = |fix: &Applied| fix.tokens_saved.abs().max(1);
+fn share_out(mut saved: isize, fixed: &mut [Diagnostic]) {
+    let weight = |fix: &AppliedFix| fix.tokens_saved.abs().max(1);
     let mut weights: isize = fixed.iter().filter_map(|finding| finding.fix.as_ref()).map(weight).sum();
     for fix in fixed.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
         let own = weight(fix);
@@ -287,7 +292,7 @@ fn share_out(mut saved: isize, fixed: &mut [Reported]) {
 }
 
 /// A rule that fixed one place in several rounds reports it once, with the last text.
-fn merged_by_place(mut fixed: Vec<Reported>) -> Vec<Reported> {
+fn merged_by_place(mut fixed: Vec<Diagnostic>) -> Vec<Diagnostic> {
     fixed.sort_by(|a, b| (a.rule, &a.pointer).cmp(&(b.rule, &b.pointer)));
     fixed.dedup_by(|later, first| {
         let is_same = later.rule == first.rule && later.pointer == first.pointer;

@@ -1,16 +1,16 @@
 //! The findings about the entries of tool lists, which need not be tools.
 
-use super::compressed::Reported;
+use super::diagnostic::Diagnostic;
 use super::gate::Gate;
 use super::job::LintFile;
 use super::options::Options;
-use super::outcome::{Linted, Located, Locator, View};
+use super::outcome::{Linted, Locator, Mode};
 use crate::rules::{Pass, Report, Rule};
 use crate::tool::ToolFile;
 use crate::tool::listing::Listing;
 
 /// No fix moves or mends an entry, so each finding is also among those that are left.
-pub(super) fn report(file: &LintFile<'_>, options: &Options, view: View, outcome: &mut Linted) {
+pub(super) fn report(file: &LintFile<'_>, options: &Options, mode: Mode, outcome: &mut Linted) {
     let (mut subjects, mut findings) = (Vec::new(), Vec::new());
     for listing in Listing::all(file.document) {
         for rule in Rule::all().filter(|rule| options.reports(*rule)) {
@@ -25,7 +25,7 @@ pub(super) fn report(file: &LintFile<'_>, options: &Options, view: View, outcome
                             outcome.ignored += 1;
                         } else {
                             subjects.push(entry.tool.clone());
-                            findings.push(vec![Reported::new(rule, finding.severity, pointer, finding.message)]);
+                            findings.push(vec![Diagnostic::new(rule, finding.severity, pointer, finding.message)]);
                         }
                     }
                 }
@@ -35,12 +35,12 @@ pub(super) fn report(file: &LintFile<'_>, options: &Options, view: View, outcome
     if findings.is_empty() {
         return;
     }
-    let add = |list: &mut Vec<Located>, document: &dyn ToolFile| {
+    let add = |list: &mut Vec<Diagnostic>, document: &dyn ToolFile| {
         list.extend(Locator::new(document).locate_all(&subjects, findings.iter()));
-        list.sort_by_key(|located| (located.span.start, located.finding.rule));
+        list.sort_by_key(|finding| (finding.span.start, finding.rule));
     };
     add(&mut outcome.found, file.document);
-    if view == View::Fixed {
+    if mode == Mode::Fix {
         let fixed = outcome.fixed.as_deref().and_then(|text| file.document.reread(text));
         add(&mut outcome.left, fixed.as_deref().unwrap_or(file.document));
     }

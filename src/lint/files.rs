@@ -4,12 +4,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::compressed::{Compressed, Reported, unverified};
+use super::compressed::{Compressed, unverified};
+use super::diagnostic::Diagnostic;
 use super::gate::Gate;
 use super::job::LintFile;
 use super::lists::{self, add_lasting};
 use super::options::Options;
-use super::outcome::{self, Linted, Located, View};
+use super::outcome::{self, Linted, Mode};
 use super::{compress, entries};
 use crate::rules::{Rule, Severity};
 use crate::text::{OldLines, pointer};
@@ -29,15 +30,15 @@ pub(crate) fn drafts(
 }
 
 /// Lints the files of one folder, since its single-tool files count as one list.
-pub(crate) fn lint(files: &[LintFile<'_>], options: &Options, counter: &Counter, view: View) -> Vec<Linted> {
+pub(crate) fn lint(files: &[LintFile<'_>], options: &Options, counter: &Counter, mode: Mode) -> Vec<Linted> {
     let results = compress_all(files, options, Some(counter));
     let finish = |(file, mut results): (&LintFile<'_>, Vec<Compressed>)| {
         report_duplicate_keys(file, &mut results, options);
-        let mut outcome = with_new_text(file, &results, view).unwrap_or_else(|| {
+        let mut outcome = with_new_text(file, &results, mode).unwrap_or_else(|| {
             revert(file, &mut results);
-            Linted { left: outcome::left(file, file.document, &results, view), ..Linted::new(file, &results) }
+            Linted { left: outcome::left(file, file.document, &results, mode), ..Linted::new(file, &results) }
         });
-        entries::report(file, options, view, &mut outcome);
+        entries::report(file, options, mode, &mut outcome);
         outcome
     };
     files.par_iter().zip(results).map(finish).collect()
@@ -58,31 +59,31 @@ fn compress_all(files: &[LintFile<'_>], options: &Options, counter: Option<&Coun
 }
 
 /// `None` if there is no new text, or none that can be trusted.
-fn with_new_text(file: &LintFile<'_>, results: &[Compressed], view: View) -> Option<Linted> {
+fn with_new_text(file: &LintFile<'_>, results: &[Compressed], mode: Mode) -> Option<Linted> {
     results.iter().find(|result| result.draft.is_changed())?;
     // The new text all but always reads back, so the report is prepared meanwhile.
     let (text, (outcome, old_lines)) = rayon::join(
         || file.document.with_drafts(&Vec::from_iter(results.iter().map(|result| &result.draft))),
-        || (Linted::new(file, results), (view == View::Diff).then(|| OldLines::new(file.document.text()))),
+        || (Linted::new(file, results), (mode == Mode::Diff).then(|| OldLines::new(file.document.text()))),
     );
     let (changes, left) = rayon::join(
         || old_lines.map(|lines| lines.changes(&text)).unwrap_or_default(),
-        || read_back(file, results, &text, view),
+        || read_back(file, results, &text, mode),
     );
     Some(Linted { left: left?, fixed: Some(text), changes, ..outcome })
 }
 
 /// The findings left in the new text. `None` unless it parses to exactly what was intended.
-fn read_back(file: &LintFile<'_>, results: &[Compressed], text: &str, view: View) -> Option<Vec<Located>> {
+fn read_back(file: &LintFile<'_>, results: &[Compressed], text: &str, mode: Mode) -> Option<Vec<Diagnostic>> {
     let changed = file.tools.iter().zip(results).filter(|(_, result)| result.draft.is_changed());
     let replacements: Vec<_> = changed.map(|(tool, result)| (tool.value(), result.draft.value())).collect();
     let intended = Intended::new(file.document.value(), replacements);
     // Only the findings that are left need the new text's spans.
-    if view != View::Fixed && file.document.is_json() && intended.is_json(text) {
+    if mode != Mode::Fix && file.document.is_json() && intended.is_json(text) {
         return Some(Vec::new());
     }
     let reread = file.document.reread(text).filter(|reread| intended.is(reread.value()))?;
-    Some(outcome::left(file, &*reread, results, view))
+    Some(outcome::left(file, &*reread, results, mode))
 }
 
 fn revert(file: &LintFile<'_>, results: &mut [Compressed]) {
@@ -94,7 +95,7 @@ fn revert(file: &LintFile<'_>, results: &mut [Compressed]) {
 
 /// Keys repeated outside every tool are the rest of the file's business.
 fn report_duplicate_keys(file: &LintFile<'_>, results: &mut [Compressed], options: &Options) {
-    let rule = Rule::known("duplicate-key");
+    let rule = Rule::DuplicateKey;
     if file.document.duplicate_keys().is_empty() || !options.reports(rule) {
         return;
     }
@@ -105,7 +106,7 @@ fn report_duplicate_keys(file: &LintFile<'_>, results: &mut [Compressed], option
         let Some(&index) = enclosing.find_map(|at| owners.get(at)) else { continue };
         let key = pointer::last(&duplicate.pointer).unwrap_or_default();
         let message = format!("`{key}` is written twice, and parsers differ on which one counts");
-        let finding = Reported::new(rule, Severity::Error, duplicate.pointer.clone(), message);
+        let finding = Diagnostic::new(rule, Severity::Error, duplicate.pointer.clone(), message);
         add_lasting(&Gate::new(&file.tools[index], file.job(options, None)), &mut results[index], finding);
     }
 }

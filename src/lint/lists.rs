@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compress;
-use super::compressed::{Compressed, Reported};
+use super::compressed::Compressed;
+use super::diagnostic::Diagnostic;
 use super::gate::Gate;
 use super::job::{Job, LintFile};
 use super::options::Options;
@@ -46,7 +47,7 @@ impl ToolGroup {
                     let tool = &files[file].tools[index];
                     for finding in report.findings {
                         let pointer = format!("{}{}", tool.pointer(), finding.pointer);
-                        let finding = Reported::new(rule, finding.severity, pointer, finding.message);
+                        let finding = Diagnostic::new(rule, finding.severity, pointer, finding.message);
                         add_lasting(
                             &Gate::new(tool, files[file].job(options, None)),
                             &mut results[file][index],
@@ -120,7 +121,7 @@ fn differ(a: &str, b: &str) -> bool {
 }
 
 /// Adds a finding that no fix moves or mends.
-pub(super) fn add_lasting(gate: &Gate<'_>, result: &mut Compressed, finding: Reported) {
+pub(super) fn add_lasting(gate: &Gate<'_>, result: &mut Compressed, finding: Diagnostic) {
     if gate.ignores(finding.rule, &finding.pointer) {
         result.ignored += 1;
     } else {

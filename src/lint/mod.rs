@@ -3,6 +3,7 @@
 mod api;
 mod compress;
 mod compressed;
+mod diagnostic;
 mod engine;
 mod entries;
 mod files;
@@ -19,9 +20,11 @@ mod thrift;
 
 pub use api::{Compression, compress_text, compress_tool};
 pub(crate) use compress::warm_up;
-pub(crate) use compressed::{Applied, OverCap, Tokens};
+pub(crate) use compressed::Tokens;
+pub(crate) use diagnostic::OverCap;
+pub use diagnostic::{AppliedFix, Diagnostic};
 pub(crate) use files::{drafts, lint};
 pub(crate) use ignores::{Ignore, Ignores};
 pub(crate) use job::LintFile;
 pub use options::Options;
-pub(crate) use outcome::{Linted, Located, View};
+pub(crate) use outcome::{Linted, Mode};

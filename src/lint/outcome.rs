@@ -1,59 +1,40 @@
 //! What linting a file comes to, with every finding at its line and column.
 
-use std::ops::Range;
-
 use gix_imara_diff::Hunk;
 
-use super::compressed::{Compressed, Reported, Tokens};
+use super::compressed::{Compressed, Tokens};
+use super::diagnostic::Diagnostic;
 use super::job::LintFile;
 use crate::rules::{Kept, Rule};
 use crate::text::lines::{LineIndex, Position};
 use crate::text::pointer;
 use crate::tool::{Tool, ToolFile};
 
-/// Which text the user will be looking at.
+/// What a run is for, which decides the text that the user will be looking at.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum View {
-    Original,
-    /// The original, with the lines that a fix would change.
+pub(crate) enum Mode {
+    Check,
+    /// The original text, with the lines that a fix would change.
     Diff,
-    Fixed,
+    Fix,
 }
 
 pub(crate) struct Linted {
     /// The new text, if it differs.
     pub fixed: Option<String>,
-    /// The lines in which it does. Only for [`View::Diff`].
+    /// The lines in which it does. Only for [`Mode::Diff`].
     pub changes: Vec<Hunk>,
     pub tools: usize,
     pub tokens: Tokens,
     /// The tokens of the tools that are in the prompt from the start.
     pub undeferred: Tokens,
     /// In the original text.
-    pub found: Vec<Located>,
-    /// What the fix leaves, in the new text. Only for [`View::Fixed`].
-    pub left: Vec<Located>,
+    pub found: Vec<Diagnostic>,
+    /// What the fix leaves, in the new text. Only for [`Mode::Fix`].
+    pub left: Vec<Diagnostic>,
     /// Keywords that are needed, in the original text.
     pub kept: Vec<(Rule, Position, String)>,
     pub ignored: usize,
-}
-
-pub(crate) struct Located {
-    pub finding: Reported,
-    pub tool: String,
-    /// How much of the finding's pointer leads to the tool.
-    tool_pointer_length: usize,
-    pub span: Range<usize>,
-    pub start: Position,
-    pub end: Position,
-    /// The characters of the string that it points at, if it is one.
-    pub length: Option<usize>,
-}
-
-impl Located {
-    pub fn pointer_in_tool(&self) -> &str {
-        self.finding.pointer.get(self.tool_pointer_length..).unwrap_or_default()
-    }
 }
 
 impl Linted {
@@ -76,19 +57,19 @@ impl Linted {
     }
 
     /// The findings that remain in the text that the user is looking at.
-    pub fn remaining(&self, view: View) -> &[Located] {
-        match view {
-            View::Original | View::Diff => &self.found,
-            View::Fixed => &self.left,
+    pub fn remaining(&self, mode: Mode) -> &[Diagnostic] {
+        match mode {
+            Mode::Check | Mode::Diff => &self.found,
+            Mode::Fix => &self.left,
         }
     }
 }
 
 /// What the fix leaves, in the document that it makes.
-pub(super) fn left(file: &LintFile<'_>, fixed: &dyn ToolFile, results: &[Compressed], view: View) -> Vec<Located> {
-    match view {
-        View::Original | View::Diff => Vec::new(),
-        View::Fixed => Locator::new(fixed).locate_all(file.tools, results.iter().map(|result| &result.left)),
+pub(super) fn left(file: &LintFile<'_>, fixed: &dyn ToolFile, results: &[Compressed], mode: Mode) -> Vec<Diagnostic> {
+    match mode {
+        Mode::Check | Mode::Diff => Vec::new(),
+        Mode::Fix => Locator::new(fixed).locate_all(file.tools, results.iter().map(|result| &result.left)),
     }
 }
 
@@ -107,28 +88,25 @@ impl<'a> Locator<'a> {
     }
 
     /// Takes one list of findings for each tool, and gives them in the order of the text.
-    pub fn locate_all<'r>(&self, tools: &[Tool<'_>], lists: impl Iterator<Item = &'r Vec<Reported>>) -> Vec<Located> {
+    pub fn locate_all<'r>(
+        &self,
+        tools: &[Tool<'_>],
+        lists: impl Iterator<Item = &'r Vec<Diagnostic>>,
+    ) -> Vec<Diagnostic> {
         let findings = tools.iter().zip(lists).flat_map(|(tool, list)| list.iter().map(move |finding| (tool, finding)));
         let mut located: Vec<_> = findings.map(|(tool, finding)| self.locate(tool, finding.clone())).collect();
-        located.sort_by_key(|located| (located.span.start, located.finding.rule));
+        located.sort_by_key(|finding| (finding.span.start, finding.rule));
         located
     }
 
-    fn locate(&self, tool: &Tool<'_>, finding: Reported) -> Located {
+    fn locate(&self, tool: &Tool<'_>, finding: Diagnostic) -> Diagnostic {
         let span = self.document.span(&finding.pointer);
         let text = finding
             .rule
             .is_about_length()
             .then(|| pointer::get(self.document.value(), &finding.pointer)?.as_str())
             .flatten();
-        Located {
-            tool: tool.name().to_owned(),
-            tool_pointer_length: tool.pointer().len(),
-            start: self.lines.position(span.start),
-            end: self.lines.position(span.end),
-            span,
-            length: text.map(|text| text.chars().count()),
-            finding,
-        }
+        let (start, end) = (self.lines.position(span.start), self.lines.position(span.end));
+        Diagnostic { span, start, end, length: text.map(|text| text.chars().count()), ..finding.in_tool(tool) }
     }
 }

@@ -6,16 +6,15 @@ use std::time::Duration;
 use std::{env, fs};
 
 use ureq::Agent;
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::cache::{checksum, write_atomically};
 use super::error::{ModelError, model_error};
+use super::http;
 use super::progress::progress_bar;
 
 const HUGGING_FACE: &str = "https://huggingface.co";
 const REPOSITORY: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
-/// How long the server may stay silent. A slow download may take as long as it needs.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy)]
@@ -51,15 +50,14 @@ pub(super) struct Hub {
 }
 
 impl Hub {
-    /// Honours `$HF_ENDPOINT` as Hugging Face's own clients do, and the system's proxy and certificates.
+    /// Honours `$HF_ENDPOINT` as Hugging Face's own clients do.
     pub fn from_environment(shows_progress: bool) -> Self {
         let mirror = env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.is_empty());
-        let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-            .timeout_connect(Some(PATIENCE))
-            .timeout_per_read(Some(PATIENCE))
-            .build();
-        Self { endpoint: mirror.unwrap_or_else(|| HUGGING_FACE.to_owned()), agent: config.into(), shows_progress }
+        Self {
+            endpoint: mirror.unwrap_or_else(|| HUGGING_FACE.to_owned()),
+            agent: http::client(PATIENCE),
+            shows_progress,
+        }
     }
 
     /// The file's bytes, from the cache unless it is missing or damaged there.

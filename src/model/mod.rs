@@ -4,6 +4,7 @@ mod cache;
 mod download;
 mod embedder;
 mod error;
+mod http;
 mod progress;
 #[cfg(test)]
 mod tests;

@@ -15,8 +15,8 @@ pub(crate) struct Context<'a> {
     pub settings: &'a RuleSettings,
     /// The most that a fix may change in this round.
     pub level: Level,
-    /// Whether the engine would apply the named rule's fix at a pointer, for a fix that relies on another.
-    pub would_fix: &'a dyn Fn(&str, &str) -> bool,
+    /// Whether the engine would apply this rule's fix at a pointer, for a fix that relies on another.
+    pub would_fix: &'a dyn Fn(&str) -> bool,
     pub rival: Rival<'a>,
     pub memo: &'a RefCell<DescriptionMemo>,
 }

@@ -4,12 +4,16 @@ use serde::Serialize;
 
 use crate::tool::Edit;
 
+/// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Severity {
+pub enum Severity {
     /// Never fails a run.
     Note,
+    /// Waste, or a likely mistake.
     Warning,
+    /// The tool is broken, or a provider refuses it.
     Error,
 }
 

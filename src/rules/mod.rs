@@ -36,8 +36,9 @@ mod undeclared_required;
 mod unused_definition;
 
 pub(crate) use context::{Context, DescriptionMemo, Rival};
-pub(crate) use finding::{Finding, Fix, Kept, Report, Severity, SideEffect};
+pub use finding::Severity;
+pub(crate) use finding::{Finding, Fix, Kept, Report, SideEffect};
 pub(crate) use pass::{Pass, ToolList};
-pub use registry::UnknownRule;
-pub(crate) use registry::{Rule, RuleSet};
+pub(crate) use registry::RuleSet;
+pub use registry::{Rule, UnknownRule};
 pub(crate) use settings::RuleSettings;

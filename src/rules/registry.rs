@@ -13,84 +13,81 @@ use super::{
 };
 use crate::tool::Level::{self, Lossless, Standard};
 
-struct Entry {
-    name: &'static str,
-    page: &'static str,
-    passes: &'static [Pass],
-}
-
 macro_rules! registry {
-    ($($name:literal: $($pass:expr),*;)*) => {
-        &[$(Entry { name: $name, page: include_str!(concat!("../../rules/", $name, ".md")), passes: &[$($pass),*] }),*]
+    ($($rule:ident $name:literal: $($pass:expr),*;)*) => {
+        /// A check of the linter.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[doc = concat!("`", $name, "`")] $rule),*
+        }
+
+        impl Rule {
+            /// Every rule, in the order in which they run.
+            pub fn all() -> impl Iterator<Item = Self> {
+                [$(Self::$rule),*].iter().copied()
+            }
+
+            /// The name by which reports and settings know the rule.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$rule => $name),* }
+            }
+
+            /// The rule's documentation, in Markdown.
+            pub fn page(self) -> &'static str {
+                match self { $(Self::$rule => include_str!(concat!("../../rules/", $name, ".md"))),* }
+            }
+
+            pub(crate) fn passes(self) -> &'static [Pass] {
+                match self { $(Self::$rule => &[$($pass),*]),* }
+            }
+        }
     };
 }
 
-const REGISTRY: &[Entry] = registry! {
+registry! {
     // Examples and defaults come after shortening, so that they see what a description still says and has room for.
-    "unused-definition": Pass::Fix(Lossless, unused_definition::check);
-    "schema-uri": Pass::Fix(Lossless, schema_uri::check);
-    "description-whitespace": Pass::Fix(Lossless, description_whitespace::check);
-    "echo-description": Pass::Fix(Lossless, echo_description::check);
-    "title": Pass::Fix(Lossless, title::check);
-    "additional-properties": Pass::Fix(Lossless, additional_properties::check);
-    "no-op-keyword": Pass::Fix(Lossless, no_op_keyword::check);
-    "generated-constraint": Pass::Fix(Standard, generated_constraint::check);
-    "long-tool-description": Pass::Fix(Standard, long_description::check_tool);
-    "long-parameter-description": Pass::Fix(Standard, long_description::check_parameters);
-    "examples": Pass::Fix(Standard, examples::check);
-    "default": Pass::Fix(Lossless, default::check);
-    "single-use-definition": Pass::Fix(Lossless, single_use_definition::check);
-    "redundant-union": Pass::Fix(Lossless, redundant_union::check);
+    UnusedDefinition "unused-definition": Pass::Fix(Lossless, unused_definition::check);
+    SchemaUri "schema-uri": Pass::Fix(Lossless, schema_uri::check);
+    DescriptionWhitespace "description-whitespace": Pass::Fix(Lossless, description_whitespace::check);
+    EchoDescription "echo-description": Pass::Fix(Lossless, echo_description::check);
+    Title "title": Pass::Fix(Lossless, title::check);
+    AdditionalProperties "additional-properties": Pass::Fix(Lossless, additional_properties::check);
+    NoOpKeyword "no-op-keyword": Pass::Fix(Lossless, no_op_keyword::check);
+    GeneratedConstraint "generated-constraint": Pass::Fix(Standard, generated_constraint::check);
+    LongToolDescription "long-tool-description": Pass::Fix(Standard, long_description::check_tool);
+    LongParameterDescription "long-parameter-description": Pass::Fix(Standard, long_description::check_parameters);
+    Examples "examples": Pass::Fix(Standard, examples::check);
+    Default "default": Pass::Fix(Lossless, default::check);
+    SingleUseDefinition "single-use-definition": Pass::Fix(Lossless, single_use_definition::check);
+    RedundantUnion "redundant-union": Pass::Fix(Lossless, redundant_union::check);
 
-    "malformed-tool": Pass::Entries(malformed_tool::check), Pass::Tool(provider_limits::check_fields);
-    "invalid-schema": Pass::Tool(invalid_schema::check), Pass::Tool(provider_limits::check_validity);
-    "dangling-ref": Pass::Tool(dangling_ref::check);
-    "undeclared-required": Pass::Tool(undeclared_required::check);
-    "conflicting-default": Pass::Tool(conflicting_default::check);
-    "invalid-name": Pass::Tool(invalid_name::check), Pass::Tool(provider_limits::check_names);
-    "abbreviated-name": Pass::Tool(abbreviated_name::check);
-    "missing-description": Pass::Tool(missing_description::check);
-    "cut-description": Pass::Tool(cut_description::check);
-    "strict-mode": Pass::Tool(provider_limits::check_strict), Pass::List(provider_limits::check_strict_list);
-    "unsupported-keyword": Pass::Tool(provider_limits::check_keywords), Pass::Entries(provider_limits::check_deferred);
-    "duplicate-name": Pass::List(duplicate_name::check), Pass::Entries(duplicate_name::check_built_in);
-    "ambiguous-tools": Pass::List(ambiguous_tools::check);
-    "too-many-tools": Pass::List(provider_limits::check_list);
+    MalformedTool "malformed-tool": Pass::Entries(malformed_tool::check), Pass::Tool(provider_limits::check_fields);
+    InvalidSchema "invalid-schema": Pass::Tool(invalid_schema::check), Pass::Tool(provider_limits::check_validity);
+    DanglingRef "dangling-ref": Pass::Tool(dangling_ref::check);
+    UndeclaredRequired "undeclared-required": Pass::Tool(undeclared_required::check);
+    ConflictingDefault "conflicting-default": Pass::Tool(conflicting_default::check);
+    InvalidName "invalid-name": Pass::Tool(invalid_name::check), Pass::Tool(provider_limits::check_names);
+    AbbreviatedName "abbreviated-name": Pass::Tool(abbreviated_name::check);
+    MissingDescription "missing-description": Pass::Tool(missing_description::check);
+    CutDescription "cut-description": Pass::Tool(cut_description::check);
+    StrictMode "strict-mode":
+        Pass::Tool(provider_limits::check_strict), Pass::List(provider_limits::check_strict_list);
+    UnsupportedKeyword "unsupported-keyword":
+        Pass::Tool(provider_limits::check_keywords), Pass::Entries(provider_limits::check_deferred);
+    DuplicateName "duplicate-name": Pass::List(duplicate_name::check), Pass::Entries(duplicate_name::check_built_in);
+    AmbiguousTools "ambiguous-tools": Pass::List(ambiguous_tools::check);
+    TooManyTools "too-many-tools": Pass::List(provider_limits::check_list);
 
     // Reported from outside a tool's value: by the parser and by the verifier.
-    "duplicate-key": ;
-    "unverified-fix": ;
-};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Rule(u8);
+    DuplicateKey "duplicate-key": ;
+    UnverifiedFix "unverified-fix": ;
+}
 
 impl Rule {
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..REGISTRY.len() as u8).map(Self)
-    }
-
-    /// For names written in the code.
-    pub fn known(name: &str) -> Self {
-        name.parse().expect("the rule is in the registry")
-    }
-
-    pub fn name(self) -> &'static str {
-        self.entry().name
-    }
-
-    /// The rule's documentation, in Markdown.
-    pub fn page(self) -> &'static str {
-        self.entry().page
-    }
-
     /// The line under the page's heading.
     pub fn summary(self) -> &'static str {
         self.page().lines().nth(2).unwrap_or_default()
-    }
-
-    pub fn passes(self) -> &'static [Pass] {
-        self.entry().passes
     }
 
     /// The lowest level at which the rule has a fix.
@@ -99,20 +96,16 @@ impl Rule {
     }
 
     /// The most characters that the rule allows a description, if length is what it checks.
-    pub fn cap(self, settings: &RuleSettings) -> Option<usize> {
-        match self.name() {
-            "long-tool-description" => Some(settings.tool_cap),
-            "long-parameter-description" => Some(settings.parameter_cap),
+    pub(crate) fn cap(self, settings: &RuleSettings) -> Option<usize> {
+        match self {
+            Self::LongToolDescription => Some(settings.tool_cap),
+            Self::LongParameterDescription => Some(settings.parameter_cap),
             _ => None,
         }
     }
 
-    pub fn is_about_length(self) -> bool {
+    pub(crate) fn is_about_length(self) -> bool {
         self.cap(&RuleSettings::default()).is_some()
-    }
-
-    fn entry(self) -> &'static Entry {
-        &REGISTRY[usize::from(self.0)]
     }
 }
 
@@ -152,23 +145,17 @@ impl fmt::Display for Rule {
     }
 }
 
-impl fmt::Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RuleSet(u64);
 
 impl RuleSet {
     pub fn contains(self, rule: Rule) -> bool {
-        self.0 & (1 << rule.0) != 0
+        self.0 & (1 << rule as u8) != 0
     }
 }
 
 impl FromIterator<Rule> for RuleSet {
     fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
-        Self(rules.into_iter().fold(0, |set, rule| set | (1 << rule.0)))
+        Self(rules.into_iter().fold(0, |set, rule| set | (1 << rule as u8)))
     }
 }

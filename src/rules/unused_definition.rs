@@ -16,9 +16,8 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
     }
     let references = outline.references();
     let wanted = outline.reachable_from([0]);
-    let is_left = |node: &&Node<'_>| {
-        node.is_definition() && !wanted[node.id] && !(cx.would_fix)("unused-definition", &outline.pointer(node))
-    };
+    let is_left =
+        |node: &&Node<'_>| node.is_definition() && !wanted[node.id] && !(cx.would_fix)(&outline.pointer(node));
     // A definition that stays for any reason keeps what it refers to.
     let staying = outline.reachable_from(outline.nodes.iter().filter(is_left).map(|node| node.id));
     let live_links = references.links.iter().filter(|link| wanted[link.from] || staying[link.from]);

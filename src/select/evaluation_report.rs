@@ -2,12 +2,14 @@
 
 use std::fmt::Write;
 
-use serde::Serialize;
+use anstyle::Style;
+use serde_json::{Value, json};
 
-use super::evaluation::Hits;
+use super::evaluation::{Hits, Miss};
 use super::report::{NAME_WIDTH, QUERY_WIDTH, SelectionSavings, VERSION};
 use crate::term::escape;
 use crate::term::style::{BAD, BOLD, DIM, GOOD, counted, paint, thousands};
+use crate::term::table::{self, Column};
 
 pub(crate) struct Evaluation<'a> {
     /// The labelled queries' file, and the line of each.
@@ -21,36 +23,6 @@ pub(crate) struct Evaluation<'a> {
     pub whole: SelectionSavings,
 }
 
-#[derive(Serialize)]
-pub(crate) struct EvaluationJson<'a> {
-    version: u32,
-    queries: usize,
-    tools: usize,
-    tokens: usize,
-    k: usize,
-    min_hit_rate: Option<f64>,
-    passed: bool,
-    results: Vec<ResultJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct ResultJson<'a> {
-    k: usize,
-    hit_rate: f64,
-    tools_per_call: f64,
-    tokens_per_call: f64,
-    saved_percent: f64,
-    misses: Vec<MissJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct MissJson<'a> {
-    line: usize,
-    query: &'a str,
-    missing: &'a [&'a str],
-    sent: &'a [&'a str],
-}
-
 impl Evaluation<'_> {
     pub fn passes(&self) -> bool {
         self.min_hit_rate.is_none_or(|least| self.judged().hit_rate() >= least)
@@ -62,48 +34,48 @@ impl Evaluation<'_> {
         misses + &self.table() + &self.verdict().unwrap_or_default()
     }
 
-    pub fn json(&self) -> EvaluationJson<'_> {
-        EvaluationJson {
-            version: VERSION,
-            queries: self.lines.len(),
-            tools: self.whole.tools,
-            tokens: self.whole.tokens,
-            k: self.k,
-            min_hit_rate: self.min_hit_rate,
-            passed: self.passes(),
-            results: self.outcomes.iter().map(|outcome| self.result(outcome)).collect(),
-        }
+    pub fn json(&self) -> Value {
+        json!({
+            "version": VERSION,
+            "queries": self.lines.len(),
+            "tools": self.whole.tools,
+            "tokens": self.whole.tokens,
+            "k": self.k,
+            "min_hit_rate": self.min_hit_rate,
+            "passed": self.passes(),
+            "results": Value::from_iter(self.outcomes.iter().map(|outcome| self.result(outcome))),
+        })
     }
 
     fn judged(&self) -> &Hits<'_> {
         self.outcomes.iter().find(|outcome| outcome.k == self.k).expect("K is among those evaluated")
     }
 
-    fn result<'a>(&self, outcome: &'a Hits) -> ResultJson<'a> {
-        let &Hits { k, queries, tools_sent, tokens_sent, .. } = outcome;
-        let savings = SelectionSavings { queries, tools_sent, tokens_sent, ..self.whole.clone() };
-        let misses = outcome.misses.iter().map(|miss| MissJson {
-            line: self.lines[miss.index],
-            query: miss.query,
-            missing: &miss.missing,
-            sent: &miss.sent,
+    fn savings(&self, &Hits { queries, tools_sent, tokens_sent, .. }: &Hits) -> SelectionSavings {
+        SelectionSavings { queries, tools_sent, tokens_sent, ..self.whole.clone() }
+    }
+
+    fn result(&self, outcome: &Hits) -> Value {
+        let savings = self.savings(outcome);
+        let misses = outcome.misses.iter().map(|Miss { index, query, missing, sent }| {
+            json!({"line": self.lines[*index], "query": query, "missing": missing, "sent": sent})
         });
-        ResultJson {
-            k,
-            hit_rate: outcome.hit_rate(),
-            tools_per_call: savings.tools_per_call(),
-            tokens_per_call: savings.tokens_per_call(),
-            saved_percent: savings.saved_percent(),
-            misses: misses.collect(),
-        }
+        json!({
+            "k": outcome.k,
+            "hit_rate": outcome.hit_rate(),
+            "tools_per_call": savings.tools_per_call(),
+            "tokens_per_call": savings.tokens_per_call(),
+            "saved_percent": savings.saved_percent(),
+            "misses": Value::from_iter(misses),
+        })
     }
 
     fn misses(&self) -> String {
         let list =
             |names: &[&str]| Vec::from_iter(names.iter().map(|name| escape::clipped(name, NAME_WIDTH))).join(", ");
         let mut text = String::new();
-        for MissJson { line, query, missing, sent } in self.result(self.judged()).misses {
-            let place = paint(BOLD, format!("{}:{line}", escape::terminal(&self.file)));
+        for Miss { index, query, missing, sent } in &self.judged().misses {
+            let place = paint(BOLD, format!("{}:{}", escape::terminal(&self.file), self.lines[*index]));
             let _ = writeln!(text, "{place}: missed {} at K = {}", paint(BAD, list(missing)), self.k);
             let _ = writeln!(text, "  {} {}", paint(DIM, "query"), escape::clipped(query, QUERY_WIDTH));
             let _ = writeln!(text, "  {}  {}\n", paint(DIM, "sent"), list(sent));
@@ -116,16 +88,21 @@ impl Evaluation<'_> {
         let queries =
             if self.lines.len() == 1 { "1 query".to_owned() } else { thousands(self.lines.len()) + " queries" };
         let basis = paint(DIM, format!("[{}]", escape::terminal(basis)));
-        let mut text =
-            format!("{queries} against {} of {} {basis}\n", counted(*tools, "tool"), counted(*tokens, "token"));
-        let _ = writeln!(text, "{}", paint(DIM, "  K  hit rate  misses  tools a call  tokens a call  tokens saved"));
-        for result in self.outcomes.iter().map(|outcome| self.result(outcome)) {
-            let ResultJson { k, hit_rate, tools_per_call: tools, saved_percent: saved, .. } = result;
-            let (misses, tokens) = (thousands(result.misses.len()), thousands(result.tokens_per_call.round()));
-            let row = format!("{k:3} {hit_rate:8.1}% {misses:>7} {tools:13.1} {tokens:>14} {saved:12.1}%");
-            let _ = writeln!(text, "{}", if k == self.k { paint(BOLD, row) } else { row });
-        }
-        text
+        let columns =
+            ["  K", "hit rate", "misses", "tools a call", "tokens a call", "tokens saved"].map(Column::Number);
+        let row = |outcome: &Hits| {
+            let sent = self.savings(outcome);
+            let [rate, saved] = [outcome.hit_rate(), sent.saved_percent()].map(|share| format!("{share:.1}%"));
+            let (tools, tokens) = (format!("{:.1}", sent.tools_per_call()), thousands(sent.tokens_per_call().round()));
+            vec![outcome.k.to_string(), rate, thousands(outcome.misses.len()), tools, tokens, saved]
+        };
+        let style = |line: usize| match line {
+            0 => DIM,
+            _ if self.outcomes[line - 1].k == self.k => BOLD,
+            _ => Style::new(),
+        };
+        let table = table::aligned("", &columns, &self.outcomes.iter().map(row).collect::<Vec<_>>(), style);
+        format!("{queries} against {} of {} {basis}\n{table}", counted(*tools, "tool"), counted(*tokens, "token"))
     }
 
     fn verdict(&self) -> Option<String> {

@@ -1,13 +1,13 @@
 //! What `schemacomp select` prints.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use serde::Serialize;
 
 use super::choice::{Explained, Reason};
 use crate::term::escape;
 use crate::term::style::{BOLD, DIM, GOOD, counted, paint, percent, thousands};
+use crate::term::table::{self, Column};
 
 pub(super) const VERSION: u32 = 1;
 const MOST_NAMES: usize = 5;
@@ -81,17 +81,16 @@ pub(crate) fn some_names(names: BTreeSet<&str>) -> String {
 
 /// A table of the chosen tools, under the query if one is given.
 pub(crate) fn explanation(chosen: &[Explained], query: Option<&str>) -> String {
-    let names: Vec<_> = chosen.iter().map(|tool| escape::clipped(tool.choice.name, NAME_WIDTH)).collect();
-    let width = names.iter().map(|name| name.chars().count()).fold("tool".len(), usize::max);
-    let has_similarity = chosen.iter().any(|tool| tool.similarity.is_some());
-    let mut text = query.map(|query| paint(BOLD, escape::clipped(query, QUERY_WIDTH)) + "\n").unwrap_or_default();
-    let heading = format!("{:width$}  score   BM25{}  why", "tool", if has_similarity { "  cosine" } else { "" });
-    let _ = writeln!(text, "{}", paint(DIM, heading));
-    for (tool, name) in chosen.iter().zip(names) {
-        let similarity = tool.similarity.map(|cosine| format!("{cosine:8.2}")).unwrap_or_default();
-        let _ = writeln!(text, "{name:width$} {:6.2} {:6.2}{similarity}  {}", tool.choice.score, tool.bm25, why(tool));
-    }
-    text
+    let mut columns = vec![Column::Text("tool"), Column::Number("score"), Column::Number(" BM25")];
+    columns.extend(chosen.iter().any(|tool| tool.similarity.is_some()).then_some(Column::Number("cosine")));
+    columns.push(Column::Text("why"));
+    let row = |tool: &Explained| {
+        let scores =
+            [tool.choice.score, tool.bm25].into_iter().chain(tool.similarity).map(|score| format!("{score:.2}"));
+        [escape::clipped(tool.choice.name, NAME_WIDTH)].into_iter().chain(scores).chain([why(tool)]).collect()
+    };
+    let query = query.map(|query| paint(BOLD, escape::clipped(query, QUERY_WIDTH)) + "\n").unwrap_or_default();
+    query + &table::aligned("", &columns, &chosen.iter().map(row).collect::<Vec<_>>(), table::headed(DIM))
 }
 
 fn why(tool: &Explained) -> String {
@@ -131,12 +130,6 @@ struct ExplainedJson<'a> {
     words: &'a [String],
 }
 
-#[derive(Serialize)]
-struct FaultJson<'a> {
-    version: u32,
-    error: &'a str,
-}
-
 pub(crate) fn answer_json(chosen: &[Explained], explains: bool, tokens_before: usize, tokens_after: usize) -> String {
     let tools = chosen.iter().map(|tool| tool.choice.name).collect();
     let explanation = explains.then(|| chosen.iter().map(ExplainedJson::of).collect());
@@ -145,7 +138,7 @@ pub(crate) fn answer_json(chosen: &[Explained], explains: bool, tokens_before: u
 
 /// What stands in the place of the answer to a bad line.
 pub(crate) fn fault_json(error: &str) -> String {
-    json_line(&FaultJson { version: VERSION, error })
+    json_line(&serde_json::json!({"version": VERSION, "error": error}))
 }
 
 fn json_line(value: &impl Serialize) -> String {

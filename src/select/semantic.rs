@@ -6,7 +6,6 @@ use candle_core::{Device, Tensor};
 use rustc_hash::FxHashMap;
 
 use super::error::Error;
-pub use crate::model::Embedder as Model;
 use crate::model::{Embedder, ModelError, model_error, unit};
 use crate::registry::SearchText;
 use crate::text::identifier;

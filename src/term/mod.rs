@@ -4,3 +4,4 @@ pub(crate) mod diff;
 pub(crate) mod escape;
 pub(crate) mod page;
 pub(crate) mod style;
+pub(crate) mod table;

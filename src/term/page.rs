@@ -6,19 +6,12 @@ use anstyle::Style;
 
 use super::escape;
 use super::style::{BOLD, DIM, paint};
+use super::table::{self, Column};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Medium {
     Terminal,
     Markdown,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Column {
-    Text(&'static str),
-    Number(&'static str),
-    /// Styled cells of one width, which hold no users' text.
-    Bar(&'static str),
 }
 
 pub(crate) struct Page {
@@ -69,13 +62,16 @@ impl Page {
         let escaped =
             |row: &Vec<String>| columns.iter().zip(row).map(|(column, cell)| self.cell(*column, cell)).collect();
         let rows: Vec<Vec<String>> = rows.iter().map(escaped).collect();
-        let header =
-            columns.iter().map(|&(Column::Text(title) | Column::Number(title) | Column::Bar(title))| title.to_owned());
+        let style = |line| match line {
+            0 => DIM,
+            _ if has_total && line == rows.len() => BOLD,
+            _ => Style::new(),
+        };
         self.gap();
-        match self.medium {
-            Medium::Terminal => self.aligned(columns, header.collect(), &rows, has_total),
-            Medium::Markdown => self.piped(columns, header.collect(), &rows),
-        }
+        self.text += &match self.medium {
+            Medium::Terminal => table::aligned("  ", columns, &rows, style),
+            Medium::Markdown => table::markdown(columns, &rows),
+        };
         self.gap();
     }
 
@@ -84,37 +80,6 @@ impl Page {
             (Column::Bar(_), Medium::Terminal) => text.to_owned(),
             (Column::Bar(_), Medium::Markdown) => anstream::adapter::strip_str(text).to_string(),
             _ => self.escaped(text),
-        }
-    }
-
-    fn aligned(&mut self, columns: &[Column], header: Vec<String>, rows: &[Vec<String>], has_total: bool) {
-        let width = |cell: &String| anstream::adapter::strip_str(cell).map(|text| text.chars().count()).sum::<usize>();
-        let widest =
-            |index| rows.iter().chain([&header]).filter_map(|row| row.get(index)).map(width).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..columns.len()).map(widest).collect();
-        for (index, row) in [&header].into_iter().chain(rows).enumerate() {
-            let cells = row.iter().zip(columns).zip(&widths).map(|((cell, column), widest)| {
-                let padding = " ".repeat(widest - width(cell));
-                if matches!(column, Column::Number(_)) {
-                    format!("  {padding}{cell}")
-                } else {
-                    format!("  {cell}{padding}")
-                }
-            });
-            let style = match index {
-                0 => DIM,
-                _ if has_total && index == rows.len() => BOLD,
-                _ => Style::new(),
-            };
-            self.push(&paint(style, cells.collect::<String>().trim_end()));
-        }
-    }
-
-    fn piped(&mut self, columns: &[Column], header: Vec<String>, rows: &[Vec<String>]) {
-        let rule =
-            columns.iter().map(|column| if matches!(column, Column::Number(_)) { "--:" } else { "---" }.to_owned());
-        for row in [&header, &rule.collect()].into_iter().chain(rows) {
-            self.push(&format!("| {} |", row.join(" | ")));
         }
     }
 

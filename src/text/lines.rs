@@ -6,7 +6,7 @@ use std::ops::Range;
 const STRIDE: usize = 256;
 
 /// A place in a text, counted from 1, with the column in characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     pub(crate) line: usize,
     pub(crate) column: usize,

@@ -11,4 +11,4 @@ mod value;
 pub(crate) use changes::OldLines;
 pub(crate) use encoding::{DecodeError, Encoding, decode};
 pub(crate) use limits::{MAX_BYTES, MAX_DEPTH};
-pub(crate) use value::{member, same_in_order};
+pub(crate) use value::{joined, member, same_in_order};

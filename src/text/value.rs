@@ -1,4 +1,4 @@
-//! Comparing and searching JSON values.
+//! Comparing, searching and joining JSON values.
 
 use serde_json::{Map, Value};
 
@@ -21,4 +21,10 @@ pub(crate) fn member<'v>(members: &'v Map<String, Value>, key: &str) -> Option<&
         return members.get(key);
     }
     members.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
+}
+
+/// The members of several objects as one object, in order.
+pub(crate) fn joined<const N: usize>(objects: [Value; N]) -> Value {
+    let members = |object| if let Value::Object(members) = object { members } else { Map::new() };
+    objects.into_iter().flat_map(members).collect()
 }

@@ -5,9 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// An API whose limits a tool must keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[value(rename_all = "lower")]
 #[non_exhaustive]
 pub enum Provider {
     /// OpenAI Chat Completions and Responses.
@@ -20,6 +19,19 @@ pub enum Provider {
     Bedrock,
     /// The Model Context Protocol.
     Mcp,
+}
+
+impl Provider {
+    /// How flags and settings spell it.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::OpenAi => "openai",
+            Self::Anthropic => "anthropic",
+            Self::Gemini => "gemini",
+            Self::Bedrock => "bedrock",
+            Self::Mcp => "mcp",
+        }
+    }
 }
 
 impl fmt::Display for Provider {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::outcome::{Skipped, Step, Trimmed};
 use crate::term::style::{BOLD, DIM, GOOD, bar, counted, paint, percent, thousands};
@@ -83,37 +83,17 @@ pub(crate) fn text(totals: &Totals) -> String {
     out
 }
 
-#[derive(Serialize)]
-struct TrimJson {
-    version: u32,
-    requests: usize,
-    bad_lines: usize,
-    estimated_tokens_before: usize,
-    estimated_tokens_after: usize,
-    saved: BTreeMap<&'static str, isize>,
-    markers_added: usize,
-    skipped: Vec<SkippedStep>,
-}
-
-#[derive(Serialize)]
-struct SkippedStep {
-    step: &'static str,
-    reason: String,
-}
-
-/// One line, so that it can be told from any error before it.
-pub(crate) fn json(totals: &Totals) -> String {
-    let skipped =
-        totals.skipped.iter().map(|&(step, reason)| SkippedStep { step: name(step), reason: explained(reason) });
-    let output = TrimJson {
-        version: 1,
-        requests: totals.requests,
-        bad_lines: totals.bad_lines,
-        estimated_tokens_before: totals.before,
-        estimated_tokens_after: totals.after,
-        saved: totals.saved.iter().map(|(&step, &tokens)| (name(step), tokens)).collect(),
-        markers_added: totals.markers_added,
-        skipped: skipped.collect(),
-    };
-    serde_json::to_string(&output).expect("the output has only string keys")
+/// It is printed on one line, so that it can be told from any error before it.
+pub(crate) fn json(totals: &Totals) -> Value {
+    let skipped = totals.skipped.iter().map(|&(step, reason)| json!({"step": name(step), "reason": explained(reason)}));
+    json!({
+        "version": 1,
+        "requests": totals.requests,
+        "bad_lines": totals.bad_lines,
+        "estimated_tokens_before": totals.before,
+        "estimated_tokens_after": totals.after,
+        "saved": BTreeMap::from_iter(totals.saved.iter().map(|(&step, &tokens)| (name(step), tokens))),
+        "markers_added": totals.markers_added,
+        "skipped": Value::from_iter(skipped),
+    })
 }

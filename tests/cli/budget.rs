@@ -1,7 +1,5 @@
 //! `schemacomp tokens` and `schemacomp budget`, run as a user would.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::sandbox::{Ran, Sandbox};
@@ -247,10 +245,8 @@ fn a_hostile_name_stays_text_in_every_format() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn since_shows_what_the_branch_did_and_not_what_its_base_did() {
-    if Command::new("git").arg("--version").output().is_err() {
-        return eprintln!("skipped: git is not installed");
-    }
     let project = Project::new();
     project.write("other/date.json", tool("get_date"));
     project.git(&["init -b main", "add .", "commit -m first"]);

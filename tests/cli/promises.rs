@@ -1,9 +1,11 @@
 //! What every fix promises, on random schemas. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn these into a fuzzer.
 
+use std::cell::Cell;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use schemacomp::{Level, Options, Syntax, compress_text, compress_tool};
 use serde_json::{Value, json};
 
@@ -44,17 +46,26 @@ fn small_parameter() -> impl Strategy<Value = Value> {
     vec(select(keywords), 1..4).prop_map(Value::from_iter)
 }
 
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn valid_calls_stay_valid(schema in input_schema(), calls in vec(call(), 40), level in level()) {
-        let fixed = compress_tool(&json!({"name": "t", "inputSchema": schema}), &Options::default().level(level)).unwrap().output;
-        let (old, new) = (jsonschema::validator_for(&schema).unwrap(), jsonschema::validator_for(&fixed["inputSchema"]).unwrap());
+#[test]
+fn valid_calls_stay_valid() {
+    let (config, valid_above_lossless) = (seeded(), Cell::new(0));
+    let cases = (input_schema(), vec(call(), 40), level());
+    let outcome = TestRunner::new(config.clone()).run(&cases, |(schema, calls, level)| {
+        let tool = json!({"name": "t", "inputSchema": schema});
+        let fixed = compress_tool(&tool, &Options::default().level(level)).unwrap().output;
+        let [old, new] = [&schema, &fixed["inputSchema"]].map(|schema| jsonschema::validator_for(schema).unwrap());
         for call in calls.iter().filter(|call| level == Level::Lossless || old.is_valid(call)) {
             prop_assert_eq!(old.is_valid(call), new.is_valid(call), "{} on {}", call, fixed);
+            valid_above_lossless.update(|count| count + u32::from(level != Level::Lossless));
         }
-    }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(valid_above_lossless.get() >= 2 * config.cases, "only {valid_above_lossless:?} calls were valid");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_fix_passes_verification_and_a_second_changes_nothing(mut tool in tool(), level in level()) {

@@ -9,6 +9,7 @@ use crate::audit::problems::{Detail, Problem};
 use crate::conversation::LogPlace;
 use crate::term::escape::{clipped, terminal};
 use crate::term::style::{BAD, BOLD, CAUTION, DIM, GOOD, bar, counted, paint, percent, thousands};
+use crate::term::table::padded;
 use crate::trim::report::explained;
 
 const BAR_WIDTH: usize = 24;
@@ -98,8 +99,8 @@ fn cost_remark(audit: &Audit) -> String {
 
 fn share_row(label: &str, tokens: f64, audit: &Audit) -> String {
     let input = audit.bill.usage.input as f64;
-    let (label, bar) = (clipped(label, LABEL_WIDTH - 1), bar(tokens, input, BAR_WIDTH));
-    format!("{label:<LABEL_WIDTH$}{:>12}  {bar} {:>5.1}%", whole(tokens), percent(tokens, input))
+    let (label, bar) = (padded(&clipped(label, LABEL_WIDTH - 1), LABEL_WIDTH), bar(tokens, input, BAR_WIDTH));
+    format!("{label}{:>12}  {bar} {:>5.1}%", whole(tokens), percent(tokens, input))
 }
 
 fn parts(audit: &Audit) -> Lines {

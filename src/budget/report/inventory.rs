@@ -1,14 +1,13 @@
 //! What the reports of `tokens` and `budget` share: the table of tools, what was counted, and what changed.
 
-use std::collections::BTreeMap;
+use serde_json::{Value, json};
 
-use serde::Serialize;
-
-use crate::budget::change::Changes;
+use crate::budget::change::{Changes, WeightChange};
 use crate::budget::inventory::{Inventory, Weight};
 use crate::term::escape;
-use crate::term::page::{Column, Page};
+use crate::term::page::Page;
 use crate::term::style::{ACCENT, CAUTION, DIM, counted, paint, thousands};
+use crate::term::table::Column;
 
 const NAME_WIDTH: usize = 48;
 const BAR_WIDTH: usize = 24;
@@ -164,100 +163,40 @@ pub(super) fn write_changes(page: &mut Page, changes: &Changes, top: usize) {
 }
 
 /// The members that both commands' JSON has.
-#[derive(Serialize)]
-pub(super) struct InventoryJson<'a> {
-    count: String,
-    model: Option<&'a str>,
-    estimated: bool,
-    files: usize,
-    tool_count: usize,
-    deferred_tool_count: usize,
-    counted_as_json: usize,
-    calls: usize,
-    skipped: SkippedJson<'a>,
-    warnings: Vec<String>,
-    since: Option<ChangesJson<'a>>,
-    tools: Vec<ToolJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct SkippedJson<'a> {
-    unreadable: &'a [String],
-    without_tools: &'a [String],
-    excluded: &'a [String],
-    ignored: &'a [String],
-    by_extension: &'a BTreeMap<String, Vec<String>>,
-    entries: &'a [String],
-}
-
-#[derive(Serialize)]
-struct ToolJson<'a> {
-    name: &'a str,
-    file: &'a str,
-    line: usize,
-    tokens: usize,
-    prose: usize,
-    structure: usize,
-    after_fix: usize,
-}
-
-#[derive(Serialize)]
-struct ChangesJson<'a> {
-    revision: &'a str,
-    change: i64,
-    tools: Vec<ChangeJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct ChangeJson<'a> {
-    name: &'a str,
-    before: Option<usize>,
-    now: Option<usize>,
-    change: i64,
-}
-
-impl<'a> InventoryJson<'a> {
-    pub fn new(inventory: &'a Inventory, changes: Option<&'a Changes>) -> Self {
-        let Inventory { counter, tools, skipped, .. } = inventory;
-        Self {
-            count: counter.label(),
-            model: Some(counter.model().name.as_str()).filter(|name| !name.is_empty()),
-            estimated: !counter.is_exact(),
-            files: inventory.files,
-            tool_count: tools.len(),
-            deferred_tool_count: inventory.deferred,
-            counted_as_json: inventory.counted_as_json,
-            calls: inventory.calls().len(),
-            skipped: SkippedJson {
-                unreadable: &skipped.unreadable,
-                without_tools: &skipped.without_tools,
-                excluded: &skipped.excluded,
-                ignored: &skipped.ignored,
-                by_extension: &skipped.by_extension,
-                entries: &skipped.entries,
-            },
-            warnings: warnings(inventory),
-            since: changes.map(ChangesJson::new),
-            tools: tools.iter().map(ToolJson::new).collect(),
-        }
-    }
-}
-
-impl<'a> ToolJson<'a> {
-    fn new(tool: &'a Weight) -> Self {
-        let &Weight { ref name, ref file, line, tokens, prose, after_fix, .. } = tool;
-        Self { name, file, line, tokens, prose, structure: tool.structure(), after_fix }
-    }
-}
-
-impl<'a> ChangesJson<'a> {
-    fn new(changes: &'a Changes) -> Self {
-        let tools = changes.tools.iter().map(|tool| ChangeJson {
-            name: &tool.name,
-            before: tool.before,
-            now: tool.now,
-            change: tool.gain(),
-        });
-        Self { revision: &changes.since, change: changes.gain(), tools: tools.collect() }
-    }
+pub(super) fn inventory_json(inventory: &Inventory, changes: Option<&Changes>) -> Value {
+    let Inventory { counter, tools, skipped, .. } = inventory;
+    let tool = |tool: &Weight| {
+        let Weight { name, file, line, tokens, prose, after_fix, .. } = tool;
+        json!({
+            "name": name, "file": file, "line": line,
+            "tokens": tokens, "prose": prose, "structure": tool.structure(), "after_fix": after_fix,
+        })
+    };
+    let change =
+        |tool: &WeightChange| json!({"name": tool.name, "before": tool.before, "now": tool.now, "change": tool.gain()});
+    let since = changes.map(|changes| {
+        let tools = Value::from_iter(changes.tools.iter().map(change));
+        json!({"revision": changes.since, "change": changes.gain(), "tools": tools})
+    });
+    json!({
+        "count": counter.label(),
+        "model": Some(&counter.model().name).filter(|name| !name.is_empty()),
+        "estimated": !counter.is_exact(),
+        "files": inventory.files,
+        "tool_count": tools.len(),
+        "deferred_tool_count": inventory.deferred,
+        "counted_as_json": inventory.counted_as_json,
+        "calls": inventory.calls().len(),
+        "skipped": {
+            "unreadable": skipped.unreadable,
+            "without_tools": skipped.without_tools,
+            "excluded": skipped.excluded,
+            "ignored": skipped.ignored,
+            "by_extension": skipped.by_extension,
+            "entries": skipped.entries,
+        },
+        "warnings": warnings(inventory),
+        "since": since,
+        "tools": Value::from_iter(tools.iter().map(tool)),
+    })
 }

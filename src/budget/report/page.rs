@@ -4,8 +4,9 @@ use super::inventory::{coverage, tool_table, write_changes, write_warnings};
 use super::sentences::{SetReport, origin};
 use crate::budget::rest::Rest;
 use crate::budget::verdict::{Standing, Verdict};
-use crate::term::page::{Column, Medium, Page};
+use crate::term::page::{Medium, Page};
 use crate::term::style::{ACCENT, BAD, CAUTION, GOOD, bar, percent, thousands};
+use crate::term::table::Column;
 
 pub(super) const LARGEST_CHANGES: usize = 20;
 

@@ -1,14 +1,16 @@
 //! The report of `schemacomp tokens`.
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::inventory::{InventoryJson, coverage, tool_table, write_changes, write_warnings};
+use super::inventory::{coverage, inventory_json, tool_table, write_changes, write_warnings};
 use crate::budget::change::Changes;
 use crate::budget::cost::{Caching, DAYS_A_MONTH, MonthlyCost};
 use crate::budget::inventory::{Inventory, Weight};
 use crate::project::Failure;
-use crate::term::page::{Column, Medium, Page};
+use crate::term::page::{Medium, Page};
 use crate::term::style::{ACCENT, BOLD, counted, percent, thousands};
+use crate::term::table::Column;
+use crate::text::joined;
 
 pub(crate) struct TokensReport<'a> {
     pub inventory: &'a Inventory,
@@ -60,23 +62,21 @@ impl TokensReport<'_> {
         page.finish()
     }
 
-    pub fn json(&self) -> impl Serialize {
+    pub fn json(&self) -> Value {
         let total = self.inventory.total();
-        let dollars = |cost: MonthlyCost| DollarsJson { uncached: cost.uncached, cached: cost.cached };
-        TokensJson {
-            version: 1,
-            tool_tokens: total.tokens,
-            prose_tokens: total.prose,
-            structure_tokens: total.structure(),
-            tool_tokens_after_fix: total.after_fix,
-            overhead_tokens: self.inventory.overhead(),
-            dollars_a_month: self.costs.map(|Costs { calls_per_day, now, after_fix }| CostsJson {
-                calls_per_day,
-                now: dollars(now),
-                after_fix: dollars(after_fix),
+        let dollars = |cost: MonthlyCost| json!({"uncached": cost.uncached, "cached": cost.cached});
+        let own = json!({
+            "version": 1,
+            "tool_tokens": total.tokens,
+            "prose_tokens": total.prose,
+            "structure_tokens": total.structure(),
+            "tool_tokens_after_fix": total.after_fix,
+            "overhead_tokens": self.inventory.overhead(),
+            "dollars_a_month": self.costs.map(|Costs { calls_per_day, now, after_fix }| {
+                json!({"calls_per_day": calls_per_day, "now": dollars(now), "after_fix": dollars(after_fix)})
             }),
-            inventory: InventoryJson::new(self.inventory, self.changes),
-        }
+        });
+        joined([own, inventory_json(self.inventory, self.changes)])
     }
 }
 
@@ -127,32 +127,6 @@ impl Costs {
 fn dollars(amount: f64) -> String {
     let cents = (amount.abs() * 100.0).round() as u128;
     format!("{}${}.{:02}", if amount < 0.0 && cents > 0 { "-" } else { "" }, thousands(cents / 100), cents % 100)
-}
-
-#[derive(Serialize)]
-struct TokensJson<'a> {
-    version: u32,
-    tool_tokens: usize,
-    prose_tokens: usize,
-    structure_tokens: usize,
-    tool_tokens_after_fix: usize,
-    overhead_tokens: usize,
-    dollars_a_month: Option<CostsJson>,
-    #[serde(flatten)]
-    inventory: InventoryJson<'a>,
-}
-
-#[derive(Serialize)]
-struct CostsJson {
-    calls_per_day: u64,
-    now: DollarsJson,
-    after_fix: DollarsJson,
-}
-
-#[derive(Serialize)]
-struct DollarsJson {
-    uncached: f64,
-    cached: f64,
 }
 
 pub(crate) fn costs(inventory: &Inventory, calls_per_day: u64) -> Result<Costs, Failure> {

@@ -4,13 +4,13 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
-    SourceSpan, SpanContents,
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
+    SpanContents,
 };
 
 use super::words::{fix_title, tool_label};
 use crate::check::checked::CheckedFile;
-use crate::lint::Located;
+use crate::lint::Diagnostic;
 use crate::rules::Severity;
 use crate::term::escape;
 
@@ -20,9 +20,9 @@ const LEAD: usize = 16;
 const MARKED: usize = 72;
 const LONGEST_TEXT: usize = 600;
 
-pub(super) fn render(file: &CheckedFile, located: &Located) -> String {
-    let (excerpt, marked) = excerpt(file.current_text(), &located.span);
-    let frame = Frame { name: escape::terminal(&file.name).into_owned(), located, excerpt, marked };
+pub(super) fn render(file: &CheckedFile, finding: &Diagnostic) -> String {
+    let (excerpt, marked) = excerpt(file.current_text(), &finding.span);
+    let frame = Frame { name: escape::terminal(&file.name).into_owned(), finding, excerpt, marked };
     let mut theme = GraphicalTheme::unicode();
     theme.characters.warning = "warning:".into();
     theme.characters.error = "error:".into();
@@ -65,14 +65,14 @@ fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
 
 struct Frame<'a> {
     name: String,
-    located: &'a Located,
+    finding: &'a Diagnostic,
     excerpt: String,
     marked: Range<usize>,
 }
 
 impl Display for Frame<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&escape::clipped(&self.located.finding.message, LONGEST_TEXT))
+        f.write_str(&escape::clipped(&self.finding.message, LONGEST_TEXT))
     }
 }
 
@@ -84,17 +84,13 @@ impl fmt::Debug for Frame<'_> {
 
 impl std::error::Error for Frame<'_> {}
 
-impl Diagnostic for Frame<'_> {
+impl miette::Diagnostic for Frame<'_> {
     fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        Some(Box::new(format!(
-            "{} in {}",
-            self.located.finding.rule,
-            escape::clipped(tool_label(self.located), MARKED)
-        )))
+        Some(Box::new(format!("{} in {}", self.finding.rule, escape::clipped(tool_label(self.finding), MARKED))))
     }
 
     fn severity(&self) -> Option<miette::Severity> {
-        Some(match self.located.finding.severity {
+        Some(match self.finding.severity {
             Severity::Error => miette::Severity::Error,
             Severity::Warning => miette::Severity::Warning,
             Severity::Note => miette::Severity::Advice,
@@ -102,7 +98,7 @@ impl Diagnostic for Frame<'_> {
     }
 
     fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        let fix = self.located.finding.fix.as_ref()?;
+        let fix = self.finding.fix.as_ref()?;
         let proposed = fix.proposed.as_ref().map(|text| format!(": \"{}\"", escape::clipped(text, LONGEST_TEXT)));
         Some(Box::new(fix_title(fix) + &proposed.unwrap_or_default()))
     }
@@ -123,7 +119,7 @@ impl SourceCode for Frame<'_> {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (line, column) = (self.located.start.line - 1, self.located.start.column - 1);
+        let (line, column) = (self.finding.start.line - 1, self.finding.start.column - 1);
         let whole = SourceSpan::from(0..self.excerpt.len());
         Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), self.excerpt.as_bytes(), whole, line, column, 1)))
     }

@@ -34,10 +34,10 @@ fn annotations(checked: &Checked, most_per_level: usize) -> String {
         );
     }
     for (severity, level) in [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "notice")] {
-        for (file, located) in
-            checked.remaining().filter(|(_, located)| located.finding.severity == severity).take(most_per_level)
+        for (file, finding) in
+            checked.remaining().filter(|(_, finding)| finding.severity == severity).take(most_per_level)
         {
-            let (start, end) = (located.start, located.end);
+            let (start, end) = (finding.start, finding.end);
             let columns = if start.line == end.line {
                 format!(",col={},endColumn={}", start.column, end.column)
             } else {
@@ -49,8 +49,8 @@ fn annotations(checked: &Checked, most_per_level: usize) -> String {
                 github_property(&file.name),
                 start.line,
                 end.line,
-                located.finding.rule,
-                github_message(&full_message(located))
+                finding.rule,
+                github_message(&full_message(finding))
             );
         }
     }

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use super::summary;
 use super::words::severity_name;
-use crate::check::checked::Checked;
+use crate::check::checked::{Checked, Tally};
 use crate::term::escape::{clipped, markdown};
 use crate::term::style::thousands;
+use crate::term::table::{self, Column};
 
 /// With these, a comment stays under GitHub's 65,536 characters.
 const MOST_ROWS: usize = 50;
@@ -23,14 +24,11 @@ pub(crate) fn report(checked: &Checked) -> String {
     for line in lines.chain(checked.all_notes().into_iter().take(MOST_ROWS)).chain(errors) {
         let _ = writeln!(out, "- {}", markdown(&line));
     }
-    let rules = checked.by_rule();
-    if !rules.is_empty() {
-        out.push_str("\n| Rule | Findings | With a fix | Tokens saved |\n|---|--:|--:|--:|\n");
-    }
-    for (rule, tally) in rules {
-        let (findings, fixable, saved) =
-            (thousands(tally.findings), thousands(tally.fixable), thousands(tally.tokens_saved));
-        let _ = writeln!(out, "| `{rule}` | {findings} | {fixable} | {saved} |");
+    let row = |(rule, tally): (_, Tally)| [vec![format!("`{rule}`")], tally.cells()].concat();
+    let rows: Vec<_> = checked.by_rule().into_iter().map(row).collect();
+    if !rows.is_empty() {
+        let [findings, fixable, saved] = ["Findings", "With a fix", "Tokens saved"].map(Column::Number);
+        out += &format!("\n{}", table::markdown(&[Column::Text("Rule"), findings, fixable, saved], &rows));
     }
     findings(checked, &mut out);
     out
@@ -42,16 +40,15 @@ fn findings(checked: &Checked, out: &mut String) {
         return;
     }
     // What no fix mends needs a person most.
-    remaining.sort_by_key(|(_, located)| (std::cmp::Reverse(located.finding.severity), located.finding.fix.is_some()));
+    remaining.sort_by_key(|(_, finding)| (std::cmp::Reverse(finding.severity), finding.fix.is_some()));
     let (shown, all) = (thousands(remaining.len().min(MOST_ROWS)), thousands(remaining.len()));
     let _ = writeln!(out, "\n<details><summary>Findings ({shown} of {all})</summary>\n");
-    out.push_str("| Place | Tool | Rule | Message |\n|---|---|---|---|\n");
-    for (file, located) in remaining.into_iter().take(MOST_ROWS) {
+    let rows = remaining.into_iter().take(MOST_ROWS).map(|(file, finding)| {
         let [name, tool, message] =
-            [&file.name, &located.tool, &located.finding.message].map(|text| markdown(&clipped(text, LONGEST_CELL)));
-        let (line, rule, severity) =
-            (located.start.line, located.finding.rule, severity_name(located.finding.severity));
-        let _ = writeln!(out, "| {name}:{line} | {tool} | `{rule}` | {severity}: {message} |");
-    }
+            [&file.name, &finding.tool, &finding.message].map(|text| markdown(&clipped(text, LONGEST_CELL)));
+        let message = format!("{}: {message}", severity_name(finding.severity));
+        vec![format!("{name}:{}", finding.start.line), tool, format!("`{}`", finding.rule), message]
+    });
+    *out += &table::markdown(&["Place", "Tool", "Rule", "Message"].map(Column::Text), &rows.collect::<Vec<_>>());
     out.push_str("\n</details>\n");
 }

@@ -5,9 +5,10 @@ use std::fmt::Write;
 
 use super::words::place;
 use crate::check::checked::{Checked, CheckedFile};
-use crate::lint::{Located, OverCap};
+use crate::lint::{Diagnostic, OverCap};
 use crate::term::escape;
 use crate::term::style::{BOLD, CAUTION, DIM, counted, paint, thousands};
+use crate::term::table::{self, Column};
 use crate::text::pointer;
 
 /// Up to this many get a code frame each. More get a table of the worst.
@@ -15,8 +16,8 @@ const MOST_FRAMED: usize = 3;
 const MOST_ROWS: usize = 5;
 const LONGEST_NAME: usize = 60;
 
-fn all(checked: &Checked) -> impl Iterator<Item = (&CheckedFile, &Located, OverCap)> {
-    checked.remaining().filter_map(|(file, located)| Some((file, located, located.finding.over_cap?)))
+fn all(checked: &Checked) -> impl Iterator<Item = (&CheckedFile, &Diagnostic, OverCap)> {
+    checked.remaining().filter_map(|(file, finding)| Some((file, finding, finding.over_cap?)))
 }
 
 pub(super) fn are_many(checked: &Checked) -> bool {
@@ -49,14 +50,16 @@ pub(super) fn sentences(checked: &Checked) -> Vec<String> {
 pub(super) fn table(checked: &Checked, out: &mut String) {
     let mut rows: Vec<_> = all(checked).collect();
     rows.sort_by_key(|(_, _, over)| Reverse((over.accepted.is_some(), over.tokens)));
-    let _ = writeln!(out, "{}", paint(BOLD, "  tokens  characters   cap  description still too long after a fix"));
-    for (file, located, over) in rows.iter().take(MOST_ROWS) {
+    let cells = rows.iter().take(MOST_ROWS).map(|(file, finding, over)| {
         let [tokens, characters, cap] = [over.tokens, over.characters, over.cap].map(thousands);
-        let (name, place) = (escape::clipped(&name(located), LONGEST_NAME), paint(DIM, place(file, located)));
+        let (name, place) = (escape::clipped(&name(finding), LONGEST_NAME), paint(DIM, place(file, finding)));
         let growth = over.accepted.map(|accepted| format!(" (grew from {} to {characters})", thousands(accepted)));
         let growth = growth.map(|growth| paint(CAUTION, growth)).unwrap_or_default();
-        let _ = writeln!(out, "{tokens:>8}  {characters:>10}  {cap:>4}  {name}{growth}  {place}");
-    }
+        vec![tokens, characters, cap, format!("{name}{growth}  {place}")]
+    });
+    let [tokens, characters, cap] = ["tokens", "characters", " cap"].map(Column::Number);
+    let columns = [tokens, characters, cap, Column::Text("description still too long after a fix")];
+    *out += &table::aligned("  ", &columns, &cells.collect::<Vec<_>>(), table::headed(BOLD));
     if rows.len() > MOST_ROWS {
         let more = format!("… and {} more; --format concise lists each", thousands(rows.len() - MOST_ROWS));
         let _ = writeln!(out, "{:28}{}", "", paint(DIM, more));
@@ -65,8 +68,8 @@ pub(super) fn table(checked: &Checked, out: &mut String) {
 }
 
 /// `search_issues`, or `search_issues.filter.query` for a parameter.
-fn name(located: &Located) -> String {
-    let (mut name, mut steps) = (located.tool.clone(), pointer::tokens(located.pointer_in_tool()));
+fn name(finding: &Diagnostic) -> String {
+    let (mut name, mut steps) = (finding.tool.clone(), pointer::tokens(finding.pointer_in_tool()));
     while steps.any(|step| matches!(&*step, "properties" | "$defs" | "definitions")) {
         name.extend(steps.next().map(|step| format!(".{step}")));
     }

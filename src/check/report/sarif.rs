@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::words::{full_message, severity_name};
 use crate::check::checked::{Checked, CheckedFile};
-use crate::lint::Located;
+use crate::lint::Diagnostic;
 use crate::rules::Rule;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -26,7 +26,7 @@ pub(crate) fn report(checked: &Checked) -> Value {
                 "toolExecutionNotifications": failures.collect::<Value>(),
             }],
             "columnKind": "unicodeCodePoints",
-            "results": checked.remaining().map(|(file, located)| result(file, located)).collect::<Value>(),
+            "results": checked.remaining().map(|(file, finding)| result(file, finding)).collect::<Value>(),
         }],
     })
 }
@@ -40,18 +40,18 @@ fn rule(rule: Rule) -> Value {
     })
 }
 
-fn result(file: &CheckedFile, located: &Located) -> Value {
-    let (finding, start, end) = (&located.finding, located.start, located.end);
+fn result(file: &CheckedFile, finding: &Diagnostic) -> Value {
+    let (start, end) = (finding.start, finding.end);
     let scheme = if file.name.starts_with('/') { "file://" } else { "" };
     json!({
         "ruleId": finding.rule.name(),
         "level": severity_name(finding.severity),
-        "message": message(&full_message(located)),
+        "message": message(&full_message(finding)),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(&file.name, ESCAPED_IN_PATHS))},
             "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
         }}],
-        "partialFingerprints": {"toolAndPointer/v1": format!("{}#{}", located.tool, located.pointer_in_tool())},
+        "partialFingerprints": {"toolAndPointer/v1": format!("{}#{}", finding.tool, finding.pointer_in_tool())},
     })
 }
 

@@ -1,8 +1,9 @@
 //! The lines that end a run.
 
 use super::over_cap;
-use crate::check::checked::{Checked, Mode};
-use crate::rules::SideEffect;
+use crate::check::checked::Checked;
+use crate::lint::Mode;
+use crate::rules::{Rule, SideEffect};
 use crate::term::escape;
 use crate::term::style::{ACCENT, BOLD, CAUTION, GOOD, counted, paint, percent, thousands};
 
@@ -80,7 +81,7 @@ pub(super) fn details(checked: &Checked) -> Vec<String> {
         passed_over
             .map(|passed| format!("Passed over: {passed}{}.", if has_reasons { " (-v lists them)" } else { "" })),
     );
-    let unverified = checked.remaining().filter(|(_, located)| located.finding.rule.name() == "unverified-fix").count();
+    let unverified = checked.remaining().filter(|(_, finding)| finding.rule == Rule::UnverifiedFix).count();
     if unverified > 0 {
         lines.push(format!(
             "Left as they were, since their fixes could not be verified: {}.",

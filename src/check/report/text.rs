@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use super::words::{place, severity_name, tool_label};
 use super::{frame, over_cap, summary};
-use crate::check::checked::{Checked, CheckedFile, Mode, Tally};
-use crate::lint::Located;
+use crate::check::checked::{Checked, CheckedFile, Tally};
+use crate::lint::{Diagnostic, Mode};
 use crate::rules::Severity;
 use crate::term::style::{BAD, BOLD, CAUTION, DIM, counted, paint, thousands};
+use crate::term::table::{self, Column};
 use crate::term::{diff, escape};
 
 /// Past these, `-v` has the rest.
@@ -33,7 +34,7 @@ pub(crate) fn full(checked: &Checked, detail: Verbosity) -> String {
     let lists_findings = checked.mode != Mode::Diff && detail != Verbosity::Statistics;
     let tabulates_lengths = lists_findings && detail != Verbosity::Verbose && over_cap::are_many(checked);
     if lists_findings {
-        let is_framed = |(_, located): &(_, &Located)| !tabulates_lengths || located.finding.over_cap.is_none();
+        let is_framed = |(_, finding): &(_, &Diagnostic)| !tabulates_lengths || finding.over_cap.is_none();
         frames(checked.remaining().filter(is_framed).collect(), detail, &mut out);
     }
     let found: usize = checked.files.iter().map(|file| file.outcome.found.len()).sum();
@@ -51,16 +52,15 @@ pub(crate) fn full(checked: &Checked, detail: Verbosity) -> String {
 
 pub(crate) fn concise(checked: &Checked, detail: Verbosity) -> String {
     let mut out = String::new();
-    for (file, located) in checked.remaining().filter(|_| checked.mode != Mode::Diff) {
-        let finding = &located.finding;
+    for (file, finding) in checked.remaining().filter(|_| checked.mode != Mode::Diff) {
         let severity =
             paint(if finding.severity == Severity::Error { BAD } else { CAUTION }, severity_name(finding.severity));
         let fixable = if finding.fix.is_some() { " [*]" } else { "" };
-        let (tool, message) = (escape::terminal(tool_label(located)), escape::terminal(&finding.message));
+        let (tool, message) = (escape::terminal(tool_label(finding)), escape::terminal(&finding.message));
         let _ = writeln!(
             out,
             "{}: {severity} {}{fixable} {tool}: {message}",
-            place(file, located),
+            place(file, finding),
             paint(BOLD, finding.rule)
         );
     }
@@ -85,20 +85,21 @@ fn diffs(checked: &Checked, detail: Verbosity, out: &mut String) {
 }
 
 /// All of a few findings. Of many, the errors and then one of each rule.
-fn frames(mut shown: Vec<(&CheckedFile, &Located)>, detail: Verbosity, out: &mut String) {
+fn frames(mut shown: Vec<(&CheckedFile, &Diagnostic)>, detail: Verbosity, out: &mut String) {
     let total = shown.len();
     if total > MOST_FRAMES && detail != Verbosity::Verbose {
-        shown.sort_by_key(|(_, located)| std::cmp::Reverse(located.finding.severity));
+        shown.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
         let mut rules = HashSet::new();
         let is_among_first_errors =
-            |index: usize, located: &Located| index < MOST_FRAMES / 2 && located.finding.severity == Severity::Error;
-        let examples = shown.into_iter().enumerate().filter(|(index, (_, located))| {
-            rules.insert(located.finding.rule) | is_among_first_errors(*index, located)
-        });
+            |index: usize, finding: &Diagnostic| index < MOST_FRAMES / 2 && finding.severity == Severity::Error;
+        let examples = shown
+            .into_iter()
+            .enumerate()
+            .filter(|(index, (_, finding))| rules.insert(finding.rule) | is_among_first_errors(*index, finding));
         shown = examples.map(|(_, example)| example).take(MOST_FRAMES).collect();
     }
-    for (file, located) in &shown {
-        let _ = writeln!(out, "{}", frame::render(file, located));
+    for (file, finding) in &shown {
+        let _ = writeln!(out, "{}", frame::render(file, finding));
     }
     if total > shown.len() {
         let more = format!(
@@ -111,9 +112,9 @@ fn frames(mut shown: Vec<(&CheckedFile, &Located)>, detail: Verbosity, out: &mut
 
 fn tables(checked: &Checked, detail: Verbosity, out: &mut String) {
     let rules: Vec<_> = checked.by_rule().into_iter().map(|(rule, tally)| (rule.name(), tally)).collect();
-    table(checked, "rule", &rules, usize::MAX, out);
+    tally_table(checked, "rule", &rules, usize::MAX, out);
     if checked.files.len() > 1 {
-        table(
+        tally_table(
             checked,
             "file",
             &checked.by_file(),
@@ -123,24 +124,22 @@ fn tables(checked: &Checked, detail: Verbosity, out: &mut String) {
     }
 }
 
-fn table(checked: &Checked, subject: &str, rows: &[(&str, Tally)], most: usize, out: &mut String) {
+fn tally_table(checked: &Checked, subject: &'static str, rows: &[(&str, Tally)], most: usize, out: &mut String) {
     if rows.is_empty() {
         return;
     }
-    let fixable = if checked.mode == Mode::Fix { "fixed" } else { "fixable" };
-    let _ = writeln!(out, "{}", paint(BOLD, format!("findings  {fixable:>7}  tokens saved  {subject}")));
-    for (name, tally) in rows.iter().take(most) {
-        let (findings, fixable, saved) =
-            (thousands(tally.findings), thousands(tally.fixable), thousands(tally.tokens_saved));
-        let _ = writeln!(out, "{findings:>8}  {fixable:>7}  {saved:>12}  {}", escape::terminal(name));
-    }
+    let fixable = if checked.mode == Mode::Fix { "  fixed" } else { "fixable" };
+    let columns =
+        [Column::Number("findings"), Column::Number(fixable), Column::Number("tokens saved"), Column::Text(subject)];
+    let cells: Vec<_> = rows
+        .iter()
+        .take(most)
+        .map(|(name, tally)| [tally.cells(), vec![escape::terminal(name).into()]].concat())
+        .collect();
+    *out += &table::aligned("", &columns, &cells, table::headed(BOLD));
     if rows.len() > most {
-        let _ = writeln!(
-            out,
-            "{:33}{}",
-            "",
-            paint(DIM, format!("… and {}", counted(rows.len() - most, &format!("more {subject}"))))
-        );
+        let more = format!("… and {}", counted(rows.len() - most, &format!("more {subject}")));
+        let _ = writeln!(out, "{:33}{}", "", paint(DIM, more));
     }
     out.push('\n');
 }
@@ -149,10 +148,10 @@ fn table(checked: &Checked, subject: &str, rows: &[(&str, Tally)], most: usize, 
 pub(crate) fn lost_guards(checked: &Checked) -> String {
     let verb = paint(CAUTION, if checked.mode == Mode::Fix { "guard dropped" } else { "guard to be dropped" });
     let mut out = String::new();
-    for (file, located, fix) in checked.fixes() {
+    for (file, finding, fix) in checked.fixes() {
         for guard in &fix.lost_guards {
-            let (tool, guard) = (escape::terminal(&located.tool), escape::terminal(guard));
-            let _ = writeln!(out, "{}: {verb} from {tool}: \"{guard}\"", place(file, located));
+            let (tool, guard) = (escape::terminal(&finding.tool), escape::terminal(guard));
+            let _ = writeln!(out, "{}: {verb} from {tool}: \"{guard}\"", place(file, finding));
         }
     }
     out

@@ -1,7 +1,7 @@
 //! What every format calls things.
 
 use crate::check::checked::CheckedFile;
-use crate::lint::{Applied, Located};
+use crate::lint::{AppliedFix, Diagnostic};
 use crate::rules::Severity;
 use crate::term::{escape, style};
 
@@ -13,12 +13,12 @@ pub(super) fn severity_name(severity: Severity) -> &'static str {
     }
 }
 
-pub(super) fn tool_label(located: &Located) -> &str {
-    if located.tool.is_empty() { "(no name)" } else { &located.tool }
+pub(super) fn tool_label(finding: &Diagnostic) -> &str {
+    if finding.tool.is_empty() { "(no name)" } else { &finding.tool }
 }
 
 /// "Shorten it (saves 12 tokens)"
-pub(super) fn fix_title(fix: &Applied) -> String {
+pub(super) fn fix_title(fix: &AppliedFix) -> String {
     let tokens = style::counted(fix.tokens_saved.unsigned_abs(), "token");
     match fix.tokens_saved {
         0 => fix.title.to_owned(),
@@ -28,15 +28,15 @@ pub(super) fn fix_title(fix: &Applied) -> String {
 }
 
 /// The finding in full, for formats that have room for one text.
-pub(super) fn full_message(located: &Located) -> String {
-    let mut message = format!("{}: {}", tool_label(located), located.finding.message);
-    if let Some(fix) = &located.finding.fix {
+pub(super) fn full_message(finding: &Diagnostic) -> String {
+    let mut message = format!("{}: {}", tool_label(finding), finding.message);
+    if let Some(fix) = &finding.fix {
         message += &format!("\nFix: {}", fix_title(fix));
         message.extend(fix.proposed.iter().map(|text| format!(": {text}")));
     }
     message
 }
 
-pub(super) fn place(file: &CheckedFile, located: &Located) -> String {
-    format!("{}:{}:{}", escape::terminal(&file.name), located.start.line, located.start.column)
+pub(super) fn place(file: &CheckedFile, finding: &Diagnostic) -> String {
+    format!("{}:{}:{}", escape::terminal(&file.name), finding.start.line, finding.start.column)
 }

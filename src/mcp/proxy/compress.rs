@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::event::Event;
 use crate::formats::{Document, Syntax};
-use crate::lint::{self, LintFile, Options, View};
+use crate::lint::{self, LintFile, Mode, Options};
 use crate::mcp::message::{self, ToolPage};
 use crate::text::pointer;
 use crate::tokens::Counter;
@@ -29,7 +29,7 @@ pub(super) fn page<'a>(
     let mut tools = tool::find(document.value());
     tools.retain(|tool| pointer::parent(tool.pointer()) == Some("/tools"));
     let file = LintFile { document: &document, tools: &tools, path: None };
-    let outcome = lint::lint(&[file], options, &Counter::default(), View::Original).pop()?;
+    let outcome = lint::lint(&[file], options, &Counter::default(), Mode::Check).pop()?;
     log(Event::Compressed { outcome: &outcome, unreadable: blanks.len() });
 
     let fixed = message::object::<ToolPage<'_>>(outcome.fixed.as_deref()?)?.tools;
