@@ -14,7 +14,6 @@ mod conversation;
 mod formats;
 mod lint;
 mod mcp;
-#[cfg(feature = "embeddings")]
 mod model;
 mod project;
 mod prose;

@@ -12,6 +12,8 @@ mod global;
 mod inventory_args;
 mod json_lines;
 mod lint_args;
+#[allow(dead_code, reason = "no command asks a model yet")]
+mod llm_args;
 pub(super) mod proxy;
 pub(super) mod pull;
 pub(super) mod rule;

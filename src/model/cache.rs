@@ -4,11 +4,12 @@
 //! damage costs one vector. It holds little-endian `f32`s and then a checksum of its name and those bytes.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
+
+use super::disk::{checksum, write_atomically};
 
 /// Changes with the layout of a file, and with the way in which a text becomes a vector.
 const FORMAT: &str = "v1";
@@ -50,18 +51,4 @@ impl VectorCache {
 
 fn seal(name: &str, numbers: &[u8]) -> [u8; 32] {
     Sha256::new().chain_update(name).chain_update(numbers).finalize().into()
-}
-
-/// SHA-256 in hexadecimal.
-pub(super) fn checksum(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub(super) fn write_atomically(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    // An ordinary file, not a private one: an image is often built by one user and run by another.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(folder.join(name))?;
-    Ok(())
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use ureq::Agent;
 
-use super::cache::{checksum, write_atomically};
+use super::disk::{checksum, write_atomically};
 use super::error::{ModelError, model_error};
 use super::http;
 use super::progress::progress_bar;

@@ -1,8 +1,8 @@
 //! The sentence embedding model, run in process.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
 
 use candle_core::{Device, Tensor};
 use candle_nn::VarBuilder;
@@ -10,7 +10,8 @@ use candle_transformers::models::bert::{BertModel, Config, DTYPE};
 use rayon::prelude::*;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use super::cache::{VectorCache, checksum};
+use super::cache::VectorCache;
+use super::disk::{checksum, default_cache};
 use super::download::{FILES, Hub};
 use super::error::{ModelError, model_error};
 use super::progress::progress_bar;
@@ -48,8 +49,7 @@ struct Network {
 impl Embedder {
     /// `$SCHEMACOMP_CACHE_DIR`, else `schemacomp` in the user's cache folder.
     pub fn default_cache() -> Option<PathBuf> {
-        let chosen = env::var_os("SCHEMACOMP_CACHE_DIR").filter(|folder| !folder.is_empty());
-        chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("schemacomp")))
+        default_cache()
     }
 
     pub(crate) fn download(cache: &Path, shows_progress: bool) -> Result<Self, ModelError> {

@@ -1,14 +1,25 @@
-//! Language models: the embedding model, its download and its cache.
+//! Language models: chat models, and the embedding model with its download and its cache.
 
+#[cfg(feature = "embeddings")]
 mod cache;
+#[allow(dead_code, unused_imports, reason = "no command asks a model yet")]
+pub(crate) mod chat;
+mod disk;
+#[cfg(feature = "embeddings")]
 mod download;
+#[cfg(feature = "embeddings")]
 mod embedder;
+#[cfg(feature = "embeddings")]
 mod error;
 mod http;
 mod progress;
-#[cfg(test)]
+#[cfg(all(test, feature = "embeddings"))]
 mod tests;
 
+pub(crate) use disk::default_cache;
+#[cfg(feature = "embeddings")]
 pub use embedder::Embedder;
+#[cfg(feature = "embeddings")]
 pub(crate) use embedder::unit;
+#[cfg(feature = "embeddings")]
 pub(crate) use error::{ModelError, model_error};

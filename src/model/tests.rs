@@ -11,7 +11,8 @@ use candle_transformers::models::bert::{BertModel, DTYPE};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use super::cache::{VectorCache, checksum};
+use super::cache::VectorCache;
+use super::disk::checksum;
 use super::download::{self, ModelFile};
 use super::embedder::Embedder;
 use crate::select::{Run, Selector};

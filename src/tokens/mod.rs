@@ -12,6 +12,6 @@ mod typescript;
 
 pub(crate) use counter::{CallShape, Counter, ToolChoice};
 pub(crate) use definition::minified;
-pub(crate) use facts::{ModelFacts, Terms, Tier};
+pub(crate) use facts::{ModelFacts, Prices, Terms, Tier};
 pub(crate) use models::{Models, Overrides};
 pub use o200k::count;
