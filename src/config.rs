@@ -11,9 +11,10 @@ use crate::audit::AuditSettings;
 use crate::budget::BudgetSettings;
 use crate::lint::{Ignore, Ignores, Options};
 use crate::project::source::read_text;
-use crate::project::{Failure, FileQuery, Patterns, Scope, absolute, shown};
+use crate::project::{Failure, FileQuery, HOW_TO_CONFIGURE, Patterns, Scope, absolute, shown};
 use crate::rules::{Rule, RuleSettings};
 use crate::select::SelectionSettings;
+use crate::servers::{self, Servers};
 use crate::tokens::{Counter, Models, Overrides};
 use crate::tool::{Level, Provider};
 use crate::trim;
@@ -87,6 +88,7 @@ pub(crate) struct Config {
     pub selection: SelectionSettings,
     pub trim: trim::Options,
     pub audit: AuditSettings,
+    pub servers: Servers,
 }
 
 impl Config {
@@ -132,11 +134,28 @@ impl Config {
         self.ignores.iter().cloned().chain(accepted).collect()
     }
 
+    /// The servers, for a caller who passed `--servers`.
+    pub fn required_servers(&self) -> Result<&Servers, Failure> {
+        match self.servers.is_empty() {
+            true => Err(Failure::new(format!("no server is configured\n{}", HOW_TO_CONFIGURE))),
+            false => Ok(&self.servers),
+        }
+    }
+
+    /// Runs the servers, if the query asks for them.
     pub fn scope(&self, query: FileQuery) -> Result<Scope, Failure> {
+        let served = if query.servers { servers::ask(self.required_servers()?)? } else { Vec::new() };
         let include = Patterns::new(&self.root, &self.include)?;
         let exclude =
             [Patterns::new(&self.root, &self.exclude)?, Patterns::new(&absolute(Path::new(".")), &query.exclude)?];
-        Ok(Scope { query, configured: self.paths.clone(), include, exclude: Arc::new(exclude) })
+        Ok(Scope {
+            query,
+            configured: self.paths.clone(),
+            include,
+            exclude: Arc::new(exclude),
+            root: self.root.clone(),
+            served,
+        })
     }
 
     pub fn models(&self) -> Models {
@@ -211,6 +230,7 @@ impl Config {
         for path in config.paths.iter_mut().chain(of_selection).chain(config.budget.paths_mut()) {
             *path = absolute(&config.root.join(&*path));
         }
+        config.servers.values_mut().for_each(|server| server.root_at(&config.root));
         Ok(config)
     }
 }

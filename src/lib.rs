@@ -21,6 +21,7 @@ mod registry;
 mod rules;
 mod schema;
 pub mod select;
+mod servers;
 mod statements;
 mod term;
 mod text;

@@ -21,11 +21,14 @@ pub(crate) struct FileArgs {
     /// The name to report stdin under, which also tells its syntax
     #[arg(long, value_name = "NAME", help_heading = "Files")]
     pub stdin_filename: Option<PathBuf>,
+    /// Run the servers of schemacomp.toml, and take their tools too
+    #[arg(long, help_heading = "Files")]
+    pub servers: bool,
 }
 
 impl FileArgs {
     pub fn query(&self) -> FileQuery {
-        let Self { paths, exclude, force_exclude, allow_empty, stdin_filename } = self.clone();
-        FileQuery { paths, exclude, force_exclude, allow_empty, stdin_filename }
+        let Self { paths, exclude, force_exclude, allow_empty, stdin_filename, servers } = self.clone();
+        FileQuery { paths, exclude, force_exclude, allow_empty, stdin_filename, servers }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::global::Global;
 use super::status::Status;
 use super::terminal;
-use crate::mcp::pull::{self, PulledTools};
+use crate::mcp::{Launch, pull};
 use crate::project::Failure;
 
 const EXAMPLES: &str = "\
@@ -37,27 +37,17 @@ pub(crate) struct PullArgs {
 
 pub(crate) fn run(args: &PullArgs, global: &Global) -> Result<Status, Failure> {
     let list = match &args.url {
-        Some(url) => from_url(url, args)?,
+        Some(url) => pull::from_url(url, &args.header, args.timeout).map_err(Failure::new)?,
         None if args.command.first().is_some_and(|word| word.to_string_lossy().contains("://")) => {
             return Err(Failure::new("an address goes after --url"));
         }
-        None => pull::from_command(&args.command, args.timeout).map_err(Failure::new)?,
+        None => pull::from_command(&Launch::of(&args.command), args.timeout).map_err(Failure::new)?,
     };
     terminal::print_plain(&list.json)?;
     if list.tools == 0 && !global.quiet {
         terminal::warning("the server lists no tools");
     }
     Ok(Status::Clean)
-}
-
-#[cfg(feature = "http")]
-fn from_url(url: &str, args: &PullArgs) -> Result<PulledTools, Failure> {
-    pull::from_url(url, &args.header, args.timeout).map_err(Failure::new)
-}
-
-#[cfg(not(feature = "http"))]
-fn from_url(_url: &str, _args: &PullArgs) -> Result<PulledTools, Failure> {
-    Err(Failure::new("--url needs the `http` feature: add `--features http` to the `cargo install` command"))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

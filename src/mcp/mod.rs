@@ -2,7 +2,12 @@
 //!
 //! Both work on the text that the server wrote, so unknown fields and numbers of any size survive.
 
+mod interrupts;
 mod message;
 mod process;
 pub(crate) mod proxy;
 pub(crate) mod pull;
+mod settings;
+
+pub(crate) use process::Launch;
+pub(crate) use settings::{Reach, ServerSettings};

@@ -1,7 +1,9 @@
-//! A server's process together with all that it starts, and the signals that tell us to end them.
+//! A server's process together with all that it starts.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -16,6 +18,23 @@ pub(crate) struct StartError {
     cause: io::Error,
 }
 
+/// How to start a program.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Launch {
+    /// The program and its arguments.
+    pub words: Vec<OsString>,
+    /// Where it runs, if not in the working folder.
+    pub folder: Option<PathBuf>,
+    /// What it gets on top of our own environment.
+    pub env: BTreeMap<String, String>,
+}
+
+impl Launch {
+    pub fn of(words: &[impl Into<OsString> + Clone]) -> Self {
+        Self { words: words.iter().cloned().map(Into::into).collect(), ..Self::default() }
+    }
+}
+
 /// Launchers such as `npx` and `uvx` run the real server as their child, so this stands for the whole group.
 pub(super) struct Server {
     pub child: Box<dyn ChildWrapper>,
@@ -25,10 +44,16 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub fn start(command: &[OsString], [stdin, stdout, stderr]: [Stdio; 3]) -> Result<Self, StartError> {
-        let program = command.first().cloned().unwrap_or_default();
-        let mut wrapped = CommandWrap::with_new(&program, |process| {
-            process.args(command.iter().skip(1)).stdin(stdin).stdout(stdout).stderr(stderr);
+    pub fn start(launch: &Launch, [stdin, stdout, stderr]: [Stdio; 3]) -> Result<Self, StartError> {
+        let program = launch.words.first().cloned().unwrap_or_default();
+        // Platforms differ on the folder from which a relative path to the program starts.
+        let folder = launch.folder.as_ref().filter(|_| Path::new(&program).components().count() > 1);
+        let path = folder.map_or_else(|| PathBuf::from(&program), |folder| folder.join(&program));
+        let mut wrapped = CommandWrap::with_new(path, |process| {
+            process.args(launch.words.iter().skip(1)).envs(&launch.env).stdin(stdin).stdout(stdout).stderr(stderr);
+            if let Some(folder) = &launch.folder {
+                process.current_dir(folder);
+            }
         });
         #[cfg(unix)]
         wrapped.wrap(wrap::ProcessGroup::leader());
@@ -81,39 +106,6 @@ impl Drop for Server {
         if !self.is_stopped {
             let _ = self.child.start_kill();
         }
-    }
-}
-
-/// Ctrl-C and its like. A server in its own process group does not get them, so listen before starting one.
-pub(super) struct Interrupts {
-    #[cfg(unix)]
-    signals: Vec<tokio::signal::unix::Signal>,
-    #[cfg(windows)]
-    signals: Vec<tokio::signal::windows::CtrlC>,
-}
-
-impl Interrupts {
-    #[cfg(unix)]
-    pub fn listen() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup(), SignalKind::quit()];
-        Ok(Self { signals: kinds.into_iter().map(signal).collect::<io::Result<_>>()? })
-    }
-
-    #[cfg(windows)]
-    pub fn listen() -> io::Result<Self> {
-        Ok(Self { signals: vec![tokio::signal::windows::ctrl_c()?] })
-    }
-
-    pub async fn next(&mut self) {
-        use std::task::Poll;
-
-        std::future::poll_fn(|context| {
-            let has_come = self.signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
-            if has_come { Poll::Ready(()) } else { Poll::Pending }
-        })
-        .await;
     }
 }
 

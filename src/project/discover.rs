@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::failure::FileError;
 use super::paths::shown;
 use super::scope::Scope;
+use super::served::Served;
 
 /// Other people's files, whether or not a `.gitignore` says so.
 const NEVER_WALKED: &[&str] = &[".git", ".hg", ".svn", ".venv", "node_modules", "site-packages"];
@@ -24,6 +25,8 @@ pub(crate) struct Input {
     pub must_parse: bool,
     /// Stdin under an excluded name is still read, since a fix has to pass it on.
     pub is_excluded: bool,
+    /// A server's answer, which stands for the file's text. The path is then only what ignores know it by.
+    pub served: Option<Arc<Served>>,
 }
 
 #[derive(Default)]
@@ -41,6 +44,10 @@ pub(crate) fn discover(scope: &Scope) -> Discovery {
     let mut finder = Finder { scope, seen: HashSet::new(), found: Discovery::default() };
     for path in if is_stdin { vec!["-".into()] } else { scope.roots() } {
         finder.add(&path);
+    }
+    for served in &scope.served {
+        let (path, served) = (scope.root.join(served.label()), Some(Arc::clone(served)));
+        finder.push(Input { identity: path.clone(), path, must_parse: true, served, ..Input::default() });
     }
     finder.found
 }
@@ -63,6 +70,7 @@ impl Finder<'_> {
                 is_stdin: true,
                 must_parse: !self.scope.query.allow_empty,
                 is_excluded,
+                served: None,
             };
             self.push(input);
         } else if path.is_dir() {
@@ -118,7 +126,7 @@ impl Finder<'_> {
     fn add_file(&mut self, path: &Path, relative: &Path, must_parse: bool) {
         let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let (path, relative) = (path.to_owned(), relative.to_owned());
-        self.push(Input { path, relative, identity, is_stdin: false, must_parse, is_excluded: false });
+        self.push(Input { path, relative, identity, must_parse, ..Input::default() });
     }
 
     fn push(&mut self, input: Input) {

@@ -21,6 +21,9 @@ pub(crate) fn sources_at(revision: &str, scope: &Scope, today: &[Input]) -> Resu
     if today.iter().any(|input| input.is_stdin) {
         return Err(Failure::new("--since needs files in a git repository, not stdin"));
     }
+    if today.iter().any(|input| input.served.is_some()) {
+        return Err(Failure::new("--since cannot go with --servers: a server can only be asked as it is now"));
+    }
     // Git resolves symlinks, so each root is keyed by its real path.
     let roots: HashMap<_, _> =
         scope.roots().into_iter().filter_map(|root| Some((root.canonicalize().ok()?, root))).collect();

@@ -7,6 +7,7 @@ mod load;
 mod paths;
 mod patterns;
 mod scope;
+mod served;
 pub(crate) mod source;
 pub(crate) mod write;
 
@@ -17,3 +18,4 @@ pub(crate) use load::{LoadedFile, Sources, no_tools};
 pub(crate) use paths::{absolute, shown};
 pub(crate) use patterns::Patterns;
 pub(crate) use scope::{FileQuery, Scope};
+pub(crate) use served::{HOW_TO_CONFIGURE, SERVER_PREFIX, Served};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::paths::absolute;
 use super::patterns::Patterns;
+use super::served::Served;
 use crate::formats::Syntax;
 
 /// The files that a caller asks for.
@@ -17,6 +18,8 @@ pub(crate) struct FileQuery {
     pub force_exclude: bool,
     pub allow_empty: bool,
     pub stdin_filename: Option<PathBuf>,
+    /// Whether to run the configured servers, and take their tools too.
+    pub servers: bool,
 }
 
 /// A query under a configuration.
@@ -27,6 +30,9 @@ pub(crate) struct Scope {
     pub include: Patterns,
     /// The configuration's and the query's.
     pub exclude: Arc<[Patterns; 2]>,
+    /// The configuration's folder.
+    pub root: PathBuf,
+    pub served: Vec<Arc<Served>>,
 }
 
 impl Scope {

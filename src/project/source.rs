@@ -26,6 +26,11 @@ pub(crate) struct Source {
 impl Source {
     /// `None` for a file that is not text and was never meant to hold tools.
     pub fn read(input: &Input) -> Result<Option<Self>, FileError> {
+        if let Some(served) = &input.served {
+            return Ok(
+                Self::decode(input, served.json.as_bytes())?.map(|source| Self { name: served.label(), ..source })
+            );
+        }
         let bytes = read_bytes(if input.is_stdin { Path::new("-") } else { &input.path })
             .map_err(|error| FileError::new(shown(&input.path), error))?;
         match Self::decode(input, &bytes)? {
@@ -51,7 +56,9 @@ impl Source {
     }
 
     pub fn syntax(&self) -> Syntax {
-        Syntax::of_path(&self.input.path).unwrap_or_else(|| Syntax::of_text(&self.text))
+        Syntax::of_path(&self.input.path)
+            .filter(|_| self.input.served.is_none())
+            .unwrap_or_else(|| Syntax::of_text(&self.text))
     }
 
     /// `None` for a malformed file that was never meant to hold tools, such as a Helm template.

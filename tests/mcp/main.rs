@@ -7,4 +7,5 @@ mod http;
 mod proxy;
 mod pull;
 mod server;
+mod servers;
 mod support;

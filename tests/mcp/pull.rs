@@ -92,7 +92,7 @@ fn nothing_outlives_a_timeout() {
     let script = format!("echo Loading >&2; {}", server_script("hangs"));
     assert_eq!(
         failure(&Watched::start(&["pull", "--timeout", "2"], &script).finish()),
-        "error: the server did not list its tools within 2s; --timeout gives it longer\n  Its stderr ends with:\n    Loading\n"
+        "error: the server did not list its tools within 2s; --timeout, or `timeout` in its [servers] table, gives it longer\n  Its stderr ends with:\n    Loading\n"
     );
 }
 

@@ -15,7 +15,8 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::process::{self, Interrupts, Server, StartError};
+use super::interrupts::Interrupts;
+use super::process::{self, Launch, Server, StartError};
 pub(crate) use event::Event;
 pub(crate) use rewrite::Rewriter;
 
@@ -39,7 +40,8 @@ pub(crate) fn serve(command: &[OsString], rewriter: Rewriter) -> Result<(), Prox
     process::block_on(async {
         let mut interrupts = Interrupts::listen()?;
         let ((server_stdin, to_server), (from_server, server_stdout)) = (io::pipe()?, io::pipe()?);
-        let mut server = Server::start(command, [server_stdin.into(), server_stdout.into(), Stdio::inherit()])?;
+        let mut server =
+            Server::start(&Launch::of(command), [server_stdin.into(), server_stdout.into(), Stdio::inherit()])?;
 
         let rewriter = Arc::new(rewriter);
         let watcher = Arc::clone(&rewriter);

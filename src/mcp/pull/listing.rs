@@ -85,7 +85,10 @@ pub(super) async fn list(server: &Peer<RoleClient>) -> Result<PulledTools, PullE
         let not_a_string = |_| PullError::Other(format!("the server's cursor {next} is not a string"));
         cursor = Some(serde_json::from_str(next).map_err(not_a_string)?);
     }
-    Ok(PulledTools { json: pretty::indent(&format!(r#"{{"tools":[{}]}}"#, tools.join(",")))?, tools: tools.len() })
+    let instructions = server.peer_info().and_then(|info| info.instructions.clone()).filter(|text| !text.is_empty());
+    let instructions = instructions.map(|text| format!(r#""instructions":{},"#, Value::from(text))).unwrap_or_default();
+    let json = pretty::indent(&format!(r#"{{{instructions}"tools":[{}]}}"#, tools.join(",")))?;
+    Ok(PulledTools { json, tools: tools.len() })
 }
 
 /// A tool's name, or the text of one that has none.

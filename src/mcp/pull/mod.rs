@@ -9,11 +9,23 @@ mod http_error;
 mod listing;
 mod outcome;
 mod pretty;
+mod run;
 mod stderr_tail;
 mod stdio;
 mod transport;
 
 #[cfg(feature = "http")]
 pub(crate) use http::from_url;
-pub(crate) use outcome::PulledTools;
+pub(crate) use pretty::indent as indent_json;
+pub(crate) use run::output_of;
 pub(crate) use stdio::from_command;
+
+#[cfg(not(feature = "http"))]
+pub(crate) fn from_url(
+    _: &str,
+    _: &[String],
+    _: std::time::Duration,
+) -> Result<outcome::PulledTools, outcome::PullError> {
+    let advice = "a server's URL needs the `http` feature: add `--features http` to the `cargo install` command";
+    Err(outcome::PullError::Other(advice.to_owned()))
+}

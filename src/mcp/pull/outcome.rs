@@ -10,7 +10,7 @@ use crate::text::{MAX_BYTES, MAX_DEPTH};
 const QUOTE_LENGTH: usize = 300;
 
 pub(crate) struct PulledTools {
-    /// `{"tools": [...]}`, indented.
+    /// `{"tools": [...]}`, indented, with the server's `instructions` if it has any.
     pub json: String,
     pub tools: usize,
 }
@@ -23,7 +23,9 @@ pub(crate) enum PullError {
     Io(#[from] io::Error),
     #[error("interrupted")]
     Interrupted,
-    #[error("the server did not list its tools within {0:?}; --timeout gives it longer")]
+    #[error(
+        "the server did not list its tools within {0:?}; --timeout, or `timeout` in its [servers] table, gives it longer"
+    )]
     TimedOut(Duration),
     #[error("the server closed the connection before it listed its tools")]
     Closed,

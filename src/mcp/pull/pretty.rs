@@ -4,7 +4,7 @@ use super::outcome::PullError;
 use crate::text::{MAX_BYTES, MAX_DEPTH};
 
 /// Well-formed JSON in the layout of `jq`, within the limits of a file that the linter reads.
-pub(super) fn indent(json: &str) -> Result<String, PullError> {
+pub(crate) fn indent(json: &str) -> Result<String, PullError> {
     let mut pretty = String::with_capacity(json.len() * 2);
     let (mut depth, mut previous) = (0, "");
     for token in tokens(json) {

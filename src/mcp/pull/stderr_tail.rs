@@ -35,8 +35,12 @@ impl StderrTail {
     /// The lines without their colours, once the server has stopped.
     pub async fn lines(mut self) -> Vec<String> {
         let _ = timeout(LAST_WORDS, self.0.wait_for(|_| false)).await;
-        let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&self.0.borrow())).to_string();
-        let lines: Vec<_> = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
-        lines[lines.len().saturating_sub(LINES)..].iter().map(|line| quote(line)).collect()
+        last_lines(&self.0.borrow())
     }
+}
+
+pub(super) fn last_lines(output: &[u8]) -> Vec<String> {
+    let text = anstream::adapter::strip_str(&String::from_utf8_lossy(output)).to_string();
+    let lines: Vec<_> = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
+    lines[lines.len().saturating_sub(LINES)..].iter().map(|line| quote(line)).collect()
 }

@@ -1,6 +1,5 @@
 //! Starting a server, listing its tools and ending it.
 
-use std::ffi::OsString;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,12 +8,13 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::listing::{self, Handshake};
 use super::outcome::{PullError, PulledTools, quote};
-use super::stderr_tail::StderrTail;
+use super::stderr_tail::{StderrTail, last_lines};
 use super::transport::{LineTransport, Observations};
-use crate::mcp::process::{self, Interrupts, Server};
+use crate::mcp::interrupts::Interrupts;
+use crate::mcp::process::{self, Launch, Server};
 
 /// How long a server gets to end after its stdin closes, and again after SIGTERM.
-const GRACE: Duration = Duration::from_secs(1);
+pub(super) const GRACE: Duration = Duration::from_secs(1);
 /// The longest wait for an answer to `server/discover`. It stays below `rmcp`'s own 10 seconds.
 const PROBE_WAIT: Duration = Duration::from_secs(5);
 
@@ -23,27 +23,43 @@ const PROBE_WAIT: Duration = Duration::from_secs(5);
 pub(crate) struct Failed {
     error: PullError,
     stderr: Vec<String>,
+    stdout: Vec<String>,
     /// The handshake with which a fresh start may succeed.
     retry: Option<Handshake>,
 }
 
 impl<E: Into<PullError>> From<E> for Failed {
     fn from(error: E) -> Self {
-        Self { error: error.into(), stderr: Vec::new(), retry: None }
+        Self::new(error.into(), Vec::new())
     }
 }
+
+impl Failed {
+    pub(super) fn new(error: PullError, stderr: Vec<String>) -> Self {
+        Self { error, stderr, stdout: Vec::new(), retry: None }
+    }
+
+    /// Compilers such as `tsc` print their errors there.
+    pub(super) fn with_stdout(self, output: &[u8]) -> Self {
+        Self { stdout: last_lines(output), ..self }
+    }
+}
+
+impl std::error::Error for Failed {}
 
 impl std::fmt::Display for Failed {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&quote(&self.error.to_string()))?;
-        if !self.stderr.is_empty() {
-            write!(f, "\nIts stderr ends with:\n  {}", self.stderr.join("\n  "))?;
+        for (stream, lines) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
+            if !lines.is_empty() {
+                write!(f, "\nIts {stream} ends with:\n  {}", lines.join("\n  "))?;
+            }
         }
         Ok(())
     }
 }
 
-pub(crate) fn from_command(command: &[OsString], limit: Duration) -> Result<PulledTools, Failed> {
+pub(crate) fn from_command(command: &Launch, limit: Duration) -> Result<PulledTools, Failed> {
     process::block_on(async {
         let mut pull = Pull { command, limit, start: Instant::now(), interrupts: Interrupts::listen()? };
         match pull.attempt(Handshake::Either).await {
@@ -54,7 +70,7 @@ pub(crate) fn from_command(command: &[OsString], limit: Duration) -> Result<Pull
 }
 
 struct Pull<'a> {
-    command: &'a [OsString],
+    command: &'a Launch,
     limit: Duration,
     start: Instant,
     interrupts: Interrupts,
@@ -81,7 +97,7 @@ impl Pull<'_> {
             Ok(list) => Ok(list),
             Err(error) => {
                 let retry = other_handshake(&error, has_discovered_late).filter(|_| !is_connected);
-                Err(Failed { error, stderr: tail.lines().await, retry })
+                Err(Failed { retry, ..Failed::new(error, tail.lines().await) })
             }
         }
     }

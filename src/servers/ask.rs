@@ -1,0 +1,57 @@
+//! Asking the configured servers what they serve.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::{panic, thread};
+
+use serde_json::Value;
+
+use crate::mcp::pull;
+use crate::mcp::{Launch, Reach, ServerSettings};
+use crate::project::{Failure, SERVER_PREFIX, Served};
+use crate::text::decode;
+use crate::tool;
+
+/// By name.
+pub(crate) type Servers = BTreeMap<String, ServerSettings>;
+
+/// Builds the servers in turn, and then asks them all at once.
+pub(crate) fn ask(servers: &Servers) -> Result<Vec<Arc<Served>>, Failure> {
+    build(servers)?;
+    let ask_one = |(name, settings): (&String, &ServerSettings)| match tools_of(settings) {
+        Ok(json) => Ok(Arc::new(Served { name: name.clone(), json })),
+        Err(cause) => Err(Failure::about(format!("{SERVER_PREFIX}{name}"), cause)),
+    };
+    thread::scope(|scope| {
+        let asking: Vec<_> = servers.iter().map(|server| scope.spawn(move || ask_one(server))).collect();
+        asking.into_iter().map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
+    })
+}
+
+/// A build that several servers share runs once.
+fn build(servers: &Servers) -> Result<(), Failure> {
+    let mut done: Vec<&Launch> = Vec::new();
+    for (name, settings) in servers {
+        if let Some(build) = settings.build.as_ref().filter(|build| !done.contains(build)) {
+            pull::output_of(build, settings.timeout)
+                .map_err(|cause| Failure::about(format!("{SERVER_PREFIX}{name}: `build`"), cause))?;
+            done.push(build);
+        }
+    }
+    Ok(())
+}
+
+fn tools_of(settings: &ServerSettings) -> Result<String, Box<dyn std::error::Error>> {
+    let limit = settings.timeout;
+    let json = match &settings.reach {
+        Reach::Command(launch) => pull::from_command(launch, limit)?.json,
+        Reach::Url(address) => pull::from_url(&address.url, &address.headers()?, limit)?.json,
+        Reach::Dump(launch) => decode(&pull::output_of(launch, limit)?)?.0,
+    };
+    let value: Value = serde_json::from_str(&json).map_err(|cause| format!("what it printed is not JSON: {cause}"))?;
+    // A server without tools must not pass a gate.
+    match tool::find(&value).is_empty() {
+        true => Err(format!("it lists no tools\n{}", tool::KNOWN_SHAPES).into()),
+        false => Ok(pull::indent_json(&json)?),
+    }
+}
