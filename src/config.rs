@@ -220,12 +220,21 @@ impl Config {
     }
 
     pub fn read(file: Option<PathBuf>) -> Result<Self, Failure> {
-        let Some(file) = file else {
-            return Ok(Self { root: absolute(Path::new(".")), ..Self::default() });
-        };
-        let (text, _) = read_text(&file)?;
-        let config: Self = toml::from_str(&text).map_err(|error| Failure::about(shown(&file), error))?;
-        let mut config = Self { root: absolute(&file.join("..")), file: Some(file), ..config };
+        Self::read_with(file, toml::Table::new())
+    }
+
+    /// As if the keys of `overrides` stood in the file, in place of its own.
+    pub fn read_with(file: Option<PathBuf>, overrides: toml::Table) -> Result<Self, Failure> {
+        let text = file.as_deref().map(read_text).transpose()?.map(|(text, _)| text).unwrap_or_default();
+        let in_file = |error| Failure::about(file.as_deref().map(shown).unwrap_or_default(), error);
+        // The file is read alone first, so that its own faults are told by line.
+        let mut config: Self = toml::from_str(&text).map_err(in_file)?;
+        if !overrides.is_empty() {
+            let table = overlaid(text.parse().map_err(in_file)?, overrides);
+            config = table.try_into().map_err(|error| Failure::new(error.to_string().trim_end().replace('\n', " ")))?;
+        }
+        let root = absolute(&file.as_ref().map_or_else(|| ".".into(), |file| file.join("..")));
+        let mut config = Self { root, file, ..config };
         let of_selection = config.selection.runs.iter_mut().chain(&mut config.selection.model_dir);
         for path in config.paths.iter_mut().chain(of_selection).chain(config.budget.paths_mut()) {
             *path = absolute(&config.root.join(&*path));
@@ -233,4 +242,15 @@ impl Config {
         config.servers.values_mut().for_each(|server| server.root_at(&config.root));
         Ok(config)
     }
+}
+
+fn overlaid(mut lower: toml::Table, upper: toml::Table) -> toml::Table {
+    for (key, value) in upper {
+        let value = match (lower.remove(&key), value) {
+            (Some(toml::Value::Table(lower)), toml::Value::Table(upper)) => overlaid(lower, upper).into(),
+            (_, value) => value,
+        };
+        lower.insert(key, value);
+    }
+    lower
 }

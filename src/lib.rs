@@ -4,6 +4,7 @@
 //! - [`count_tokens`] counts `o200k_base` tokens, offline.
 //! - [`select`] ranks tools for a query.
 //! - [`trim`] cuts an API request down.
+//! - [`runtime`] does all of these under the settings of `schemacomp.toml`.
 
 mod audit;
 mod budget;
@@ -19,6 +20,7 @@ mod project;
 mod prose;
 mod registry;
 mod rules;
+pub mod runtime;
 mod schema;
 pub mod select;
 mod servers;

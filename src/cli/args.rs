@@ -1,5 +1,6 @@
 //! The commands.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
@@ -11,6 +12,7 @@ use super::audit::AuditArgs;
 use super::budget::BudgetArgs;
 use super::check::CheckArgs;
 use super::global::Global;
+use super::help;
 use super::proxy::ProxyArgs;
 use super::pull::PullArgs;
 use super::rule::RuleArgs;
@@ -63,10 +65,10 @@ pub(super) enum Command {
 }
 
 impl Cli {
-    pub fn from_process() -> Self {
-        let mut definition = Self::command();
-        let parsed = definition.try_get_matches_from_mut(std::env::args_os());
-        let first_word = std::env::args_os().nth(1).map(PathBuf::from);
+    pub fn read(arguments: &[OsString]) -> Self {
+        let mut definition = help::with_groups(Self::command());
+        let parsed = definition.try_get_matches_from_mut(arguments);
+        let first_word = arguments.get(1).map(PathBuf::from);
         let first_path = match &parsed {
             Ok(matches) => matches.get_one::<PathBuf>("paths"),
             // A mistyped command's own flags are unknown to the linter.

@@ -32,11 +32,7 @@ impl JsonLines {
         let mut status = Status::Clean;
         for record in self.records {
             let record = record.map_err(|error| Failure::about(&self.name, error))?;
-            let values = match record.parse() {
-                Ok(Value::Array(values)) => values.into_iter().map(Ok).collect(),
-                parsed => vec![parsed.map_err(|fault| fault.to_string())],
-            };
-            for value in &values {
+            for value in &record.values() {
                 let item = value.as_ref().map_err(String::as_str).and_then(|value| read(record.line, value));
                 if let Err(cause) = &item {
                     terminal::error(format!("{}:{}: {cause}", self.name, record.line));

@@ -9,6 +9,7 @@ mod cut_args;
 mod file_args;
 mod format;
 mod global;
+mod help;
 mod inventory_args;
 mod json_lines;
 mod lint_args;
@@ -25,16 +26,16 @@ mod terminal;
 pub(super) mod tokens;
 pub(super) mod trim;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use crate::project::Failure;
 use args::{Cli, Command};
 use status::Status;
 
-/// Runs the `schemacomp` binary. It is not part of the library's interface.
+/// Runs the `schemacomp` command and returns its exit status. It is not part of the library's interface.
 #[doc(hidden)]
-pub fn run_command_line() -> ExitCode {
-    let cli = Cli::from_process();
+pub fn run_command_line(arguments: &[OsString]) -> u8 {
+    let cli = Cli::read(arguments);
     terminal::choose_colour(cli.global.color);
     let status = dispatch(cli).unwrap_or_else(|failure| match failure {
         Failure::ClosedPipe => Status::Clean,
@@ -43,7 +44,7 @@ pub fn run_command_line() -> ExitCode {
             Status::Failed
         }
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn dispatch(Cli { command, check, global }: Cli) -> Result<Status, Failure> {

@@ -38,6 +38,14 @@ impl Record {
         })
     }
 
+    /// The record's value, or the elements of an array.
+    pub(crate) fn values(&self) -> Vec<Result<Value, String>> {
+        match self.parse() {
+            Ok(Value::Array(values)) => values.into_iter().map(Ok).collect(),
+            parsed => vec![parsed.map_err(|fault| fault.to_string())],
+        }
+    }
+
     /// A fault at a line of the record, told by its line in the stream.
     pub(crate) fn syntax_fault(&self, error: &ParseError) -> RecordFault {
         let ParseError { line, column, message } = error;

@@ -53,10 +53,14 @@ impl<T> Compression<T> {
 ///
 /// If the text is malformed or past a limit on nesting or aliases.
 pub fn compress_text(text: &str, syntax: Syntax, options: &Options) -> Result<Compression<String>, ParseError> {
-    let document = Document::parse(text, syntax)?;
-    let file = LintFile { document: &document, tools: &tool::find(document.value()), path: None };
-    let outcome = lint(&[file], options, &Counter::default(), Mode::Check).remove(0);
-    Ok(Compression::new(outcome.fixed.unwrap_or_else(|| text.to_owned()), outcome.tools, outcome.tokens, outcome.found))
+    Ok(compress_document(&Document::parse(text, syntax)?, options, &Counter::default()))
+}
+
+pub(crate) fn compress_document(document: &Document<'_>, options: &Options, counter: &Counter) -> Compression<String> {
+    let file = LintFile { document, tools: &tool::find(document.value()), path: None };
+    let outcome = lint(&[file], options, counter, Mode::Check).remove(0);
+    let output = outcome.fixed.unwrap_or_else(|| document.text().to_owned());
+    Compression::new(output, outcome.tools, outcome.tokens, outcome.found)
 }
 
 /// Compresses one tool definition in any known envelope. `None` unless the value holds exactly one.

@@ -33,8 +33,8 @@ pub struct Diagnostic {
     pub(crate) length: Option<usize>,
 }
 
-/// What a fix does about one finding.
-#[derive(Clone, Debug)]
+/// What a fix does about one finding. It is serialised with the keys of `--format json`.
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct AppliedFix {
     /// The fix in a few words.
@@ -42,13 +42,16 @@ pub struct AppliedFix {
     /// The level at which it was made.
     pub level: Level,
     /// The text that it puts in place.
+    #[serde(rename = "text")]
     pub proposed: Option<String>,
     /// An estimate, from the edited part alone.
     pub tokens_saved: isize,
     /// Whether the finding remains, as for a description that is shorter but still too long.
+    #[serde(rename = "partial")]
     pub is_partial: bool,
     /// The sentences that only an unsafe fix would cut.
     pub lost_guards: Vec<String>,
+    #[serde(skip)]
     pub(crate) side_effect: Option<SideEffect>,
 }
 

@@ -18,6 +18,7 @@ mod savings;
 mod tests;
 mod thrift;
 
+pub(crate) use api::compress_document;
 pub use api::{Compression, compress_text, compress_tool};
 pub(crate) use compress::warm_up;
 pub(crate) use compressed::Tokens;

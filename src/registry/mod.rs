@@ -6,4 +6,4 @@ mod tools;
 
 pub use enrichment::Enrichment;
 pub(crate) use search_text::{SearchText, without_enrichment};
-pub(crate) use tools::Registry;
+pub(crate) use tools::{Element, Registry, grouped};

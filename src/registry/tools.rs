@@ -1,6 +1,7 @@
 //! The tools to choose from, and their text as it is sent.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use crate::lint::{self, Options};
 use crate::project::LoadedFile;
 use crate::text::pointer;
 use crate::tokens::Counter;
-use crate::tool::{Draft, Edit, Tool};
+use crate::tool::{self, Draft, Edit, Tool};
 
 pub(crate) struct Registry<'a> {
     members: Vec<Member<'a>>,
@@ -37,12 +38,38 @@ struct SentTool {
     tokens: usize,
 }
 
+/// A tool's minified JSON as it is sent.
+#[derive(Clone)]
+pub(crate) struct Element {
+    /// The JSON before the inner list that it belongs in, if any.
+    group: Option<String>,
+    json: String,
+}
+
+/// The elements of a tool array, with neighbours of one group in one list.
+pub(crate) fn grouped(tools: &[Element]) -> Vec<String> {
+    let join = |neighbours: &[Element]| {
+        let list = neighbours.iter().map(|tool| &*tool.json).collect::<Vec<_>>().join(",");
+        neighbours[0].group.as_ref().map(|opening| format!("{opening}[{list}]}}")).unwrap_or(list)
+    };
+    tools.chunk_by(|a, b| a.group.is_some() && a.group == b.group).map(join).collect()
+}
+
 impl<'a> Registry<'a> {
     /// Keeps the first tool of each name, since no provider takes two. With `fix`, tools are sent as it leaves them.
     pub fn of(files: &'a [LoadedFile<'a>], fix: Option<&Options>, counter: Counter) -> Self {
+        Self::of_documents(files.iter().map(|file| (&file.document, Some(&*file.source.location))), fix, counter)
+    }
+
+    /// As [`Self::of`]. A document that came from a file has its absolute path beside it, for ignores.
+    pub fn of_documents(
+        documents: impl IntoIterator<Item = (&'a Document<'a>, Option<&'a Path>)>,
+        fix: Option<&Options>,
+        counter: Counter,
+    ) -> Self {
         let mut registry =
             Self { members: Vec::new(), indices: FxHashMap::default(), counter, tokens: 0, shadowed: BTreeSet::new() };
-        for member in files.iter().flat_map(|file| Member::all_in(file, fix)) {
+        for member in documents.into_iter().flat_map(|(document, path)| Member::all_in(document, path, fix)) {
             let name = member.tool.name();
             let index = *registry.indices.entry(name).or_insert(registry.members.len());
             if let Some(first) = registry.members.get(index) {
@@ -87,14 +114,11 @@ impl<'a> Registry<'a> {
     pub fn elements(&self, indices: &[usize]) -> Vec<String> {
         let mut indices = indices.to_vec();
         indices.sort_unstable();
-        let tools: Vec<_> =
-            indices.iter().map(|&index| (self.members[index].group(), &*self.sent(index).json)).collect();
-        let mut elements = Vec::new();
-        for neighbours in tools.chunk_by(|(a, _), (b, _)| a.is_some() && a == b) {
-            let list = neighbours.iter().map(|(_, json)| *json).collect::<Vec<_>>().join(",");
-            elements.push(neighbours[0].0.as_ref().map(|opening| format!("{opening}[{list}]}}")).unwrap_or(list));
-        }
-        elements
+        grouped(&Vec::from_iter(indices.into_iter().map(|index| self.element(index))))
+    }
+
+    pub fn element(&self, index: usize) -> Element {
+        Element { group: self.members[index].group(), json: self.sent(index).json.clone() }
     }
 
     fn sent(&self, index: usize) -> &SentTool {
@@ -108,10 +132,9 @@ impl<'a> Registry<'a> {
 }
 
 impl<'a> Member<'a> {
-    fn all_in(file: &'a LoadedFile<'a>, fix: Option<&Options>) -> impl Iterator<Item = Self> {
-        let LoadedFile { source, document } = file;
-        let tools = file.tools();
-        let drafts = fix.map(|options| lint::drafts(document, &tools, options, Some(&source.location)));
+    fn all_in(document: &'a Document<'a>, path: Option<&Path>, fix: Option<&Options>) -> impl Iterator<Item = Self> {
+        let tools = tool::find(document.value());
+        let drafts = fix.map(|options| lint::drafts(document, &tools, options, path));
         let mut drafts = drafts.into_iter().flatten();
         tools.into_iter().map(move |tool| Self { document, tool, compressed: drafts.next(), sent: OnceLock::new() })
     }

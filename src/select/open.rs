@@ -19,7 +19,7 @@ pub(crate) fn open_selector(
     runs: &[Run],
     settings: &SelectionSettings,
     shows_progress: bool,
-    warn: fn(String),
+    warn: impl FnOnce(String),
 ) -> Result<Selector, Failure> {
     let options = settings.options();
     let builder = registry.tools().fold(Builder::default(), |builder, (root, tool)| builder.and(root, [tool.clone()]));
@@ -35,7 +35,7 @@ fn build_with_model(
     builder: Builder,
     folder: Option<&Path>,
     shows_progress: bool,
-    warn: fn(String),
+    warn: impl FnOnce(String),
 ) -> Result<Selector, Failure> {
     let without_model = |cause: &dyn std::fmt::Display| {
         Failure::new(format!("{cause}\n--lexical ranks without the model, and --model-dir reads it from a folder."))
@@ -55,7 +55,12 @@ fn build_with_model(
 }
 
 #[cfg(not(feature = "embeddings"))]
-fn build_with_model(builder: Builder, folder: Option<&Path>, _: bool, _: fn(String)) -> Result<Selector, Failure> {
+fn build_with_model(
+    builder: Builder,
+    folder: Option<&Path>,
+    _: bool,
+    _: impl FnOnce(String),
+) -> Result<Selector, Failure> {
     match folder {
         Some(_) => Err(Failure::new(format!(
             "this build cannot run a model; pass --lexical, or get one that can: {GET_EMBEDDINGS}"

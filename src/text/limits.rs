@@ -1,7 +1,7 @@
 //! How much of a text we read.
 
 /// The largest file or log line that we read.
-pub(crate) const MAX_BYTES: usize = 64 << 20;
+pub const MAX_BYTES: usize = 64 << 20;
 
 /// How many objects and arrays may lie inside each other.
-pub(crate) const MAX_DEPTH: usize = 128;
+pub const MAX_DEPTH: usize = 128;

@@ -10,5 +10,5 @@ mod value;
 
 pub(crate) use changes::OldLines;
 pub(crate) use encoding::{DecodeError, Encoding, decode};
-pub(crate) use limits::{MAX_BYTES, MAX_DEPTH};
+pub use limits::{MAX_BYTES, MAX_DEPTH};
 pub(crate) use value::{joined, member, same_in_order};

@@ -51,6 +51,13 @@ pub(crate) fn skipped((step, reason): (Step, Skipped)) -> String {
     format!("{} is skipped: {}", name(step), explained(reason))
 }
 
+impl Trimmed {
+    /// A sentence for each step that was not taken, with the reason.
+    pub fn notes(&self) -> Vec<String> {
+        self.skipped.iter().copied().map(skipped).collect()
+    }
+}
+
 /// The reason, with the way out where there is one.
 pub(crate) fn explained(reason: Skipped) -> String {
     match reason {

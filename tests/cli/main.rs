@@ -10,6 +10,7 @@ mod config;
 mod defaults;
 mod files;
 mod formats;
+mod help;
 mod keywords;
 mod logs;
 mod modes;

@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 use super::words::severity_name;
 use crate::check::checked::{Checked, CheckedFile};
-use crate::lint::{Diagnostic, Mode};
+use crate::lint::{AppliedFix, Diagnostic, Mode};
 use crate::rules::SideEffect;
-use crate::tool::Level;
 
 #[derive(Serialize)]
 pub(crate) struct CheckJson<'a> {
@@ -33,17 +32,7 @@ struct FindingJson<'a> {
     pointer: &'a str,
     tool_pointer: &'a str,
     message: &'a str,
-    fix: Option<FixJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct FixJson<'a> {
-    title: &'static str,
-    level: Level,
-    text: Option<&'a str>,
-    tokens_saved: isize,
-    partial: bool,
-    lost_guards: &'a [String],
+    fix: Option<&'a AppliedFix>,
 }
 
 pub(crate) fn report(checked: &Checked) -> CheckJson<'_> {
@@ -94,13 +83,6 @@ fn finding_json<'a>(file: &'a CheckedFile, finding: &'a Diagnostic) -> FindingJs
         pointer: &finding.pointer,
         tool_pointer: finding.pointer_in_tool(),
         message: &finding.message,
-        fix: finding.fix.as_ref().map(|fix| FixJson {
-            title: fix.title,
-            level: fix.level,
-            text: fix.proposed.as_deref(),
-            tokens_saved: fix.tokens_saved,
-            partial: fix.is_partial,
-            lost_guards: &fix.lost_guards,
-        }),
+        fix: finding.fix.as_ref(),
     }
 }
