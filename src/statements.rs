@@ -4,7 +4,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 const NEGATIONS: [&str; 5] = ["not", "no", "never", "cannot", "without"];
 const CONDITIONS: [&str; 5] = ["if", "when", "unless", "except", "until"];
@@ -118,9 +118,10 @@ pub(crate) fn lost_qualifier<'t>(old: &'t str, new: &str) -> Option<&'t str> {
         let pieces = pieces(text).filter(|piece| !is_among(piece, &["a", "an", "the", "\n"]));
         [".", "."].into_iter().chain(pieces).chain([".", "."]).collect()
     }
-    let triples = |pieces: &[&str]| pieces.array_windows().map(|three| three.map(key)).collect::<FxHashSet<[u64; 3]>>();
     let before = sequence(old);
-    let (was, is) = (triples(&before), triples(&sequence(new)));
+    let is: FxHashSet<[u64; 3]> = sequence(new).array_windows().map(|three| three.map(key)).collect();
+    let mut was = FxHashMap::<[u64; 3], usize>::default();
+    before.array_windows().for_each(|three| *was.entry(three.map(key)).or_default() += 1);
     (2..before.len() - 2).find_map(|at| {
         let near = |at: usize| key(before[at]);
         // The three pieces that meet where the qualifier is cut out.
@@ -136,7 +137,9 @@ pub(crate) fn lost_qualifier<'t>(old: &'t str, new: &str) -> Option<&'t str> {
         };
         let is_there = is.contains(&[near(at - 1), near(at), near(at + 1)]);
         let is_telling = splice.iter().filter(|&&piece| piece != 0).count() > 1;
-        (is_telling && !is_there && is.contains(&splice) && !was.contains(&splice)).then_some(before[at])
+        // After a leading condition, the old text has them once by itself, from the comma on.
+        let is_new = was.get(&splice).is_none_or(|&count| count == 1 && splice[0] == 0 && is_among(before[at], &CONDITIONS));
+        (is_telling && !is_there && is.contains(&splice) && is_new).then_some(before[at])
     })
 }
 

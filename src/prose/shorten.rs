@@ -38,6 +38,19 @@ impl<'a> Shortener<'a> {
     /// The text without what a caller does not need; `None` if nothing can go. If the result is still over the cap,
     /// a second call finds nothing more.
     pub fn shorten(&self, text: &str) -> Option<String> {
+        let shorter = self.settle(text)?;
+        if self.is_forced || !self.is_echo(&shorter) {
+            return Some(shorter);
+        }
+        // An echo would be dropped next, and a description that said more should not vanish whole.
+        Shortener { rival: Some(&shorter), ..*self }.settle(text).filter(|longer| !self.is_echo(longer))
+    }
+
+    fn is_echo(&self, text: &str) -> bool {
+        without_echoes(text, self.subject).is_some_and(|rest| rest.is_empty())
+    }
+
+    fn settle(&self, text: &str) -> Option<String> {
         let mut shortest = None::<String>;
         for round in 0..MAX_ROUNDS {
             let text = shortest.as_deref().unwrap_or(text);

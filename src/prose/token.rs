@@ -75,10 +75,6 @@ impl<'a> Token<'a> {
         matches!(self.text, "," | "，" | "、")
     }
 
-    pub fn is_outer_comma(&self) -> bool {
-        self.is_comma() && !self.is_nested
-    }
-
     pub fn is_colon(&self) -> bool {
         matches!(self.text, ":" | "：")
     }

@@ -132,11 +132,6 @@ impl<'a> Outline<'a> {
         sentence + 1..self.sentences[sentence].family_end
     }
 
-    /// The sentences that stand directly under this one.
-    pub fn children(&self, sentence: usize) -> impl Iterator<Item = usize> {
-        self.descendants(sentence).filter(move |&child| self.sentences[child].parent == Some(sentence))
-    }
-
     /// Whether a name and a colon start at this token.
     pub fn has_colon_label(&self, start: usize) -> bool {
         self.label_end(start).is_some_and(|end| self.tokens[end].is_colon())

@@ -23,7 +23,7 @@ const HIDDEN_PERCENT: usize = 30;
 /// What a fact counts for if the text has had all its words before.
 const REPEATED_FACT: f32 = 0.3;
 /// Smaller weights are left out of the file.
-const LEAST_WEIGHT: i16 = 4;
+const LEAST_WEIGHT: i16 = 6;
 
 pub(crate) struct Labelled<'a> {
     /// The descriptions of one server must come together.

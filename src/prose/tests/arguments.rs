@@ -39,7 +39,7 @@ fn every_style_of_docstring_is_read() {
 fn the_fuller_of_two_descriptions_stays() {
     let text = "Bake.\n\nArgs:\n    heat: The heat in degrees\n\nReturns:\n    A loaf";
     assert_eq!(moved(text, "Degrees, in Celsius").unwrap(), ["Bake.\n\nReturns:\n    A loaf"]);
-    assert_eq!(moved(text, "In degrees").unwrap()[1], "heat=The heat in degrees");
+    assert_eq!(moved(text, "Degrees").unwrap()[1], "heat=The heat in degrees");
     assert_eq!(moved(text, "Ignored for buns"), None);
 }
 

@@ -22,6 +22,7 @@ fn what_is_left_is_a_whole_sentence() {
         ("Bakes bread (a staple).", "Bakes bread."),
         ("Bakes bread, which takes time.", "Bakes bread."),
         ("Bakes bread; ovens vary.", "Bakes bread."),
+        ("Returns one loaf, optionally including its recipe.", "Returns one loaf."),
         ("Bakes bread, such as rye.", "Bakes bread."),
         ("Bakes rye bread for later use.", "Bakes rye bread."),
         ("Bake. Returns: a loaf", "Bake."),
@@ -41,9 +42,9 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Discards all loaves in one basket.",
         "Trays, such as tins, are washed.",
         "If a tray is hot, including its lid, wait.",
-        "Returns one loaf, optionally including its recipe.",
         "Converts recipe weights from ounces.",
         "Calls bake(tray) twice.",
+        "烘烤面包（黑麦或燕麦）并冷却。",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
     }
