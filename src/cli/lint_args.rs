@@ -15,7 +15,7 @@ pub(crate) struct LintArgs {
     /// Make only the fixes that keep the same calls valid and tell the model the same things
     #[arg(long, conflicts_with = "unsafe_fixes", help_heading = "Rules")]
     pub lossless: bool,
-    /// Hold descriptions to their caps even where a guard has to go
+    /// Cut every description to its length limit, even where a caller needs what goes
     #[arg(long, help_heading = "Rules")]
     pub unsafe_fixes: bool,
     /// Run only these rules

@@ -95,13 +95,13 @@ fn savings(event: &Event<'_>) -> String {
     }
 }
 
-/// The guards that an unsafe fix removed, and the tools that could not be compressed.
+/// The sentences that an unsafe fix cut, and the tools that could not be compressed.
 fn warnings(outcome: &Linted, unreadable: usize) -> Vec<String> {
     let mut warnings = Vec::new();
     for finding in &outcome.found {
         let tool = &finding.tool;
         let lost_guards = finding.fix.iter().flat_map(|fix| &fix.lost_guards);
-        warnings.extend(lost_guards.map(|guard| format!("{tool}: dropped the guard \"{guard}\"")));
+        warnings.extend(lost_guards.map(|guard| format!("{tool}: cut \"{guard}\"")));
         if finding.rule == Rule::UnverifiedFix {
             warnings.push(format!("{tool}: {}", finding.message));
         }

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 pub enum Level {
     /// Exactly the same calls are valid, and the model is told the same things.
     Lossless,
-    /// Annotations go and descriptions are capped. Every valid call stays valid, and no guard is lost.
+    /// Annotations go and long descriptions lose what a caller does not need. Every valid call stays valid.
     #[default]
     Standard,
-    /// The caps hold even where a guard has to go.
+    /// Every description is cut to its length limit, even where a caller needs what goes.
     Unsafe,
 }

@@ -147,7 +147,7 @@ fn a_dialect_that_mattered() {
 }
 
 #[test]
-fn a_lost_guard_or_default() {
+fn a_lost_rule_or_default() {
     let described = |text: &str| with_property(json!({"description": text}));
     let (old, new) = (described("The file's content. Do not base64-encode it."), described("The file's content."));
     assert_eq!(verify(&old, &new, Unsafe), Ok(()));

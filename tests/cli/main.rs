@@ -8,6 +8,7 @@ mod cases;
 mod comments;
 mod config;
 mod defaults;
+mod facts;
 mod files;
 mod formats;
 mod help;

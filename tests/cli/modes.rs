@@ -70,17 +70,14 @@ fn a_fix_of_stdin_goes_to_stdout_and_its_report_to_stderr() {
 }
 
 #[test]
-fn guards_outrank_the_cap_unless_fixes_are_unsafe() {
+fn rules_outrank_the_cap_unless_fixes_are_unsafe() {
     let sandbox = Sandbox::with(&[("a.json", &described("delete_mailbox", GUARDED).to_string())]);
     let ran = sandbox.run("--fix");
-    assert!(
-        ran.status == 1 && ran.stdout.contains("legal hold") && ran.stdout.contains("--add-ignores"),
-        "{}",
-        ran.stdout
-    );
+    assert!(ran.status == 1 && ran.stdout.contains("--add-ignores"), "{}", ran.stdout);
+    assert!(sandbox.read("a.json").contains(GUARDED));
     assert_eq!(sandbox.run("--lossless").status, 0);
     let ran = sandbox.run("--fix --unsafe-fixes");
-    assert!(ran.status == 0 && ran.stdout.contains("guard dropped from delete_mailbox"), "{}", ran.stdout);
+    assert!(ran.status == 0 && ran.stdout.contains("cut from delete_mailbox"), "{}", ran.stdout);
 }
 
 #[test]
@@ -153,11 +150,12 @@ fn rules_are_listed_and_explained() {
 }
 
 #[test]
-fn every_format_tells_of_a_dropped_guard() {
+fn every_format_tells_what_a_forced_cut_loses() {
     for format in ["concise", "json", "github", "sarif", "markdown"] {
         let sandbox = Sandbox::with(&[("a.json", &described("delete_mailbox", GUARDED).to_string())]);
         let ran = sandbox.run(&format!("--fix --unsafe-fixes --format {format}"));
         let (kept, printed) = (sandbox.read("a.json"), ran.stdout + &ran.stderr);
-        assert!(!kept.contains("lower case") && printed.contains("must be in lower case"), "{format}: {printed}");
+        let lost = ["be undone", "legal hold", "it twice", "lower case"].into_iter().find(|rule| !kept.contains(rule));
+        assert!(printed.contains(lost.unwrap()), "{format}: {printed}");
     }
 }

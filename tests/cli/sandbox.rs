@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 pub const HELPDESK: &str = include_str!("../../fixtures/tools/helpdesk.json");
 pub const CALENDAR: &str = include_str!("../../fixtures/tools/calendar.yaml");
-/// Purpose and guards alone are over the cap.
+/// Its rules alone are over the cap.
 pub const GUARDED: &str = "Deletes a mailbox. This cannot be undone. Never delete a mailbox that is under legal hold. \
     Do not call it twice for one address. The address must be in lower case.";
 

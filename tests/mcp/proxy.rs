@@ -75,7 +75,7 @@ fn agrees_with_fix_under_every_level_and_configuration() {
         let fixed = feed(schemacomp(&["--fix", "-"]).args(flags).current_dir(&folder), page.as_bytes()).stdout;
         let output = exchange(flags, config, LIST, answer("1", &page));
         assert_eq!(success(&output), answer("1", text(&fixed)), "{flags:?} {config}");
-        assert_eq!(text(&output.stderr).contains("delete_folder: dropped the guard"), flags == ["--unsafe-fixes"]);
+        assert_eq!(text(&output.stderr).contains("delete_folder: cut \""), flags == ["--unsafe-fixes"]);
         assert!(!results.contains(&fixed), "{flags:?} {config} changes nothing");
         results.push(fixed);
     }

@@ -144,9 +144,9 @@ fn tally_table(checked: &Checked, subject: &'static str, rows: &[(&str, Tally)],
     out.push('\n');
 }
 
-/// A line for each guard that an unsafe fix drops.
+/// A line for each sentence that an unsafe fix cuts.
 pub(crate) fn lost_guards(checked: &Checked) -> String {
-    let verb = paint(CAUTION, if checked.mode == Mode::Fix { "guard dropped" } else { "guard to be dropped" });
+    let verb = paint(CAUTION, if checked.mode == Mode::Fix { "cut" } else { "to be cut" });
     let mut out = String::new();
     for (file, finding, fix) in checked.fixes() {
         for guard in &fix.lost_guards {
