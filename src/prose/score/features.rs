@@ -47,7 +47,7 @@ pub(super) struct Reader<'a> {
     subject: &'a Subject<'a>,
     known: Vec<Known>,
     /// The first token that shows a format.
-    first_format: Option<usize>,
+    pub first_format: Option<usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
             }
             words.clear();
             words.extend(spelled_words(token.text).map(stem));
-            let is_new = words.iter().fold(false, |is_new, &word| earlier.insert(word) || is_new);
+            let is_new = words.iter().filter(|&&word| earlier.insert(word)).count() > 0;
             match sources.iter().find(|(_, source)| words.iter().all(|word| source.contains(word))) {
                 Some(&(known, _)) => known,
                 None if token.kind == Kind::Number && is_bound(token, subject) => Known::Value,

@@ -25,7 +25,7 @@ fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
     let has_label = outline.label_end(item.body.start).is_some();
     let names_parameter = has_label
         && (subject.parameter(body[0].unquoted()).is_some()
-            || lead_in.last().is_some_and(|word| word.has(Cue::Arguments)));
+            || (!subject.parameters.is_empty() && lead_in.last().is_some_and(|word| word.has(Cue::Arguments))));
     let is_plain_word =
         body[0].kind == Kind::Word && body[0].is_capitalised() && body[0].text.contains(char::is_lowercase);
     match item.section {
