@@ -97,7 +97,7 @@ fn compression_changes_what_is_sent_and_not_the_ranking() {
         "title":"PlotArguments","properties":{"bins":{"type":"integer","maximum":18446744073709551617,
         "description":"Bins of the histogram."}}},"description":"Draw data."}}"#;
     let tool = tool
-        .replace("Bins of the histogram.", "How many bars. This is a really handy way to make a beautiful histogram, which helps you explore your data.");
+        .replace("Bins of the histogram.", "How many bars. This powerful option is useful for a wide variety of workflows, and provides a seamless histogram experience.");
     project.write("plot.json", tool);
     let whole = project.ask("tools.json plot.json -k 1", "histogram");
     let compressed = project.ask("tools.json plot.json -k 1 --compress", "histogram");

@@ -5,6 +5,8 @@ pub(super) type Feature = u64;
 
 /// A weight of this much doubles the odds.
 pub(super) const WEIGHT_UNIT: i32 = 256;
+/// Below this sum, chances fall faster: else the many small ones of an empty sentence add up to a reason to keep it.
+const UNLIKELY: i32 = -9 * WEIGHT_UNIT / 2;
 /// The loss of one fact.
 pub(crate) const FACT: u64 = 1 << 16;
 
@@ -44,6 +46,7 @@ pub(super) fn check(feature: Feature) -> [u8; 2] {
 
 /// The chance, in parts of a [`FACT`], that a sum of weights stands for.
 pub(super) fn chance(weight: i32) -> u64 {
+    let weight = if weight < UNLIKELY { UNLIKELY + (weight - UNLIKELY) * 3 / 2 } else { weight };
     let doublings = (weight + 16 * WEIGHT_UNIT).clamp(0, 24 * WEIGHT_UNIT);
     let odds = ((WEIGHT_UNIT + doublings % WEIGHT_UNIT) as u64) << (doublings / WEIGHT_UNIT) >> WEIGHT_UNIT.ilog2();
     odds * FACT / (odds + FACT)

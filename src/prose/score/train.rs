@@ -14,12 +14,12 @@ use crate::prose::token::Token;
 /// A feature that fewer servers have says more about them than about descriptions.
 const LEAST_SERVERS: usize = 2;
 const EPOCHS: usize = 8;
-const LEARNING_RATE: f32 = 0.08;
+const LEARNING_RATE: f32 = 0.15;
 /// Added to a feature's squared gradients, so that a rare feature moves slowly.
-const INERTIA: f32 = 1.0;
+const INERTIA: f32 = 0.3;
 /// A feature that at most this many servers have is hidden in some steps, so that the model does not lean on it.
 const RARE_SERVERS: usize = 100;
-const HIDDEN_PERCENT: usize = 30;
+const HIDDEN_PERCENT: usize = 50;
 /// What a fact counts for if the text has had all its words before.
 const REPEATED_FACT: f32 = 0.3;
 /// Smaller weights are left out of the file.
