@@ -138,7 +138,8 @@ pub(crate) fn lost_qualifier<'t>(old: &'t str, new: &str) -> Option<&'t str> {
         let is_there = is.contains(&[near(at - 1), near(at), near(at + 1)]);
         let is_telling = splice.iter().filter(|&&piece| piece != 0).count() > 1;
         // After a leading condition, the old text has them once by itself, from the comma on.
-        let is_new = was.get(&splice).is_none_or(|&count| count == 1 && splice[0] == 0 && is_among(before[at], &CONDITIONS));
+        let is_new =
+            was.get(&splice).is_none_or(|&count| count == 1 && splice[0] == 0 && is_among(before[at], &CONDITIONS));
         (is_telling && !is_there && is.contains(&splice) && is_new).then_some(before[at])
     })
 }

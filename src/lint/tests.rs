@@ -124,10 +124,10 @@ impl ToolFile for OnlyDescriptions<'_> {
 #[test]
 fn what_a_format_cannot_write_is_reported_and_the_rest_is_fixed() {
     let text =
-        r#"{"name": "bake", "description": "Bake  a loaf. ", "inputSchema": {"title": "Args", "type": "object"}}"#;
+        r#"{"name": "bake", "description": "Bake a loaf.  ", "inputSchema": {"title": "Args", "type": "object"}}"#;
     let document = OnlyDescriptions(Document::parse(text, Syntax::Json).unwrap());
     let file = LintFile { document: &document, tools: &tool::find(document.value()), path: None };
     let outcome = lint(&[file], &Options::default(), &Counter::default(), Mode::Fix).remove(0);
-    assert_eq!(outcome.fixed, Some(text.replace("Bake  a loaf. ", "Bake a loaf.")));
+    assert_eq!(outcome.fixed, Some(text.replace("Bake a loaf.  ", "Bake a loaf.")));
     assert_eq!(Vec::from_iter(outcome.left.iter().map(|finding| finding.rule)), [Rule::Title]);
 }

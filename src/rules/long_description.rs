@@ -93,8 +93,8 @@ fn shorten(cx: &Context<'_>, shortener: Shortener<'_>, text: &str, pointer: &str
 
 /// A cut that the verifier would refuse is not proposed, since that would undo the tool's other fixes too.
 fn cut(shortener: Shortener<'_>, text: &str) -> Option<String> {
-    let is_bounded =
-        !shortener.subject.is_tool && !(shortener.subject.values.is_empty() && shortener.subject.bounds.is_empty());
+    let subject = shortener.subject;
+    let is_bounded = !subject.is_tool && subject.values.len() + subject.bounds.len() > 0;
     shortener.shorten(text).filter(|shorter| {
         statements::lost_rule(text, shorter, is_bounded).is_none()
             && statements::lost_qualifier(text, shorter).is_none()

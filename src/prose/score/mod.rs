@@ -54,7 +54,9 @@ pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
         losses.push(loss);
     }
     add_vital(segments, subject, &mut losses);
-    if let Some(at) = reader.first_format.filter(|_| !subject.is_tool && !subject.has_format && subject.values.is_empty()) {
+    if let Some(at) =
+        reader.first_format.filter(|_| !subject.is_tool && !subject.has_format && subject.values.is_empty())
+    {
         losses[segments.owners[at]] += DOUBT;
     }
     losses

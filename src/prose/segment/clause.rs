@@ -112,7 +112,8 @@ impl<'a> Finder<'a> {
             let inside = at + 1..at + open.reach;
             let is_apart = (before.is_content() && !before.has(Cue::Function)) || before.kind == Kind::Close;
             // In a script without spaces, the words on its two sides would run together.
-            let is_closed = self.tokens.get(inside.end + 1).is_none_or(|next| next.gap > Gap::None || !next.is_content());
+            let is_closed =
+                self.tokens.get(inside.end + 1).is_none_or(|next| next.gap > Gap::None || !next.is_content());
             if is_apart && is_closed && !self.tokens[inside.start].has(Cue::Restriction) {
                 self.cuts.push((at..inside.end + 1, Cut::Aside));
             }
