@@ -118,6 +118,8 @@ impl<'a> Reader<'a> {
         let cues = body.iter().fold(Cues::default(), |cues, token| cues.with(token.cues));
         out.extend(cues.numbers().map(|cue| feature([11, cue])));
         let mut shapes = body.iter().fold(0_u32, |shapes, token| shapes | 1 << shape(token));
+        let praise = body.iter().filter(|token| token.has(Cue::Praise)).count().min(3) as u64;
+        out.push(feature([15, praise, u64::from(shapes & !PLAIN_SHAPES == 0), tool]));
         while shapes != 0 {
             out.push(feature([12, shapes.trailing_zeros().into()]));
             shapes &= shapes - 1;
@@ -199,6 +201,9 @@ fn shows_format(token: &Token) -> bool {
 fn size(count: usize) -> u64 {
     (count as u64).saturating_pow(2).checked_ilog2().map_or(0, |log| u64::from(log) + 1)
 }
+
+/// The bits of the [`shape`]s of lower-case words, capitalised words and marks.
+const PLAIN_SHAPES: u32 = 1 << 7 | 1 << 11 | 1 << 13;
 
 fn shape(token: &Token) -> u64 {
     let text = token.text;
