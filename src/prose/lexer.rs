@@ -1,5 +1,7 @@
 //! Text to tokens. Whatever must never be cut in two (a quote, a code span, a URL, a JSON object) is one token.
 
+use rustc_hash::FxHashSet;
+
 use super::cue::Cues;
 use super::index::is_unspaced;
 use super::lexicon;
@@ -16,6 +18,8 @@ pub(super) fn tokenize(text: &str) -> Vec<Token<'_>> {
         open: Vec::new(),
         bold_end: None,
         has_tags: text.contains("</"),
+        set_apart: text.split(" </").skip(1).map(tag_name).collect(),
+        sections: FxHashSet::default(),
     };
     lexer.run();
     let mut tokens = lexer.tokens;
@@ -39,9 +43,13 @@ struct Lexer<'a> {
     /// Where the `**` that ends the present bold text stands.
     bold_end: Option<usize>,
     has_tags: bool,
+    /// The names of the closing tags after a space: sections whose line breaks were lost.
+    set_apart: FxHashSet<&'a str>,
+    /// The names of the tags that have opened a section.
+    sections: FxHashSet<&'a str>,
 }
 
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
     fn run(&mut self) {
         let (mut at, mut gap) = (0, Gap::Paragraph);
         while let Some(first) = self.text[at..].chars().next() {
@@ -111,22 +119,24 @@ impl Lexer<'_> {
     }
 
     fn scan_tag(&self, rest: &str, gap: Gap) -> Option<(Kind, usize)> {
-        let name = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
-        let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-        if after.len() == name.len() {
-            return None;
-        }
+        let inside = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
+        let name = Some(tag_name(inside)).filter(|name| !name.is_empty())?;
+        let after = &inside[name.len()..];
         // As in `<example description="rye">`.
         let has_attributes = gap >= Gap::Line && self.has_tags && after.starts_with(' ');
         let after =
             if has_attributes { &after[near_line(after).find("\">")? + 2..] } else { after.strip_prefix('>')? };
-        let ends_line = near_line(after).trim().is_empty();
-        let is_section = if rest.starts_with("</") { ends_line } else { gap >= Gap::Line && self.has_tags };
+        let is_apart = gap >= Gap::Space && after.starts_with(' ') && self.set_apart.contains(name);
+        let opens_section = is_apart || (gap >= Gap::Line && self.has_tags);
+        let is_section = if rest.starts_with("</") { self.sections.contains(name) } else { opens_section };
         Some((if is_section { Kind::Tag } else { Kind::Literal }, rest.len() - after.len()))
     }
 
     fn push(&mut self, start: usize, length: usize, kind: Kind, gap: Gap) {
         let text = &self.text[start..start + length];
+        if kind == Kind::Tag {
+            self.sections.insert(tag_name(&text[1..]));
+        }
         if gap == Gap::Paragraph || kind == Kind::Fence {
             self.open.clear();
         }
@@ -244,4 +254,8 @@ fn quote_length(text: &str, opener: char) -> Option<usize> {
         _ => true,
     };
     inside.match_indices(closer).find(|&(at, _)| closes(at)).map(|(at, _)| at + 2 * closer.len())
+}
+
+fn tag_name(text: &str) -> &str {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-')).next().unwrap_or_default()
 }

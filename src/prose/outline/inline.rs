@@ -87,7 +87,8 @@ fn bullets(line: &[Token]) -> Vec<(usize, Gap)> {
             breaks.push((at, Gap::Line));
         }
     }
-    breaks
+    // A lone star is a wildcard.
+    if matches!(breaks[..], [(at, _)] if line[at].text == "*") { Vec::new() } else { breaks }
 }
 
 /// The numbers of a list that counts from 1.

@@ -224,9 +224,10 @@ impl<'a> Outline<'a> {
     /// Splits a block at its stops. The later sentences of an item stand under its first.
     fn add_sentences(&mut self, mut bullet: Range<usize>, end: usize, mut shape: Shape, mut parent: Option<usize>) {
         let mut at = bullet.end;
+        let is_table_row = self.tokens[at].text == "|";
         while at < end {
             at += self.tokens[at].reach + 1;
-            if at == end || self.ends_sentence(at - 1) {
+            if at == end || (!is_table_row && self.ends_sentence(at - 1)) {
                 self.add_sentence(bullet, at, shape, parent);
                 if shape == Shape::Item {
                     parent = Some(self.sentences.len() - 1);

@@ -24,7 +24,11 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
     }
     let label_end = outline.label_end(body.start).filter(|&end| end + 1 < body.end && sentence.shape == Shape::Item);
     let start = label_end.map_or(body.start, |end| end + 1);
-    let cuts = filler::cuts(tokens, start..body.end);
+    let mut cuts = filler::cuts(tokens, start..body.end);
+    // Past the purpose, "Use this tool to clear it" would turn into the order "Clear it".
+    let leaves_order =
+        |words: &Range<usize>| words.start == start && matches!(tokens[words.end - 1].text, "to" | "you");
+    cuts.retain(|(words, _)| index == 0 || !leaves_order(words));
     let opening = cuts.first().filter(|(words, cut)| words.start == start && *cut == Cut::Filler);
     let start = opening.map_or(start, |(words, _)| words.end);
     let mut finder = Finder { tokens, subject, cuts };
@@ -61,7 +65,8 @@ impl<'a> Finder<'a> {
         let has_one_dash = self.outer(range.clone()).filter(|&at| tokens[at].is_dash()).count() == 1;
         let parts = |&at: &usize| {
             let is_range = tokens[at - 1].kind == Kind::Number && tokens[at + 1].kind == Kind::Number;
-            matches!(tokens[at].text, ";" | "；") || (has_one_dash && tokens[at].is_dash() && !is_range)
+            let is_sign = tokens[at].text == "-" && tokens[at + 1].gap < Gap::Space;
+            matches!(tokens[at].text, ";" | "；") || (has_one_dash && tokens[at].is_dash() && !is_range && !is_sign)
         };
         let lists = |&at: &usize| tokens[at].is_colon() || tokens[at].text == "=";
         let inner =
@@ -142,13 +147,16 @@ impl<'a> Finder<'a> {
         if is_gloss {
             let announces =
                 self.has(head.clone(), Cue::Values) || self.has(head.clone(), Cue::Rule) || self.has(head, Cue::Verb);
-            (!announces).then_some(Cut::Gloss)
+            // As in "Example 2:", a label that has lost its line break.
+            let is_label = self.tokens[ending.start - 2..ending.start].iter().any(Token::is_capitalised);
+            (!announces && !is_label).then_some(Cut::Gloss)
         } else if may_belong_to_head {
             None
         } else if is_example {
             Some(Cut::Examples)
         } else if first.has(Cue::Afterthought) {
-            (first.is_comma() || self.ends_on_noun(head)).then_some(Cut::Tail)
+            let says_enough = !is_purpose || self.says_enough(head.clone());
+            (first.is_comma() || (says_enough && self.ends_on_noun(head))).then_some(Cut::Tail)
         } else {
             self.can_lose_phrase(head, ending).then_some(Cut::Phrase)
         }
@@ -158,16 +166,20 @@ impl<'a> Finder<'a> {
         let (first, second) = (&self.tokens[phrase.start], &self.tokens[phrase.start + 1]);
         let is_idle_verb =
             || second.has(Cue::IdleVerb) || name_stems(self.subject.owner).first() == Some(&stem(second.text));
-        let words = self.outer(head.clone()).filter(|&at| !self.tokens[at].has(Cue::Function)).count();
         let waits =
             [Cue::Expectant, Cue::Restriction, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
         // In "tins with lids or trays", the phrase is not the end of the head.
         let has_choice = self.outer(phrase).any(|at| self.tokens[at].text == "or");
-        words >= 2 + usize::from(self.subject.is_tool)
+        self.says_enough(head.clone())
             && !waits
             && !has_choice
             && self.ends_on_noun(head)
             && (first.text != "to" || is_idle_verb())
+    }
+
+    fn says_enough(&self, purpose: Range<usize>) -> bool {
+        let words = self.outer(purpose).filter(|&at| !self.tokens[at].has(Cue::Function));
+        words.count() >= 2 + usize::from(self.subject.is_tool)
     }
 
     fn ends_on_noun(&self, head: Range<usize>) -> bool {

@@ -29,16 +29,24 @@ fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
     let is_plain_word =
         body[0].kind == Kind::Word && body[0].is_capitalised() && body[0].text.contains(char::is_lowercase);
     match item.section {
-        _ if item.is_numbered() => true,
+        _ if item.is_numbered() || hides_heading(outline, index) => true,
         _ if item.parent.is_some_and(|parent| outline.trails_off(parent)) => false,
         // Lines without bullets may be one piece of code.
         Section::Examples => item.bullet.is_empty(),
         Section::Output => true,
         Section::Body if names_parameter => false,
         Section::Body => {
-            lead_in.iter().any(|word| word.has(Cue::Values) || word.has(Cue::Rule))
+            let is_announced = item.parent.is_some_and(|parent| outline.leads_in(parent));
+            (is_announced && !lead_in.iter().any(|word| word.has(Cue::OpenList)))
+                || lead_in.iter().any(|word| word.has(Cue::Values) || word.has(Cue::Rule))
                 || body.len() < LEAST_STATEMENT_TOKENS
                 || !is_plain_word
         }
     }
+}
+
+/// Whether an item ends on the heading of the items after it, which has lost its line break.
+pub(super) fn hides_heading(outline: &Outline, index: usize) -> bool {
+    let last = outline.sentences[index].family_end - 1;
+    outline.leads_in(last) && last + 1 < outline.sentences.len()
 }

@@ -11,7 +11,7 @@ use super::cue::Cue;
 use super::name_echo::restates_name;
 use super::outline::{Outline, Shape};
 use super::subject::Subject;
-use super::token::{Kind, Token};
+use super::token::{Gap, Kind, Token};
 pub(crate) use unit::Cut;
 use unit::Unit;
 
@@ -45,6 +45,7 @@ impl<'a> Segments<'a> {
                 _ => (above, is_listed && above.is_some()),
             };
             unit_of.push(segments.units.len());
+            let is_tied = is_tied || (above.is_some() && list::hides_heading(outline, index));
             let is_tied = is_tied || (index == 0 && !is_spare_purpose(outline, subject));
             let cuts = clause::cuts(outline, index, subject);
             segments.add_sentence(index, parent.map(|parent| unit_of[parent]), is_tied, cuts);
@@ -134,6 +135,8 @@ fn completes(outline: &Outline, previous: usize, index: usize) -> bool {
         outline.sentences[index].shape == Shape::Item && before.iter().any(|token| token.has(Cue::Values));
     let promises =
         outline.leads_in(previous) || announces_list || before.iter().any(|token| token.has(Cue::PointsAhead));
+    let is_sample = body.len() == 1 && (body[0].kind == Kind::Fence || body[0].text.starts_with('{'));
+    let promises = promises || (is_sample && outline.sentences[previous].stop.is_empty());
     (promises && outline.descendants(previous).is_empty()) || (before[0].text == "|" && body[0].text == "|")
 }
 
@@ -147,5 +150,7 @@ fn leans_back(outline: &Outline, previous: usize, index: usize) -> bool {
         && (first.kind == Kind::Mark
             || first.kind == Kind::Open
             || (first.text.starts_with(char::is_lowercase) && before.is_capitalised()));
-    first.has(Cue::LeansBack) || (first.has(Cue::PointsBack) && !is_about_tool) || is_fragment
+    // "Options are:" does not say of what.
+    let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
+    lists_its_values || first.has(Cue::LeansBack) || (first.has(Cue::PointsBack) && !is_about_tool) || is_fragment
 }

@@ -26,6 +26,9 @@ fn what_is_left_is_a_whole_sentence() {
         ("Bakes bread, such as rye.", "Bakes bread."),
         ("Bakes rye bread for later use.", "Bakes rye bread."),
         ("Bake. Returns: a loaf", "Bake."),
+        ("Bake. <hints> Rye is slow. </hints>", "Bake."),
+        ("Bakes bread. Rye is <b>slow</b>", "Bakes bread."),
+        ("Takes off an amount, for example -$1 per loaf.", "Takes off an amount."),
         ("Bake.\n<example>\nbake()\n</example>", "Bake."),
     ] {
         assert_eq!(cuts(text, &tool("bake"))[0], left);
@@ -44,6 +47,8 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "If a tray is hot, including its lid, wait.",
         "Converts recipe weights from ounces.",
         "Calls bake(tray) twice.",
+        "Get information to help you bake.",
+        "Matches all loaves Example 2: rye loaves",
         "烘烤面包（黑麦或燕麦）并冷却。",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
@@ -56,7 +61,9 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
         " You must give: 1. A name 2. A room",
         "\nModes:\n- fast: Heats the oven first\n- slow: Starts from a cold oven",
         "\nReturns:\n- The name of each loaf\n- The weight of each loaf",
-        "\n\n| a | b |\n| 1 | 2 |",
+        "\n\n| a | b |\n| 1 | Two. Or three. |",
+        "\nGive its ID:\n- Provide a loaf ID for slicing\n- Provide a tray ID for washing",
+        " Notes: - Rye needs more steam. With wheat: - Knead it much longer",
     ] {
         assert_eq!(cuts(&format!("Bake.{list}"), &tool("bake")), ["Bake."], "{list}");
     }
@@ -66,6 +73,12 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
 fn a_sentence_goes_with_the_one_that_it_leans_on() {
     let cuts = cuts("Bake. Rye needs steam. Otherwise it cracks.", &tool("bake"));
     assert_eq!(cuts, ["Bake.", "Bake. Rye needs steam."]);
+}
+
+#[test]
+fn a_capability_does_not_turn_into_an_order() {
+    assert_eq!(cuts("Edits loaves. This tool can be used to discard them.", &tool("edit"))[..1], ["Edits loaves."]);
+    assert!(!cuts("Edits loaves. Use this tool to discard them.", &tool("edit")).concat().contains("Discard"));
 }
 
 #[test]
