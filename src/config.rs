@@ -203,6 +203,7 @@ impl Config {
             disabled: Rule::all().filter(|rule| !self.enables(*rule, flags)).collect(),
             unfixable: self.unfixable.iter().copied().collect(),
             ignores: Arc::new(Ignores::new(&self.root, &self.all_ignores())),
+            omits_fixed: false,
         })
     }
 

@@ -5,9 +5,9 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::batches::{Batch, lint_in_batches};
 use super::config_file::ConfigFile;
 use super::project::Project;
-use super::run::lint_by_folder;
 use crate::config::FILE_NAME;
 use crate::lint::{Ignore, Ignores, Mode, Options};
 use crate::project::{Failure, absolute, shown};
@@ -112,25 +112,27 @@ struct Sweep {
 fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Sweep {
     let mut pass = Sweep { ignores: Arc::new(Ignores::new(root, ignores)), read: HashSet::new(), found: Vec::new() };
     let options = Options { ignores: Arc::clone(&pass.ignores), ..project.options.clone() };
-    let batches = lint_by_folder(&project.discovery.inputs, &options, &Counter::default(), Mode::Check);
-    for (source, outcome) in batches.iter().flat_map(|batch| &batch.files) {
-        let file = source
-            .location
-            .strip_prefix(root)
-            .unwrap_or(&source.location)
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
-        // Accepting a description's length does not stop a client from cutting it.
-        let acceptable = outcome.found.iter().filter(|finding| finding.rule != Rule::CutDescription);
-        pass.found.extend(acceptable.map(|finding| Ignore {
-            file: Some(file.clone()),
-            tool: Some(finding.tool.clone()),
-            rule: Some(finding.rule),
-            pointer: Some(finding.pointer_in_tool().to_owned()),
-            length: finding.length,
-            is_accepted_length: false,
-        }));
-        pass.read.insert(file);
-    }
+    let note = |batch: Batch<'_>| {
+        batch.files.iter().for_each(|(source, outcome)| {
+            let file = source
+                .location
+                .strip_prefix(root)
+                .unwrap_or(&source.location)
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            // Accepting a description's length does not stop a client from cutting it.
+            let acceptable = outcome.found.iter().filter(|finding| finding.rule != Rule::CutDescription);
+            pass.found.extend(acceptable.map(|finding| Ignore {
+                file: Some(file.clone()),
+                tool: Some(finding.tool.clone()),
+                rule: Some(finding.rule),
+                pointer: Some(finding.pointer_in_tool().to_owned()),
+                length: finding.length,
+                is_accepted_length: false,
+            }));
+            pass.read.insert(file);
+        })
+    };
+    lint_in_batches(&project.discovery.inputs, &options, &Counter::default(), Mode::Check, note);
     pass
 }

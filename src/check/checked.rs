@@ -1,11 +1,18 @@
 //! What a run of the linter comes to.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::ops::Range;
 
-use crate::lint::{AppliedFix, Diagnostic, Linted, Mode, Tokens};
-use crate::project::{FileError, Input};
-use crate::rules::{Rule, Severity, SideEffect};
-use crate::term::style::thousands;
+use rustc_hash::FxHashMap;
+
+use super::excerpt::Excerpt;
+use super::remaining::Remaining;
+use super::request::{ReportNeeds, ShownDiff};
+use crate::lint::{AppliedFix, ByRule, Diagnostic, Linted, Mode, Tally, Tokens};
+use crate::project::FileError;
+use crate::rules::Rule;
+use crate::term::diff::{self, Rewrite};
+use crate::term::style::{DIM, paint, thousands};
 use crate::text::Encoding;
 use crate::tokens::Counter;
 
@@ -19,49 +26,79 @@ pub(crate) struct Checked {
     pub notes: Vec<String>,
     /// What a fix of stdin prints.
     pub stdin: Option<Vec<u8>>,
+    pub diff: String,
+    pub totals: Remaining,
+    pub(super) kept: usize,
+    /// What the report still has room for.
+    needs: ReportNeeds,
 }
 
 pub(crate) struct CheckedFile {
     pub name: String,
-    pub input: Input,
     pub encoding: Encoding,
-    pub text: String,
+    /// Without the new text, and with only the findings that the report needs.
     pub outcome: Linted,
     /// [`Mode::Fix`] once the fix is written.
     pub mode: Mode,
-}
-
-/// The findings of one rule or one file, added up.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    pub findings: usize,
-    pub fixable: usize,
-    pub tokens_saved: isize,
-}
-
-impl CheckedFile {
-    /// The text that the remaining findings point into.
-    pub(super) fn current_text(&self) -> &str {
-        self.outcome.fixed.as_deref().filter(|_| self.mode == Mode::Fix).unwrap_or(&self.text)
-    }
+    is_changed: bool,
+    /// By the span of a remaining finding.
+    pub(super) excerpts: FxHashMap<Range<usize>, Excerpt>,
 }
 
 impl Checked {
-    /// What the user still has to deal with.
+    pub(super) fn new(mode: Mode, counter: Counter, needs: ReportNeeds) -> Self {
+        let (files, without_tools, errors, notes, stdin, diff, totals, kept) = Default::default();
+        Self { mode, counter, files, without_tools, errors, notes, stdin, diff, totals, kept, needs }
+    }
+
+    /// Takes from the outcome for `text` what the report needs.
+    pub(super) fn add(&mut self, name: String, text: &str, encoding: Encoding, mut outcome: Linted, mode: Mode) {
+        let (fixed, changes) = (outcome.fixed.take(), std::mem::take(&mut outcome.changes));
+        let written = fixed.as_deref().filter(|_| mode == Mode::Fix);
+        if let Some(new) = written {
+            self.add_readable_diff(&name, Rewrite { old: text, new, tools: &changes });
+        }
+        let ReportNeeds { lists_all, lists_fixed, has_frames, .. } = self.needs;
+        self.kept += outcome.kept.len();
+        outcome.kept.retain(|_| lists_all);
+        if mode == Mode::Fix {
+            outcome.found.retain(|finding| lists_fixed || finding.loses_guards());
+            outcome.left.retain(|finding| self.totals.add(finding) || lists_all);
+        } else {
+            outcome.found.retain(|finding| self.totals.add(finding) || lists_all || finding.loses_guards());
+            outcome.left.clear();
+        }
+        [&mut outcome.found, &mut outcome.left, &mut outcome.kept].into_iter().for_each(Vec::shrink_to_fit);
+        let framed = outcome.remaining(mode).iter().filter(|_| has_frames).map(|finding| &finding.span);
+        let excerpts = framed.map(|span| (span.clone(), Excerpt::of(written.unwrap_or(text), span))).collect();
+        self.files.push(CheckedFile { name, encoding, outcome, mode, is_changed: fixed.is_some(), excerpts });
+    }
+
+    fn add_readable_diff(&mut self, name: &str, rewrite: Rewrite<'_>) {
+        let ShownDiff::Readable { most_lines: room } = &mut self.needs.diff else { return };
+        for line in diff::readable(name, rewrite, *room).split_inclusive('\n') {
+            if *room == 0 {
+                self.diff += &format!("{}\n\n", paint(DIM, "… the diff goes on; -v shows all of it"));
+                self.needs.diff = ShownDiff::Nothing;
+                return;
+            }
+            self.diff += line;
+            *room -= 1;
+        }
+        self.diff.push('\n');
+    }
+
+    /// What the user still has to deal with, as far as the report lists it.
     pub fn remaining(&self) -> impl Iterator<Item = (&CheckedFile, &Diagnostic)> {
         self.files.iter().flat_map(|file| file.outcome.remaining(file.mode).iter().map(move |finding| (file, finding)))
     }
 
-    pub fn has_failing_findings(&self) -> bool {
-        self.remaining().any(|(_, finding)| finding.severity > Severity::Note)
-    }
-
     /// The files whose text a fix changes.
     pub fn changed(&self) -> impl Iterator<Item = &CheckedFile> {
-        self.effective().filter(|file| file.outcome.fixed.is_some())
+        self.effective().filter(|file| file.is_changed)
     }
 
-    /// The fixes that were made, or would be.
+    /// The fixes that were made, or would be, as far as the report lists them.
     pub(super) fn fixes(&self) -> impl Iterator<Item = (&CheckedFile, &Diagnostic, &AppliedFix)> {
         let found = self.effective().flat_map(|file| file.outcome.found.iter().map(move |finding| (file, finding)));
         found.filter_map(|(file, finding)| Some((file, finding, finding.fix.as_ref()?)))
@@ -92,12 +129,8 @@ impl Checked {
         total
     }
 
-    pub(super) fn side_effects(&self, kind: SideEffect) -> usize {
-        self.fixes().filter(|(_, _, fix)| fix.side_effect == Some(kind)).count()
-    }
-
-    pub(super) fn kept(&self) -> usize {
-        self.files.iter().map(|file| file.outcome.kept.len()).sum()
+    pub(super) fn tally(&self) -> Tally {
+        self.effective().map(|file| file.outcome.by_rule.total()).sum()
     }
 
     pub(super) fn ignored(&self) -> usize {
@@ -106,28 +139,22 @@ impl Checked {
 
     /// Over the original texts, the greatest saving first.
     pub(super) fn by_rule(&self) -> Vec<(Rule, Tally)> {
-        let mut tallies: BTreeMap<Rule, Tally> = BTreeMap::new();
-        for finding in self.effective().flat_map(|file| &file.outcome.found) {
-            tallies.entry(finding.rule).or_default().add(finding);
-        }
-        let mut sorted: Vec<_> = tallies.into_iter().collect();
-        sorted.sort_by_key(|(_, tally)| std::cmp::Reverse((tally.fixable > 0, tally.tokens_saved, tally.findings)));
-        sorted
+        let mut all = ByRule::default();
+        self.effective().for_each(|file| all += &file.outcome.by_rule);
+        all.0.sort_by_key(|(rule, tally)| (Reverse((tally.fixable > 0, tally.tokens_saved, tally.findings)), *rule));
+        all.0
     }
 
     /// The files with findings, the greatest saving first.
     pub(super) fn by_file(&self) -> Vec<(&str, Tally)> {
-        let tally = |file: &CheckedFile| {
-            let mut tally = Tally::default();
-            file.outcome.found.iter().for_each(|finding| tally.add(finding));
-            Tally { tokens_saved: self.tokens_of(file).saved(), ..tally }
-        };
+        let tally =
+            |file: &CheckedFile| Tally { tokens_saved: self.tokens_of(file).saved(), ..file.outcome.by_rule.total() };
         let mut sorted: Vec<_> = self
             .effective()
             .map(|file| (file.name.as_str(), tally(file)))
             .filter(|(_, tally)| tally.findings > 0)
             .collect();
-        sorted.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.tokens_saved));
+        sorted.sort_by_key(|(_, tally)| Reverse(tally.tokens_saved));
         sorted
     }
 
@@ -145,19 +172,5 @@ impl Checked {
                 thousands(minimum)
             )
         })
-    }
-}
-
-impl Tally {
-    pub fn cells(&self) -> Vec<String> {
-        vec![thousands(self.findings), thousands(self.fixable), thousands(self.tokens_saved)]
-    }
-
-    fn add(&mut self, finding: &Diagnostic) {
-        self.findings += 1;
-        if let Some(fix) = &finding.fix {
-            self.fixable += usize::from(!fix.is_partial);
-            self.tokens_saved += fix.tokens_saved;
-        }
     }
 }

@@ -46,7 +46,7 @@ impl Project {
     }
 
     fn new(config: Config, discovery: Discovery, request: &CheckRequest) -> Result<Self, Failure> {
-        let options = config.lint_options(&request.lint)?;
+        let options = Options { omits_fixed: !request.needs.lists_fixed, ..config.lint_options(&request.lint)? };
         Ok(Self {
             config,
             options: if request.wants_findings { options } else { options.fixing_rules_only() },

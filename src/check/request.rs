@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::config::{ConfigChoice, LintOverrides};
 use crate::lint::Mode;
 use crate::project::FileQuery;
+use crate::term::diff::Audience;
 
 pub(crate) struct CheckRequest {
     pub mode: Mode,
@@ -18,4 +19,26 @@ pub(crate) struct CheckRequest {
     pub add_ignores: bool,
     /// Whether to run the rules that have no fix.
     pub wants_findings: bool,
+    pub needs: ReportNeeds,
+}
+
+/// What the report shows of each file. The rest is counted and let go.
+#[derive(Clone, Copy)]
+pub(crate) struct ReportNeeds {
+    /// Each finding that is left and each keyword that is kept, rather than examples.
+    pub lists_all: bool,
+    /// Each finding that a fix mended.
+    pub lists_fixed: bool,
+    pub has_frames: bool,
+    pub diff: ShownDiff,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ShownDiff {
+    Nothing,
+    Patch(Audience),
+    /// What a fix did, for reading.
+    Readable {
+        most_lines: usize,
+    },
 }

@@ -1,26 +1,28 @@
-//! Linting the discovered files, folder by folder, and writing the fixes.
+//! Linting the discovered files, and writing the fixes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::checked::{Checked, CheckedFile};
+use super::batches::{lint_in_batches, lint_together};
+use super::checked::Checked;
 use super::project::Project;
-use super::request::CheckRequest;
-use crate::lint::{self, Ignore, LintFile, Linted, Mode, Options};
+use super::request::{CheckRequest, ShownDiff};
+use crate::lint::{Ignore, Linted, Mode};
 use crate::project::source::Source;
-use crate::project::{Failure, FileError, Input, Sources, absolute, no_tools, shown, write};
+use crate::project::{Failure, FileError, Input, LoadedFile, absolute, no_tools, shown, write};
+use crate::term::diff::{self, Audience, Rewrite};
 use crate::term::style::counted;
+use crate::text::Encoding;
 use crate::tokens::Counter;
-use crate::tool;
 
 /// Lints the projects, of which there is at least one, and writes what the request asks for.
 pub(crate) fn run(request: &CheckRequest, projects: &mut [Project]) -> Result<Checked, Failure> {
     refuse_clashing_copies(request, projects)?;
     let counter = projects[0].config.counter(request.model.as_deref());
-    let (files, without_tools, errors, notes, stdin) = Default::default();
-    let mut checked = Checked { mode: request.mode, counter, files, without_tools, errors, notes, stdin };
+    let mut checked = Checked::new(request.mode, counter, request.needs);
     projects.iter().for_each(|project| add_project(&mut checked, project, request));
     if checked.files.is_empty() && checked.errors.is_empty() && !request.files.allow_empty {
         return Err(no_tools(checked.without_tools.len()));
@@ -29,78 +31,58 @@ pub(crate) fn run(request: &CheckRequest, projects: &mut [Project]) -> Result<Ch
 }
 
 fn add_project(checked: &mut Checked, project: &Project, request: &CheckRequest) {
-    let mode = request.mode;
-    let prints_stdin = mode == Mode::Fix && request.out.is_none();
-    let mut files = Vec::new();
+    let (mode, counter, mut linted) = (request.mode, checked.counter.clone(), HashSet::new());
     checked.errors.extend(project.discovery.errors.iter().cloned());
-    for batch in lint_by_folder(&project.discovery.inputs, &project.options, &checked.counter, mode) {
-        files.extend(batch.files);
+    let mut unwritten = Vec::new();
+    lint_in_batches(&project.discovery.inputs, &project.options, &counter, mode, |batch| {
         checked.errors.extend(batch.errors);
         checked.without_tools.extend(batch.without_tools);
-        checked.stdin = checked.stdin.take().or(batch.stdin.filter(|_| prints_stdin));
-    }
-    checked.notes.extend(unused_ignores(project, request, &files));
-
-    let saved: Vec<_> =
-        files.par_iter().map(|(source, outcome)| (mode == Mode::Fix).then(|| save(source, outcome, request))).collect();
-    for ((source, outcome), saved) in files.into_iter().zip(saved) {
-        if source.input.is_stdin && prints_stdin {
-            checked.stdin = Some(source.encoding.encode(outcome.fixed.as_deref().unwrap_or(&source.text)));
+        if let Some(stdin) = batch.stdin.filter(|_| mode == Mode::Fix && request.out.is_none()) {
+            let fixed =
+                batch.files.iter().find(|(source, _)| source.input.is_stdin).and_then(|(_, own)| own.fixed.as_ref());
+            checked.stdin = Some(stdin.encoding.encode(fixed.unwrap_or(&stdin.text)).into_owned());
         }
-        let (name, mode) = match saved {
-            Some(Ok(name)) => (name, Mode::Fix),
-            Some(Err(error)) => {
-                checked.errors.push(error);
-                (source.name, Mode::Check)
-            }
-            None => (source.name, mode),
+        let finish = |(source, outcome): &(&Source, Linted)| match request.needs.diff {
+            _ if mode == Mode::Fix => (Some(save(source, outcome, request)), None),
+            ShownDiff::Patch(audience) => (None, patch(source, outcome, audience)),
+            _ => (None, None),
         };
-        checked.files.push(CheckedFile {
-            name,
-            text: source.text,
-            outcome,
-            mode,
-            input: source.input,
-            encoding: source.encoding,
-        });
-    }
+        let finished: Vec<_> = batch.files.par_iter().map(finish).collect();
+        for ((source, outcome), (saved, patch)) in batch.files.into_iter().zip(finished) {
+            linted.insert(source.location.clone());
+            checked.diff.extend(patch);
+            match saved.unwrap_or_else(|| Ok(source.name.clone())) {
+                Ok(name) => checked.add(name, &source.text, source.encoding, outcome, mode),
+                Err(error) => {
+                    unwritten.push(error);
+                    let outcome = with_all_found(source, outcome, project, &counter);
+                    checked.add(source.name.clone(), &source.text, source.encoding, outcome, Mode::Check);
+                }
+            }
+        }
+    });
+    checked.errors.extend(unwritten);
+    checked.notes.extend(unused_ignores(project, request, &linted));
 }
 
-/// The files of one folder, linted.
-#[derive(Default)]
-pub(super) struct Batch {
-    pub files: Vec<(Source, Linted)>,
-    without_tools: Vec<String>,
-    /// Stdin as it came, which a fix passes on if it holds no tools.
-    stdin: Option<Vec<u8>>,
-    errors: Vec<FileError>,
+/// A fix may only have counted what it found, all of which is left if it cannot be written.
+fn with_all_found(source: &Source, outcome: Linted, project: &Project, counter: &Counter) -> Linted {
+    let is_partial = outcome.found.len() < outcome.by_rule.total().findings;
+    let file = is_partial.then(|| source.parse(true).ok()?).flatten().map(|document| LoadedFile { source, document });
+    lint_together(file.as_slice(), &project.options, counter, Mode::Check).pop().unwrap_or(outcome)
 }
 
-/// Each folder is parsed, linted and let go by itself, so memory holds few documents at a time.
-pub(super) fn lint_by_folder(inputs: &[Input], options: &Options, counter: &Counter, mode: Mode) -> Vec<Batch> {
-    let mut folders: BTreeMap<PathBuf, Vec<Input>> = BTreeMap::new();
-    for input in inputs {
-        folders.entry(absolute(&input.path.join(".."))).or_default().push(input.clone());
-    }
-    folders.into_par_iter().map(|(_, inputs)| lint_folder(&inputs, options, counter, mode)).collect()
-}
-
-fn lint_folder(inputs: &[Input], options: &Options, counter: &Counter, mode: Mode) -> Batch {
-    let sources = Sources::read(inputs);
-    let parsed = sources.parse_with(tool::has_nameless);
-    let tools: Vec<_> = parsed.files.iter().map(|file| file.tools()).collect();
-    let files = parsed.files.iter().zip(&tools);
-    let files: Vec<_> = files
-        .map(|(file, tools)| LintFile { document: &file.document, tools, path: Some(&file.source.location) })
-        .collect();
-    let outcomes = lint::lint(&files, options, counter, mode);
-    let files = parsed.files.iter().map(|file| file.source.clone()).zip(outcomes).collect();
-    Batch {
-        files,
-        without_tools: parsed.without_tools,
-        stdin: sources.stdin().map(|stdin| stdin.encoding.encode(&stdin.text)),
-        errors: parsed.errors,
-    }
+fn patch(source: &Source, outcome: &Linted, audience: Audience) -> Option<String> {
+    let Source { input, encoding, text, .. } = source;
+    // A patch cannot go through a symlink or `..`.
+    let real_name = (!input.is_stdin).then(|| shown(&input.identity)).filter(|name| Path::new(name).is_relative());
+    let texts = [text, outcome.fixed.as_ref()?];
+    let [old, new] = texts.map(|text| match encoding {
+        Encoding::Utf8WithBom => Cow::Owned(format!("\u{FEFF}{text}")),
+        _ => Cow::Borrowed(text.as_str()),
+    });
+    let rewrite = Rewrite { old: &old, new: &new, tools: &outcome.changes };
+    Some(diff::unified(real_name.as_ref().unwrap_or(&source.name), rewrite, audience))
 }
 
 /// Returns the name under which the fixed text is now found.
@@ -160,9 +142,8 @@ fn refuse_clashing_copies(request: &CheckRequest, projects: &mut [Project]) -> R
 }
 
 /// A hook sees a few files at a time, so an entry counts as unused only if this run would have met it.
-fn unused_ignores(project: &Project, request: &CheckRequest, files: &[(Source, Linted)]) -> Vec<String> {
+fn unused_ignores(project: &Project, request: &CheckRequest, linted: &HashSet<PathBuf>) -> Vec<String> {
     let config = &project.config;
-    let linted: HashSet<&Path> = files.iter().map(|(source, _)| source.location.as_path()).collect();
     let saw_everything =
         request.files.paths.is_empty() || request.files.paths.iter().any(|path| absolute(path) == config.root);
     let would_have_met = |ignore: &&Ignore| {

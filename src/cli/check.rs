@@ -65,6 +65,16 @@ impl CheckArgs {
             add_ignores: self.add_ignores,
             // The text that goes with a diff names no finding.
             wants_findings: !(self.diff && self.format.is_for_terminal()),
+            needs: check_output::needs(self.mode(), self.format, self.detail(global)),
+        }
+    }
+
+    fn detail(&self, global: &Global) -> Verbosity {
+        match (global.quiet, self.statistics, global.verbose) {
+            (_, true, _) => Verbosity::Statistics,
+            (true, ..) => Verbosity::Quiet,
+            (.., true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
         }
     }
 
@@ -93,14 +103,8 @@ pub(crate) fn run(args: &CheckArgs, global: &Global) -> Result<Status, Failure> 
     }
     let checked = check::run(&request, &mut projects)?;
     let failed = report_errors(&checked.errors);
-    let detail = match (global.quiet, args.statistics, global.verbose) {
-        (_, true, _) => Verbosity::Statistics,
-        (true, ..) => Verbosity::Quiet,
-        (.., true) => Verbosity::Verbose,
-        _ => Verbosity::Normal,
-    };
     if args.fix || !args.add_ignores {
-        check_output::print(&checked, args.format, detail, global.verbose)?;
+        check_output::print(&checked, args.format, args.detail(global), global.verbose)?;
     }
     for project in projects.iter().filter(|_| args.add_ignores) {
         let (file, done) = add_ignores(project)?;
@@ -109,17 +113,15 @@ pub(crate) fn run(args: &CheckArgs, global: &Global) -> Result<Status, Failure> 
         }
     }
     let status = if args.add_ignores { Status::Clean } else { status(&checked, args) };
-    // Freeing thousands of findings one by one would only delay the exit.
-    std::mem::forget(checked);
     Ok(failed.max(status))
 }
 
 fn status(checked: &Checked, args: &CheckArgs) -> Status {
     let has_changes = checked.changed().next().is_some();
     let fails = match checked.mode {
-        Mode::Check => checked.has_failing_findings(),
+        Mode::Check => checked.totals.fail_the_run(),
         Mode::Diff => has_changes,
-        Mode::Fix => checked.has_failing_findings() || (has_changes && args.exit_non_zero_on_fix),
+        Mode::Fix => checked.totals.fail_the_run() || (has_changes && args.exit_non_zero_on_fix),
     };
     if fails && !args.exit_zero { Status::Findings } else { Status::Clean }
 }

@@ -2,23 +2,38 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
-use std::path::Path;
-
-use rayon::prelude::*;
 
 use super::format::Format;
 use super::terminal;
 use crate::check::report::text::{self, Verbosity};
 use crate::check::report::{github, json, markdown, sarif};
-use crate::check::{Checked, CheckedFile};
+use crate::check::{Checked, ReportNeeds, ShownDiff};
 use crate::lint::Mode;
-use crate::project::{Failure, shown};
-use crate::term::diff::{self, Audience};
+use crate::project::Failure;
+use crate::term::diff::Audience;
 use crate::term::escape;
+use crate::text::Encoding;
+
+pub(super) fn needs(mode: Mode, format: Format, detail: Verbosity) -> ReportNeeds {
+    let is_for_person = terminal::has_colour(&io::stdout()) || io::stdout().is_terminal();
+    let diff = match (mode, format, detail) {
+        (Mode::Diff, ..) => ShownDiff::Patch(if is_for_person { Audience::Person } else { Audience::Program }),
+        (Mode::Fix, Format::Text, Verbosity::Normal) => ShownDiff::Readable { most_lines: text::MOST_DIFF_LINES },
+        (Mode::Fix, Format::Text, Verbosity::Verbose) => ShownDiff::Readable { most_lines: usize::MAX },
+        _ => ShownDiff::Nothing,
+    };
+    let has_frames = format == Format::Text;
+    ReportNeeds {
+        lists_all: !has_frames || detail == Verbosity::Verbose,
+        lists_fixed: format == Format::Json,
+        has_frames,
+        diff,
+    }
+}
 
 pub(super) fn print(checked: &Checked, format: Format, detail: Verbosity, is_verbose: bool) -> Result<(), Failure> {
     let data = if checked.mode == Mode::Diff {
-        Some(without_commands(diffs(checked)).into_bytes())
+        Some(without_commands(patch(checked)).into_bytes())
     } else {
         checked.stdin.clone()
     };
@@ -67,27 +82,13 @@ fn without_commands(diff: String) -> String {
     format!("::stop-commands::{token:016x}\n{diff}::{token:016x}::\n")
 }
 
-fn diffs(checked: &Checked) -> String {
-    let has_colour = terminal::has_colour(&io::stdout());
-    let audience = if has_colour || io::stdout().is_terminal() { Audience::Person } else { Audience::Program };
-    let diffs: String = checked.files.par_iter().filter_map(|file| file_diff(file, audience)).collect();
-    if audience == Audience::Person && !has_colour { anstream::adapter::strip_str(&diffs).to_string() } else { diffs }
-}
-
-fn file_diff(file: &CheckedFile, audience: Audience) -> Option<String> {
-    let CheckedFile { input, encoding, .. } = file;
-    let (fixed, changes) = (file.outcome.fixed.as_deref()?, &file.outcome.changes);
-    // A patch cannot go through a symlink or `..`.
-    let real_name = (!input.is_stdin).then(|| shown(&input.identity)).filter(|name| Path::new(name).is_relative());
-    let name = real_name.unwrap_or_else(|| file.name.clone());
-    Some(match String::from_utf8(encoding.encode("")) {
-        Ok(mark) if mark.is_empty() => diff::of_changes(&name, &file.text, fixed, changes, audience),
-        Ok(mark) => diff::unified(&name, &format!("{mark}{}", file.text), &format!("{mark}{fixed}"), audience),
-        Err(_) => {
-            terminal::note(format!(
-                "{name} is UTF-16: its diff is shown as UTF-8 and does not apply; --fix keeps the encoding"
-            ));
-            diff::of_changes(&name, &file.text, fixed, changes, audience)
-        }
-    })
+fn patch(checked: &Checked) -> String {
+    for file in checked.changed().filter(|file| matches!(file.encoding, Encoding::Utf16Le | Encoding::Utf16Be)) {
+        terminal::note(format!(
+            "{} is UTF-16: its diff is shown as UTF-8 and does not apply; --fix keeps the encoding",
+            file.name
+        ));
+    }
+    let is_plain_terminal = io::stdout().is_terminal() && !terminal::has_colour(&io::stdout());
+    if is_plain_terminal { anstream::adapter::strip_str(&checked.diff).to_string() } else { checked.diff.clone() }
 }

@@ -77,12 +77,7 @@ fn check_correctness(
             if gate.ignores(rule, &gate::origin(draft, &finding.pointer)) {
                 ignored += 1;
             } else {
-                findings.push(Diagnostic::new(
-                    rule,
-                    finding.severity,
-                    format!("{}{}", draft.base(), finding.pointer),
-                    finding.message,
-                ));
+                findings.push(Diagnostic::of(rule, draft.base(), finding));
             }
         }
     }

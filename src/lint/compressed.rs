@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use super::diagnostic::Diagnostic;
-use crate::rules::{Kept, Rule, Severity};
+use crate::rules::{Rule, Severity};
 use crate::tool::{Draft, Tool};
 
 pub(crate) struct Compressed {
@@ -13,8 +13,8 @@ pub(crate) struct Compressed {
     pub found: Vec<Diagnostic>,
     /// What the fix leaves, at its places in the fixed document.
     pub left: Vec<Diagnostic>,
-    /// At their places in the original document.
-    pub kept: Vec<(Rule, Kept)>,
+    /// The keywords that are needed, each with the reason, at their places in the original document.
+    pub kept: Vec<Diagnostic>,
     pub ignored: usize,
 }
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::rules::{Rule, Severity, SideEffect};
+use crate::rules::{Finding, Rule, Severity, SideEffect};
 use crate::text::lines::Position;
-use crate::tool::{Level, Tool};
+use crate::text::pointer;
+use crate::tool::{Level, Tool, ToolFile};
 
 /// Something that a rule found in a tool.
 #[derive(Clone, Debug)]
@@ -69,6 +70,21 @@ impl Diagnostic {
     pub(super) fn new(rule: Rule, severity: Severity, pointer: String, message: String) -> Self {
         let (tool, fix, over_cap, tool_pointer_length, span, start, end, length) = Default::default();
         Self { rule, severity, tool, pointer, message, fix, over_cap, tool_pointer_length, span, start, end, length }
+    }
+
+    /// What a rule found in the tool at `base`, without a fix.
+    pub(super) fn of(rule: Rule, base: &str, finding: Finding) -> Self {
+        Self::new(rule, finding.severity, [base, &finding.pointer].concat(), finding.message)
+    }
+
+    pub(super) fn in_text(self, tool: &Tool<'_>, document: &dyn ToolFile) -> Self {
+        let text = self.rule.is_about_length().then(|| pointer::get(document.value(), &self.pointer)?.as_str());
+        let length = text.flatten().map(|text| text.chars().count());
+        Self { span: document.span(&self.pointer), length, ..self.in_tool(tool) }
+    }
+
+    pub(crate) fn loses_guards(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| !fix.lost_guards.is_empty())
     }
 
     pub(super) fn in_tool(self, tool: &Tool<'_>) -> Self {

@@ -14,7 +14,7 @@ use super::gate::{self, Gate};
 use super::job::Job;
 use super::savings;
 use super::thrift::{self, Thrift};
-use crate::rules::{Context, DescriptionMemo, Finding, Fix, Kept, Pass, Report, Rule};
+use crate::rules::{Context, DescriptionMemo, Finding, Fix, Kept, Pass, Report, Rule, Severity};
 use crate::text::pointer;
 use crate::tokens::Counter;
 use crate::tool::limits::Limit;
@@ -110,7 +110,9 @@ impl<'a> Engine<'a> {
                     _ => found.push(at(origin)),
                 }
             }
-            let at_origin = |place: Kept| (rule, Kept { pointer: gate::origin(&self.draft, &place.pointer), ..place });
+            let at_origin = |place: Kept| {
+                Diagnostic::new(rule, Severity::Note, gate::origin(&self.draft, &place.pointer), place.reason)
+            };
             kept.extend(verdicts.kept.into_iter().map(at_origin));
             ignored += verdicts.ignored;
         }

@@ -1,131 +1,135 @@
-//! What concerns the tools that are sent together.
+//! What concerns the tools that are sent together. A tool is known here by its index among the tools of all files.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::compress;
-use super::compressed::Compressed;
 use super::diagnostic::Diagnostic;
-use super::gate::Gate;
-use super::job::{Job, LintFile};
 use super::options::Options;
 use crate::rules::{Pass, Report, Rival, Rule, ToolList};
-use crate::tokens::Counter;
-use crate::tool::Level;
+use crate::tool::{Level, Tool};
 
-/// The index of a file, and of a tool in it.
-type ToolIndex = (usize, usize);
-
-pub(super) struct ToolGroup {
-    members: Vec<ToolIndex>,
-    is_written: bool,
+pub(super) struct Lists<'a> {
+    tools: Vec<&'a Tool<'a>>,
+    members: BTreeMap<List<'a>, Vec<usize>>,
 }
 
-/// Each written list of several tools, and the files that are nothing but one tool.
-pub(super) fn of(files: &[LintFile<'_>]) -> Vec<ToolGroup> {
-    let mut lists: BTreeMap<Option<(usize, &str)>, Vec<ToolIndex>> = BTreeMap::new();
-    for (file_index, file) in files.iter().enumerate() {
-        for (index, tool) in file.tools.iter().enumerate() {
-            lists.entry(tool.list_pointer().map(|list| (file_index, list))).or_default().push((file_index, index));
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum List<'a> {
+    /// The files of one folder that are nothing but one tool.
+    Folder(Option<&'a Path>),
+    /// A file's index, and a pointer into it.
+    Written(usize, &'a str),
+}
+
+impl<'a> Lists<'a> {
+    pub fn of(files: impl IntoIterator<Item = (Option<&'a Path>, &'a [Tool<'a>])>) -> Self {
+        let mut lists = Self { tools: Vec::new(), members: BTreeMap::new() };
+        for (file, (path, tools)) in files.into_iter().enumerate() {
+            let folder = path.and_then(Path::parent);
+            for tool in tools {
+                let list = tool.list_pointer().map_or(List::Folder(folder), |list| List::Written(file, list));
+                lists.members.entry(list).or_default().push(lists.tools.len());
+                lists.tools.push(tool);
+            }
         }
+        lists
     }
-    lists.into_iter().map(|(key, members)| ToolGroup { members, is_written: key.is_some() }).collect()
-}
 
-impl ToolGroup {
-    pub fn check(&self, files: &[LintFile<'_>], results: &mut [Vec<Compressed>], options: &Options) {
-        let tools = self.members.iter().map(|&(file, index)| &files[file].tools[index]).collect();
-        let list = ToolList { tools, is_written_list: self.is_written };
-        for rule in Rule::all().filter(|rule| options.reports(*rule)) {
-            for pass in rule.passes() {
-                let Pass::List(check) = pass else { continue };
-                let mut reports: Vec<Report> = self.members.iter().map(|_| Report::default()).collect();
-                check(&list, &options.settings, &mut reports);
-                for (&(file, index), report) in self.members.iter().zip(reports) {
-                    let tool = &files[file].tools[index];
-                    for finding in report.findings {
-                        let pointer = format!("{}{}", tool.pointer(), finding.pointer);
-                        let finding = Diagnostic::new(rule, finding.severity, pointer, finding.message);
-                        add_lasting(
-                            &Gate::new(tool, files[file].job(options, None)),
-                            &mut results[file][index],
-                            finding,
-                        );
+    /// The findings of each tool, ignored or not.
+    pub fn check(&self, options: &Options) -> Vec<Vec<Diagnostic>> {
+        let mut findings = vec![Vec::new(); self.tools.len()];
+        for (list, members) in &self.members {
+            let tools = members.iter().map(|&member| self.tools[member]).collect();
+            let list = ToolList { tools, is_written_list: matches!(list, List::Written(..)) };
+            for rule in Rule::all().filter(|rule| options.reports(*rule)) {
+                for pass in rule.passes() {
+                    let Pass::List(check) = pass else { continue };
+                    let mut reports: Vec<Report> = members.iter().map(|_| Report::default()).collect();
+                    check(&list, &options.settings, &mut reports);
+                    for (&member, report) in members.iter().zip(reports) {
+                        let base = self.tools[member].pointer();
+                        findings[member].extend(report.findings.into_iter().map(|own| Diagnostic::of(rule, base, own)));
                     }
                 }
             }
         }
+        findings
     }
 
-    /// Shortens again wherever two descriptions that differed came out the same.
-    pub fn keep_apart(
+    /// Calls `fix` for each range of tools, and again wherever two descriptions that differed came out the same.
+    /// It gets the range's index and its tools' rivals, and also returns their new descriptions.
+    pub fn fix_apart<T: Send>(
         &self,
-        files: &[LintFile<'_>],
-        results: &mut [Vec<Compressed>],
+        ranges: &[Range<usize>],
         options: &Options,
-        counter: Option<&Counter>,
-    ) {
-        let before = |(file, index): ToolIndex| files[file].tools[index].description().unwrap_or_default();
-        let after = |(file, index): ToolIndex, result: &Compressed| {
-            files[file].tools[index].with_value(result.draft.value()).description().unwrap_or_default().to_owned()
+        fix: impl Fn(usize, &[Rival<'a>]) -> (T, Vec<String>) + Sync,
+    ) -> Vec<T> {
+        let mut rivals = vec![Rival::None; self.tools.len()];
+        let (mut results, mut texts): (Vec<T>, Vec<Vec<String>>) =
+            ranges.par_iter().enumerate().map(|(index, range)| fix(index, &rivals[range.clone()])).unzip();
+        let first: Vec<String> = texts.iter_mut().flat_map(std::mem::take).collect();
+        let mut again = |rivals: &[Rival<'a>], is_due: fn(&Rival<'a>) -> bool| -> FxHashMap<usize, String> {
+            let all = results.par_iter_mut().zip(ranges).enumerate();
+            let due = all.filter(|(_, (_, range))| rivals[Range::clone(range)].iter().any(is_due));
+            due.flat_map_iter(|(index, (result, range))| {
+                let texts;
+                (*result, texts) = fix(index, &rivals[range.clone()]);
+                range.clone().zip(texts)
+            })
+            .collect()
         };
-        let again = |(file, index): ToolIndex, rival| {
-            compress::compress(&files[file].tools[index], Job { rival, ..files[file].job(options, counter) })
-        };
-        let mut by_text: FxHashMap<String, Vec<ToolIndex>> = FxHashMap::default();
-        for &member in self.members.iter().filter(|_| self.members.len() > 1) {
-            by_text.entry(after(member, &results[member.0][member.1])).or_default().push(member);
+
+        // Each text of each list, with the tools that came out as it.
+        let mut holders: FxHashMap<(usize, &str), Vec<usize>> = FxHashMap::default();
+        for (list, members) in self.members.values().enumerate() {
+            members.iter().for_each(|&member| holders.entry((list, &first[member])).or_default().push(member));
         }
-        let mut collisions: Vec<_> =
-            by_text.values().filter(|group| group.iter().any(|m| differ(before(*m), before(group[0])))).collect();
+        let mut collisions = Vec::new();
+        for (&(list, _), group) in &holders {
+            let Some(&unlike) = group.iter().find(|&&member| self.differ(member, group[0])) else { continue };
+            for &member in group {
+                rivals[member] =
+                    Rival::Text(self.before(if self.differ(member, group[0]) { group[0] } else { unlike }));
+            }
+            collisions.push((list, group));
+        }
+        if collisions.is_empty() {
+            return results;
+        }
         collisions.sort();
 
-        let mut taken: FxHashSet<String> = FxHashSet::default();
-        for group in collisions {
-            let unlike_first = group.iter().map(|member| before(*member)).find(|text| differ(text, before(group[0])));
-            let rival = |member| {
-                if differ(before(member), before(group[0])) {
-                    before(group[0])
-                } else {
-                    unlike_first.unwrap_or_default()
-                }
-            };
-            let mut retried: Vec<_> =
-                group.par_iter().map(|&member| again(member, Rival::Text(rival(member)))).collect();
-
-            let mut owners: FxHashMap<String, ToolIndex> = FxHashMap::default();
-            let stands_apart = |(&member, result): (&ToolIndex, &Compressed)| {
-                let text = after(member, result);
-                let is_free = !taken.contains(&text) && by_text.get(&text).is_none_or(|holders| holders == group);
+        let retried = again(&rivals, |rival| matches!(rival, Rival::Text(_)));
+        let mut taken = FxHashMap::default();
+        for (list, group) in collisions {
+            let mut owners = FxHashMap::default();
+            let stands_apart = |&member: &usize| {
+                let text = (list, retried[&member].as_str());
+                let is_free = !taken.contains_key(&text) && holders.get(&text).is_none_or(|holders| holders == group);
                 // One left over its cap would be shortened again by the next run.
                 is_free
-                    && text.chars().count() <= options.settings.tool_cap
-                    && !differ(before(*owners.entry(text).or_insert(member)), before(member))
+                    && text.1.chars().count() <= options.settings.tool_cap
+                    && !self.differ(*owners.entry(text).or_insert(member), member)
             };
-            if group.iter().zip(&retried).all(stands_apart) {
-                taken.extend(owners.into_keys());
+            if group.iter().all(stands_apart) {
+                taken.extend(owners);
             } else if options.level < Level::Unsafe {
-                retried = group.par_iter().map(|&member| again(member, Rival::TooClose)).collect();
-            }
-            for (&(file, index), result) in group.iter().zip(retried) {
-                results[file][index] = result;
+                group.iter().for_each(|&member| rivals[member] = Rival::TooClose);
             }
         }
+        again(&rivals, |rival| matches!(rival, Rival::TooClose));
+        results
     }
-}
 
-fn differ(a: &str, b: &str) -> bool {
-    !a.split_whitespace().eq(b.split_whitespace())
-}
+    fn before(&self, tool: usize) -> &'a str {
+        self.tools[tool].description().unwrap_or_default()
+    }
 
-/// Adds a finding that no fix moves or mends.
-pub(super) fn add_lasting(gate: &Gate<'_>, result: &mut Compressed, finding: Diagnostic) {
-    if gate.ignores(finding.rule, &finding.pointer) {
-        result.ignored += 1;
-    } else {
-        result.left.push(finding.clone());
-        result.found.push(finding);
+    fn differ(&self, one: usize, other: usize) -> bool {
+        let (one, other) = (self.before(one), self.before(other));
+        one != other && !one.split_whitespace().eq(other.split_whitespace())
     }
 }

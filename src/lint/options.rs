@@ -23,6 +23,8 @@ pub struct Options {
     /// Rules that only report.
     pub(crate) unfixable: RuleSet,
     pub(crate) ignores: Arc<Ignores>,
+    /// Whether a fix may only count what it found, for a report that lists just what is left and the lost guards.
+    pub(crate) omits_fixed: bool,
 }
 
 impl Options {

@@ -1,7 +1,6 @@
 //! Reading many files and sorting them into those with tools, those without and those that failed.
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::discover::Input;
 use super::failure::{Failure, FileError};
@@ -32,17 +31,25 @@ impl Sources {
         Self(inputs.par_iter().map(|input| (shown(&input.path), Source::read(input))).collect())
     }
 
+    pub fn prepend(&mut self, sources: Vec<Source>) {
+        self.0.splice(..0, sources.into_iter().map(|source| (source.name.clone(), Ok(Some(source)))));
+    }
+
     pub fn stdin(&self) -> Option<&Source> {
         self.0.iter().filter_map(|(_, read)| read.as_ref().ok()?.as_ref()).find(|source| source.input.is_stdin)
     }
 
     pub fn parse(&self) -> Loaded<'_> {
-        self.parse_with(|_| false)
+        self.parse_with(false)
     }
 
-    /// As [`Self::parse`], but a file without tools counts too if its value is wanted.
-    pub fn parse_with(&self, is_wanted: fn(&Value) -> bool) -> Loaded<'_> {
-        let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, LoadedFile::parse(read, is_wanted))).collect();
+    /// As [`Self::parse`], but large files are folded, and a file whose tools all lack a name counts too.
+    pub fn parse_to_lint(&self) -> Loaded<'_> {
+        self.parse_with(true)
+    }
+
+    fn parse_with(&self, to_lint: bool) -> Loaded<'_> {
+        let parsed: Vec<_> = self.0.par_iter().map(|(name, read)| (name, LoadedFile::parse(read, to_lint))).collect();
         let mut sorted = Loaded::default();
         for (name, file) in parsed {
             match file {
@@ -60,16 +67,13 @@ impl<'a> LoadedFile<'a> {
         tool::find(self.document.value())
     }
 
-    fn parse(
-        read: &'a Result<Option<Source>, FileError>,
-        is_wanted: fn(&Value) -> bool,
-    ) -> Result<Option<Self>, FileError> {
+    fn parse(read: &'a Result<Option<Source>, FileError>, to_lint: bool) -> Result<Option<Self>, FileError> {
         let Some(source) = read.as_ref().map_err(Clone::clone)?.as_ref().filter(|source| !source.input.is_excluded)
         else {
             return Ok(None);
         };
-        let file = source.parse()?.map(|document| Self { source, document });
-        Ok(file.filter(|file| !file.tools().is_empty() || is_wanted(file.document.value())))
+        let file = source.parse(to_lint)?.map(|document| Self { source, document });
+        Ok(file.filter(|file| !file.tools().is_empty() || (to_lint && tool::has_nameless(file.document.value()))))
     }
 }
 

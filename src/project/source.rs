@@ -62,8 +62,9 @@ impl Source {
     }
 
     /// `None` for a malformed file that was never meant to hold tools, such as a Helm template.
-    pub fn parse(&self) -> Result<Option<Document<'_>>, FileError> {
-        match Document::parse(&self.text, self.syntax()) {
+    pub fn parse(&self, folds: bool) -> Result<Option<Document<'_>>, FileError> {
+        let parse = if folds { Document::parse_folded } else { Document::parse };
+        match parse(&self.text, self.syntax()) {
             Ok(document) => Ok(Some(document)),
             Err(error) if self.input.must_parse || tool::mentions_schema_key(&self.text.replace('\0', "")) => {
                 Err(FileError {

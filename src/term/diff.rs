@@ -1,16 +1,18 @@
-//! Unified diffs.
+//! Unified diffs. As in a patch, a line ends only at LF.
 
 use std::fmt::Write;
 use std::ops::Range;
 
 use anstyle::Style;
-use gix_imara_diff::Hunk;
+use serde_json::Value;
+use similar::algorithms::{Capture, DiffHook, Replace};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{Algorithm, ChangeTag, DiffTag, capture_diff, group_diff_ops};
 
 use super::escape;
 use super::style::{ACCENT, BAD, BOLD, GOOD};
-use crate::text::OldLines;
 
-const CONTEXT_LINES: u32 = 3;
+const CONTEXT_LINES: usize = 3;
 /// Beyond this a line is taken for minified text.
 const LONGEST_READABLE_LINE: usize = 4000;
 
@@ -22,91 +24,117 @@ pub(crate) enum Audience {
     Person,
 }
 
-pub(crate) fn unified(name: &str, old: &str, new: &str, audience: Audience) -> String {
-    of_changes(name, old, new, &OldLines::new(old).changes(new), audience)
+/// A text and its rewrite.
+#[derive(Clone, Copy)]
+pub(crate) struct Rewrite<'a> {
+    pub old: &'a str,
+    pub new: &'a str,
+    /// The bytes of each changed tool in both, if known. The texts are compared from one tool to the next.
+    pub tools: &'a [[Range<usize>; 2]],
 }
 
-/// As [`unified`], where it is already known which lines differ.
-pub(crate) fn of_changes(name: &str, old: &str, new: &str, changes: &[Hunk], audience: Audience) -> String {
-    let (old, new) = (Lines::new(old), Lines::new(new));
-    let mut diff = Diff { text: String::new(), audience, old: &old, new: &new };
-    diff.line(BOLD, "--- ", &header_path("a", name));
-    diff.line(BOLD, "+++ ", &header_path("b", name));
-    let share_context = |first: &Hunk, second: &Hunk| second.before.start - first.before.end <= 2 * CONTEXT_LINES;
-    changes.chunk_by(share_context).for_each(|changes| diff.hunk(changes));
+pub(crate) fn unified(name: &str, rewrite: Rewrite<'_>, audience: Audience) -> String {
+    let mut diff = Diff::new(name, audience, usize::MAX);
+    diff.compare(rewrite);
     diff.text
 }
 
-/// A diff to read rather than apply. Minified JSON is laid out first, since its one line would show nothing.
-pub(crate) fn readable(name: &str, old: &str, new: &str) -> String {
-    if old.lines().all(|line| line.len() <= LONGEST_READABLE_LINE) {
-        return unified(name, old, new, Audience::Person);
-    }
-    let laid_out = |text: &str| -> Option<String> {
-        let records = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
-        records.map(|record| Some(format!("{:#}\n", record.ok()?))).collect()
+/// A diff to read rather than apply, which may stop once it has over `most_lines`.
+/// The tools of minified JSON are laid out first, since its one line would show nothing.
+pub(crate) fn readable(name: &str, rewrite: Rewrite<'_>, most_lines: usize) -> String {
+    let is_minified = rewrite.old.lines().any(|line| line.len() > LONGEST_READABLE_LINE);
+    let lay_out = |text: &str| {
+        let value = serde_json::from_str::<Value>(text).or_else(|_| serde_json::from_str(&format!("{{{text}}}")));
+        value.ok().map(|value| format!("{value:#}\n"))
     };
-    match laid_out(old).zip(laid_out(new)) {
-        Some((old, new)) => unified(&format!("{name} (laid out for reading)"), &old, &new, Audience::Person),
-        None => unified(name, old, new, Audience::Person),
+    let both =
+        |[old, new]: &[Range<usize>; 2]| lay_out(&rewrite.old[old.clone()]).zip(lay_out(&rewrite.new[new.clone()]));
+    let mut diff = Diff::new(&format!("{name} (laid out for reading)"), Audience::Person, most_lines);
+    let is_laid_out = is_minified
+        && !rewrite.tools.is_empty()
+        && rewrite.tools.iter().all(|tool| {
+            diff.lines > most_lines
+                || both(tool).map(|(old, new)| diff.compare(Rewrite { old: &old, new: &new, tools: &[] })).is_some()
+        });
+    if !is_laid_out {
+        diff = Diff::new(name, Audience::Person, most_lines);
+        diff.compare(rewrite);
+    }
+    diff.text
+}
+
+impl<'a> Rewrite<'a> {
+    /// Both texts, cut at the start of each line on which a tool starts.
+    fn stretches(self) -> impl Iterator<Item = [&'a str; 2]> {
+        let (texts, mut searched, mut cut) = ([self.old, self.new], [0, 0], [0, 0]);
+        let seams = self.tools.iter().filter_map(move |tool| {
+            let line_start = |side: usize| {
+                let from = std::mem::replace(&mut searched[side], tool[side].start);
+                searched[side] = searched[side].max(from);
+                Some(from + memchr::memrchr(b'\n', &texts[side].as_bytes()[from..searched[side]])? + 1)
+            };
+            let [old, new] = [0, 1].map(line_start);
+            Some([old?, new?])
+        });
+        seams.chain([texts.map(str::len)]).map(move |seam| {
+            let from = std::mem::replace(&mut cut, seam);
+            [0, 1].map(|side| &texts[side][from[side]..seam[side]])
+        })
     }
 }
 
-struct Lines<'a> {
-    text: &'a str,
-    /// Where each line starts, and where the last one ends.
-    bounds: Vec<usize>,
-}
-
-impl<'a> Lines<'a> {
-    fn new(text: &'a str) -> Self {
-        let mut bounds = vec![0];
-        bounds.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1));
-        bounds.extend((bounds.last() != Some(&text.len())).then_some(text.len()));
-        Self { text, bounds }
-    }
-
-    fn count(&self) -> u32 {
-        self.bounds.len() as u32 - 1
-    }
-
-    fn within(&self, range: Range<u32>) -> impl Iterator<Item = &'a str> {
-        self.bounds[range.start as usize..=range.end as usize].windows(2).map(|line| &self.text[line[0]..line[1]])
-    }
-}
-
-struct Diff<'a> {
+struct Diff {
     text: String,
     audience: Audience,
-    old: &'a Lines<'a>,
-    new: &'a Lines<'a>,
+    lines: usize,
+    most_lines: usize,
 }
 
-impl Diff<'_> {
-    fn hunk(&mut self, changes: &[Hunk]) {
-        let (old, new) = (self.old, self.new);
-        let (first, last) = (&changes[0], &changes[changes.len() - 1]);
-        let lead = first.before.start.min(CONTEXT_LINES);
-        let trail = (old.count() - last.before.end).min(CONTEXT_LINES);
-        let before = first.before.start - lead..last.before.end + trail;
-        let after = first.after.start - lead..last.after.end + trail;
-        self.line(ACCENT, "", &format!("@@ -{} +{} @@\n", header_range(&before), header_range(&after)));
-
-        let mut shown = before.start;
-        for change in changes {
-            self.lines(Style::new(), " ", old, shown..change.before.start);
-            self.lines(BAD, "-", old, change.before.clone());
-            self.lines(GOOD, "+", new, change.after.clone());
-            shown = change.before.end;
-        }
-        self.lines(Style::new(), " ", old, shown..before.end);
+impl Diff {
+    fn new(name: &str, audience: Audience, most_lines: usize) -> Self {
+        let mut diff = Self { text: String::new(), audience, lines: 0, most_lines };
+        diff.line(BOLD, "--- ", &header_path("a", name));
+        diff.line(BOLD, "+++ ", &header_path("b", name));
+        diff
     }
 
-    fn lines(&mut self, style: Style, sign: &str, lines: &Lines<'_>, range: Range<u32>) {
-        lines.within(range).for_each(|line| self.line(style, sign, line));
+    fn compare(&mut self, rewrite: Rewrite<'_>) {
+        let (mut old, mut new, mut joined) = (Vec::new(), Vec::new(), Replace::new(Capture::new()));
+        let mut least_lines = self.lines;
+        for [before, after] in rewrite.stretches() {
+            let start = (old.len(), new.len());
+            old.extend(before.split_inclusive('\n'));
+            new.extend(after.split_inclusive('\n'));
+            // One stretch more gives the last change its context.
+            let is_last = least_lines > self.most_lines;
+            for step in capture_diff(Algorithm::Myers, &old, start.0..old.len(), &new, start.1..new.len()) {
+                least_lines += match step.as_tag_tuple() {
+                    (DiffTag::Equal, lines, _) if lines.start > start.0 => lines.len().min(CONTEXT_LINES),
+                    (DiffTag::Equal, ..) => 0,
+                    (_, removed, added) => removed.len() + added.len(),
+                };
+                let Ok(()) = step.apply_to_hook(&mut joined);
+            }
+            if is_last {
+                break;
+            }
+        }
+        let Ok(()) = joined.finish();
+        for hunk in group_diff_ops(joined.into_inner().into_ops(), CONTEXT_LINES) {
+            self.line(ACCENT, "", &format!("{}\n", UnifiedHunkHeader::new(&hunk)));
+            for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
+                match change.tag() {
+                    _ if self.lines > self.most_lines => return,
+                    ChangeTag::Equal => self.line(Style::new(), " ", change.value()),
+                    ChangeTag::Delete => self.line(BAD, "-", change.value()),
+                    ChangeTag::Insert => self.line(GOOD, "+", change.value()),
+                }
+            }
+        }
     }
 
     fn line(&mut self, style: Style, sign: &str, line: &str) {
+        self.lines += 1;
         if self.audience == Audience::Program {
             self.text.extend([sign, line]);
         } else {
@@ -121,15 +149,6 @@ impl Diff<'_> {
         if !line.ends_with('\n') {
             self.text.push_str("\n\\ No newline at end of file\n");
         }
-    }
-}
-
-/// An empty range is named by the line before it.
-fn header_range(lines: &Range<u32>) -> String {
-    match lines.len() {
-        0 => format!("{},0", lines.start),
-        1 => lines.end.to_string(),
-        length => format!("{},{length}", lines.start + 1),
     }
 }
 
@@ -150,6 +169,20 @@ fn header_path(side: &str, name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn unified(name: &str, old: &str, new: &str, audience: Audience) -> String {
+        super::unified(name, Rewrite { old, new, tools: &[] }, audience)
+    }
+
+    #[test]
+    fn the_places_of_the_tools_do_not_change_the_diff() {
+        let (old, new) = ("[\n {a\n x},\n {b\n y}, {c\n z}\n]\n", "[\n {a},\n {b\n y}, {c}\n]\n");
+        let place = |tool: &str| [old, new].map(|text| text.find(tool).map(|start| start..start + 2).unwrap());
+        for tools in [["{a", "{b", "{c"], ["{c", "{a", "{b"]] {
+            let diff = super::unified("x", Rewrite { old, new, tools: &tools.map(place) }, Audience::Program);
+            assert_eq!(diff, unified("x", old, new, Audience::Program));
+        }
+    }
 
     #[test]
     fn keeps_line_ends_and_marks_a_missing_last_one() {

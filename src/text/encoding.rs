@@ -1,5 +1,6 @@
 //! Bytes to text and back.
 
+use std::borrow::Cow;
 use std::iter;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
@@ -47,11 +48,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(String, Encoding), DecodeError> {
 
 impl Encoding {
     /// Stores `text` the way the decoded bytes were stored, byte order mark included.
-    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
+    pub(crate) fn encode(self, text: &str) -> Cow<'_, [u8]> {
         let utf16 = || iter::once(0xFEFF).chain(text.encode_utf16());
         match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithBom => ["\u{FEFF}", text].concat().into(),
+            Self::Utf8 => text.as_bytes().into(),
+            Self::Utf8WithBom => ["\u{FEFF}", text].concat().into_bytes().into(),
             Self::Utf16Le => utf16().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Be => utf16().flat_map(u16::to_be_bytes).collect(),
         }

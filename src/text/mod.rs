@@ -1,6 +1,5 @@
-//! Text and the values in it: encodings, lines, pointers, the words of a name, and changed lines.
+//! Text and the values in it: encodings, lines, pointers and the words of a name.
 
-mod changes;
 mod encoding;
 pub(crate) mod identifier;
 mod limits;
@@ -8,7 +7,6 @@ pub(crate) mod lines;
 pub(crate) mod pointer;
 mod value;
 
-pub(crate) use changes::OldLines;
 pub(crate) use encoding::{DecodeError, Encoding, decode};
 pub use limits::{MAX_BYTES, MAX_DEPTH};
 pub(crate) use value::{joined, member, same_in_order};

@@ -29,6 +29,11 @@ pub(crate) fn parent(pointer: &str) -> Option<&str> {
     pointer.rsplit_once('/').map(|(parent, _)| parent)
 }
 
+/// A pointer and those of all that hold it, innermost first.
+pub(crate) fn ancestry(pointer: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(pointer), |at| parent(at))
+}
+
 /// The unescaped key or index that `pointer` ends in; `None` for the root.
 pub(crate) fn last(pointer: &str) -> Option<Cow<'_, str>> {
     pointer.rsplit_once('/').map(|(_, token)| unescape(token))

@@ -84,9 +84,14 @@ pub(crate) trait ToolFile: Sync {
         false
     }
 
-    /// Whether the text is JSON, which can be verified without building its value.
-    fn is_json(&self) -> bool {
+    /// Whether each tool can be written and read back without the rest of the file.
+    fn has_parts(&self) -> bool {
         false
+    }
+
+    /// If so, the offset at which the tool at `pointer` starts, and a file of just its text with the same pointers.
+    fn part<'p>(&'p self, _pointer: &'p str) -> Option<(usize, Box<dyn ToolFile + 'p>)> {
+        None
     }
 
     /// Whether the text holds several records or none, rather than one value.

@@ -10,7 +10,7 @@ use super::definition::Tool;
 use super::envelope::Envelope;
 use super::file::ToolFile;
 use super::find::survey;
-use crate::text::pointer;
+use crate::text::pointer::{self, ancestry};
 
 pub(crate) struct Listing<'a> {
     pub entries: Vec<ListEntry<'a>>,
@@ -101,9 +101,4 @@ fn request_at<'a>(root: &'a Value, at: &str) -> Option<(&'static ApiShape, &'a V
 
 fn adds_tools(item: &Value) -> bool {
     item["type"] == "additional_tools"
-}
-
-/// A pointer and those of all that hold it, innermost first.
-fn ancestry(at: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(at), |at| pointer::parent(at))
 }

@@ -24,3 +24,4 @@ pub(crate) use headers::HEADER;
 pub(crate) use inspected::Inspected;
 pub use level::Level;
 pub use provider::Provider;
+pub(crate) use recognise::fold;

@@ -26,8 +26,7 @@ impl Envelope {
             return Some((Self::VsCode, "/inputSchema"));
         }
         if let Some(schema) = object.get("inputSchema") {
-            let is_unwrapped_bedrock = schema.as_object().is_some_and(|s| s.len() == 1 && s.contains_key("json"));
-            return Some(if is_unwrapped_bedrock {
+            return Some(if is_wrapper(schema) {
                 (Self::Bare, "/inputSchema/json")
             } else {
                 (Self::Mcp, "/inputSchema")
@@ -75,6 +74,34 @@ impl Envelope {
             _ => has_schema.then_some(Self::Bare),
         }
     }
+}
+
+/// Whether an object looks like a tool. If so, it loses all that is not needed to find it and to check its list.
+pub(crate) fn fold(object: &mut Value) -> bool {
+    const SCHEMA_KEYS: [&str; 5] =
+        ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"];
+    let has_schema = |key: &&str| is_object_schema(&object[*key]) || is_wrapper(&object[*key]);
+    if !object["name"].is_string() || !SCHEMA_KEYS.iter().any(has_schema) {
+        return false;
+    }
+    // A provider limits what the strict tools of one request hold in all.
+    let may_be_strict = !matches!(object["strict"], Value::Null | Value::Bool(false));
+    for member in object.as_object_mut().filter(|_| !may_be_strict).into_iter().flat_map(Map::values_mut) {
+        *member = match &*member {
+            Value::Array(_) => Value::Array(Vec::new()),
+            Value::Object(_) if is_wrapper(member) => Value::from_iter([("json", Map::new())]),
+            Value::Object(_) if member["type"] == "OBJECT" => Value::from_iter([("type", "OBJECT")]),
+            Value::Object(_) if is_object_schema(member) => Value::from_iter([("type", "object")]),
+            Value::Object(_) => Map::new().into(),
+            _ => continue,
+        };
+    }
+    true
+}
+
+/// Whether the value is the object in which Bedrock keeps a schema.
+fn is_wrapper(value: &Value) -> bool {
+    value.as_object().is_some_and(|members| members.len() == 1 && members.contains_key("json"))
 }
 
 fn has_legacy_functions(holder: &Map<String, Value>) -> bool {

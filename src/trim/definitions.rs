@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::options::Options;
 use super::piece;
 use crate::conversation::{Content, Digest, Memo, Offer, Request, Unmarked};
-use crate::formats::{Document, Syntax};
+use crate::formats::Document;
 use crate::lint;
 use crate::tool::Draft;
 
@@ -74,10 +74,7 @@ impl CompressedOffers {
         let tools: Vec<_> = request.all_offers().flat_map(|offer| offer.functions.iter().cloned()).collect();
         let mut drafts = match text {
             Some(text) => lint::drafts(text, &tools, &options.compression, None),
-            // A log's entries are parsed without their layout.
-            None => Document::parse(&request.body.to_string(), Syntax::Json)
-                .map(|text| lint::drafts(&text, &tools, &options.compression, None))
-                .unwrap_or_default(),
+            None => lint::drafts_of_values(&tools, &options.compression),
         };
         let mut remaining = drafts.iter();
         let replacements = request.all_offers().map(|offer| {

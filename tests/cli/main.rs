@@ -13,6 +13,7 @@ mod files;
 mod formats;
 mod help;
 mod keywords;
+mod large;
 mod logs;
 mod modes;
 mod promises;

@@ -1,7 +1,6 @@
-//! One finding as a miette diagnostic, over a clipped excerpt so that a minified file stays readable.
+//! One finding as a miette diagnostic.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
@@ -10,19 +9,17 @@ use miette::{
 
 use super::words::{fix_title, tool_label};
 use crate::check::checked::CheckedFile;
+use crate::check::excerpt::{Excerpt, MARKED};
 use crate::lint::Diagnostic;
 use crate::rules::Severity;
 use crate::term::escape;
 
 const WIDTH: usize = 100;
-/// In characters: of the line before the finding, and of the finding itself.
-const LEAD: usize = 16;
-const MARKED: usize = 72;
 const LONGEST_TEXT: usize = 600;
 
 pub(super) fn render(file: &CheckedFile, finding: &Diagnostic) -> String {
-    let (excerpt, marked) = excerpt(file.current_text(), &finding.span);
-    let frame = Frame { name: escape::terminal(&file.name).into_owned(), finding, excerpt, marked };
+    let frame =
+        Frame { name: escape::terminal(&file.name).into_owned(), finding, excerpt: &file.excerpts[&finding.span] };
     let mut theme = GraphicalTheme::unicode();
     theme.characters.warning = "warning:".into();
     theme.characters.error = "error:".into();
@@ -34,40 +31,10 @@ pub(super) fn render(file: &CheckedFile, finding: &Diagnostic) -> String {
     text
 }
 
-/// The start of the finding's first line, and where in that the finding is.
-fn excerpt(text: &str, span: &Range<usize>) -> (String, Range<usize>) {
-    let on_this_line = |c: &char| !matches!(c, '\n' | '\r');
-    let printable = |c: char| {
-        if c == '\t' {
-            ' '
-        } else if escape::is_unprintable(c) {
-            char::REPLACEMENT_CHARACTER
-        } else {
-            c
-        }
-    };
-    let clip = |mut characters: Vec<char>, most: usize| {
-        if characters.len() > most {
-            characters[most] = '…';
-        }
-        characters
-    };
-    let lead =
-        clip(text[..span.start].chars().rev().take_while(on_this_line).take(LEAD + 1).map(printable).collect(), LEAD);
-    let is_indentation = lead.iter().take(LEAD).all(|c| *c == ' ');
-    let lead: String = lead.into_iter().rev().filter(|_| !is_indentation).collect();
-    let marked: String =
-        clip(text[span.clone()].chars().take_while(on_this_line).take(MARKED + 1).map(printable).collect(), MARKED)
-            .into_iter()
-            .collect();
-    (format!("{lead}{marked}"), lead.len()..lead.len() + marked.len())
-}
-
 struct Frame<'a> {
     name: String,
     finding: &'a Diagnostic,
-    excerpt: String,
-    marked: Range<usize>,
+    excerpt: &'a Excerpt,
 }
 
 impl Display for Frame<'_> {
@@ -108,7 +75,7 @@ impl miette::Diagnostic for Frame<'_> {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(LabeledSpan::underline(self.marked.clone()))))
+        Some(Box::new(std::iter::once(LabeledSpan::underline(self.excerpt.marked.clone()))))
     }
 }
 
@@ -120,7 +87,14 @@ impl SourceCode for Frame<'_> {
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (line, column) = (self.finding.start.line - 1, self.finding.start.column - 1);
-        let whole = SourceSpan::from(0..self.excerpt.len());
-        Ok(Box::new(MietteSpanContents::new_named(self.name.clone(), self.excerpt.as_bytes(), whole, line, column, 1)))
+        let whole = SourceSpan::from(0..self.excerpt.text.len());
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.clone(),
+            self.excerpt.text.as_bytes(),
+            whole,
+            line,
+            column,
+            1,
+        )))
     }
 }

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use super::words::severity_name;
 use crate::check::checked::{Checked, CheckedFile};
 use crate::lint::{AppliedFix, Diagnostic, Mode};
-use crate::rules::SideEffect;
 
 #[derive(Serialize)]
 pub(crate) struct CheckJson<'a> {
@@ -62,9 +61,9 @@ pub(crate) fn report(checked: &Checked) -> CheckJson<'_> {
             "tokens_after": tokens.after,
             "tokens_after_lossless": tokens.lossless,
             "fixed_overhead": checked.counter.fixed_overhead(),
-            "defaults_dropped": checked.side_effects(SideEffect::DroppedDefault),
-            "objects_opened": checked.side_effects(SideEffect::OpenedObject),
-            "kept": checked.kept(),
+            "defaults_dropped": checked.tally().defaults_dropped,
+            "objects_opened": checked.tally().objects_opened,
+            "kept": checked.kept,
             "ignored": checked.ignored(),
         }),
     }

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::summary;
-use super::words::severity_name;
-use crate::check::checked::{Checked, Tally};
+use super::words::{cells, severity_name};
+use crate::check::checked::Checked;
+use crate::lint::Tally;
 use crate::term::escape::{clipped, markdown};
 use crate::term::style::thousands;
 use crate::term::table::{self, Column};
@@ -24,7 +25,7 @@ pub(crate) fn report(checked: &Checked) -> String {
     for line in lines.chain(checked.all_notes().into_iter().take(MOST_ROWS)).chain(errors) {
         let _ = writeln!(out, "- {}", markdown(&line));
     }
-    let row = |(rule, tally): (_, Tally)| [vec![format!("`{rule}`")], tally.cells()].concat();
+    let row = |(rule, tally): (_, Tally)| [vec![format!("`{rule}`")], cells(&tally)].concat();
     let rows: Vec<_> = checked.by_rule().into_iter().map(row).collect();
     if !rows.is_empty() {
         let [findings, fixable, saved] = ["Findings", "With a fix", "Tokens saved"].map(Column::Number);

@@ -1,11 +1,11 @@
 //! The descriptions that a fix leaves over their caps, of which there can be hundreds.
 
-use std::cmp::Reverse;
 use std::fmt::Write;
 
 use super::words::place;
-use crate::check::checked::{Checked, CheckedFile};
-use crate::lint::{Diagnostic, OverCap};
+use crate::check::checked::Checked;
+use crate::check::remaining::{Remaining, urgency};
+use crate::lint::Diagnostic;
 use crate::term::escape;
 use crate::term::style::{BOLD, CAUTION, DIM, counted, paint, thousands};
 use crate::term::table::{self, Column};
@@ -16,22 +16,13 @@ const MOST_FRAMED: usize = 3;
 const MOST_ROWS: usize = 5;
 const LONGEST_NAME: usize = 60;
 
-fn all(checked: &Checked) -> impl Iterator<Item = (&CheckedFile, &Diagnostic, OverCap)> {
-    checked.remaining().filter_map(|(file, finding)| Some((file, finding, finding.over_cap?)))
-}
-
 pub(super) fn are_many(checked: &Checked) -> bool {
-    all(checked).nth(MOST_FRAMED).is_some()
+    checked.totals.over_cap > MOST_FRAMED
 }
 
 /// How many, what they cost, and the ways out.
 pub(super) fn sentences(checked: &Checked) -> Vec<String> {
-    let (mut count, mut tokens, mut past_caps) = (0, 0, 0);
-    for (_, _, over) in all(checked) {
-        count += 1;
-        tokens += over.tokens;
-        past_caps += (over.tokens * over.characters.saturating_sub(over.cap)).div_ceil(over.characters.max(1));
-    }
+    let Remaining { over_cap: count, tokens_over_cap: tokens, tokens_past_caps: past_caps, .. } = checked.totals;
     if count == 0 {
         return Vec::new();
     }
@@ -48,8 +39,9 @@ pub(super) fn sentences(checked: &Checked) -> Vec<String> {
 
 /// Those that outgrew an accepted length, and then the most costly.
 pub(super) fn table(checked: &Checked, out: &mut String) {
-    let mut rows: Vec<_> = all(checked).collect();
-    rows.sort_by_key(|(_, _, over)| Reverse((over.accepted.is_some(), over.tokens)));
+    let mut rows: Vec<_> =
+        checked.remaining().filter_map(|(file, finding)| Some((file, finding, finding.over_cap?))).collect();
+    rows.sort_by_key(|(_, _, over)| urgency(*over));
     let cells = rows.iter().take(MOST_ROWS).map(|(file, finding, over)| {
         let [tokens, characters, cap] = [over.tokens, over.characters, over.cap].map(thousands);
         let (name, place) = (escape::clipped(&name(finding), LONGEST_NAME), paint(DIM, place(file, finding)));
@@ -60,8 +52,9 @@ pub(super) fn table(checked: &Checked, out: &mut String) {
     let [tokens, characters, cap] = ["tokens", "characters", " cap"].map(Column::Number);
     let columns = [tokens, characters, cap, Column::Text("description still too long after a fix")];
     *out += &table::aligned("  ", &columns, &cells.collect::<Vec<_>>(), table::headed(BOLD));
-    if rows.len() > MOST_ROWS {
-        let more = format!("… and {} more; --format concise lists each", thousands(rows.len() - MOST_ROWS));
+    if checked.totals.over_cap > MOST_ROWS {
+        let more =
+            format!("… and {} more; --format concise lists each", thousands(checked.totals.over_cap - MOST_ROWS));
         let _ = writeln!(out, "{:28}{}", "", paint(DIM, more));
     }
     out.push('\n');

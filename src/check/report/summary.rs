@@ -3,7 +3,7 @@
 use super::over_cap;
 use crate::check::checked::Checked;
 use crate::lint::Mode;
-use crate::rules::{Rule, SideEffect};
+use crate::rules::Rule;
 use crate::term::escape;
 use crate::term::style::{ACCENT, BOLD, CAUTION, GOOD, counted, paint, percent, thousands};
 
@@ -20,8 +20,7 @@ pub(super) fn styled(checked: &Checked) -> String {
 
 pub(super) fn findings(checked: &Checked) -> String {
     let scope = format!("{} in {}", counted(checked.tools(), "tool"), counted(checked.files.len(), "file"));
-    let fixable = checked.fixes().filter(|(_, _, fix)| !fix.is_partial).count();
-    let remaining = checked.remaining().count();
+    let (fixable, remaining) = (checked.tally().fixable, checked.totals.count());
     match checked.mode {
         Mode::Fix if checked.changed().next().is_some() => {
             format!("Checked {scope}: fixed {}, {} left.", counted(fixable, "finding"), thousands(remaining))
@@ -67,21 +66,21 @@ pub(super) fn details(checked: &Checked) -> Vec<String> {
         ));
     }
     let effects = listed(&[
-        (checked.side_effects(SideEffect::DroppedDefault), "default", "dropped"),
-        (checked.side_effects(SideEffect::OpenedObject), "object", "opened"),
+        (checked.tally().defaults_dropped, "default", "dropped"),
+        (checked.tally().objects_opened, "object", "opened"),
     ]);
     lines.extend(effects.map(|effects| format!("Code that validates calls from these files will notice: {effects}.")));
     let passed_over = listed(&[
-        (checked.kept(), "keyword", "kept as needed"),
+        (checked.kept, "keyword", "kept as needed"),
         (checked.without_tools.len(), "file", "without tools"),
         (checked.ignored(), "finding", "ignored"),
     ]);
-    let has_reasons = checked.kept() + checked.without_tools.len() > 0;
+    let has_reasons = checked.kept + checked.without_tools.len() > 0;
     lines.extend(
         passed_over
             .map(|passed| format!("Passed over: {passed}{}.", if has_reasons { " (-v lists them)" } else { "" })),
     );
-    let unverified = checked.remaining().filter(|(_, finding)| finding.rule == Rule::UnverifiedFix).count();
+    let unverified = checked.totals.of_rule(Rule::UnverifiedFix);
     if unverified > 0 {
         lines.push(format!(
             "Left as they were, since their fixes could not be verified: {}.",

@@ -3,18 +3,19 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::words::{place, severity_name, tool_label};
+use super::words::{cells, place, severity_name, tool_label};
 use super::{frame, over_cap, summary};
-use crate::check::checked::{Checked, CheckedFile, Tally};
-use crate::lint::{Diagnostic, Mode};
+use crate::check::checked::{Checked, CheckedFile};
+use crate::check::remaining::MOST_SHOWN;
+use crate::lint::{Diagnostic, Mode, Tally};
 use crate::rules::Severity;
+use crate::term::escape;
 use crate::term::style::{BAD, BOLD, CAUTION, DIM, counted, paint, thousands};
 use crate::term::table::{self, Column};
-use crate::term::{diff, escape};
 
 /// Past these, `-v` has the rest.
-const MOST_FRAMES: usize = 12;
-const MOST_DIFF_LINES: usize = 300;
+const MOST_FRAMES: usize = MOST_SHOWN;
+pub(crate) const MOST_DIFF_LINES: usize = 300;
 const MOST_FILES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,17 +28,15 @@ pub(crate) enum Verbosity {
 }
 
 pub(crate) fn full(checked: &Checked, detail: Verbosity) -> String {
-    let mut out = String::new();
-    if checked.mode == Mode::Fix && detail >= Verbosity::Normal {
-        diffs(checked, detail, &mut out);
-    }
+    let mut out = if checked.mode == Mode::Fix { checked.diff.clone() } else { String::new() };
     let lists_findings = checked.mode != Mode::Diff && detail != Verbosity::Statistics;
     let tabulates_lengths = lists_findings && detail != Verbosity::Verbose && over_cap::are_many(checked);
     if lists_findings {
         let is_framed = |(_, finding): &(_, &Diagnostic)| !tabulates_lengths || finding.over_cap.is_none();
-        frames(checked.remaining().filter(is_framed).collect(), detail, &mut out);
+        let total = checked.totals.count() - if tabulates_lengths { checked.totals.over_cap } else { 0 };
+        frames(checked.remaining().filter(is_framed).collect(), total, detail, &mut out);
     }
-    let found: usize = checked.files.iter().map(|file| file.outcome.found.len()).sum();
+    let found: usize = checked.files.iter().map(|file| file.outcome.by_rule.total().findings).sum();
     if detail == Verbosity::Statistics
         || (detail >= Verbosity::Normal && checked.mode != Mode::Diff && found > MOST_FRAMES)
     {
@@ -68,25 +67,8 @@ pub(crate) fn concise(checked: &Checked, detail: Verbosity) -> String {
     out
 }
 
-fn diffs(checked: &Checked, detail: Verbosity, out: &mut String) {
-    let mut room = if detail == Verbosity::Verbose { usize::MAX } else { MOST_DIFF_LINES };
-    for file in checked.changed() {
-        let diff = diff::readable(&file.name, &file.text, file.outcome.fixed.as_deref().unwrap_or_default());
-        for line in diff.split_inclusive('\n') {
-            if room == 0 {
-                let _ = writeln!(out, "{}\n", paint(DIM, "… the diff goes on; -v shows all of it"));
-                return;
-            }
-            out.push_str(line);
-            room -= 1;
-        }
-        out.push('\n');
-    }
-}
-
 /// All of a few findings. Of many, the errors and then one of each rule.
-fn frames(mut shown: Vec<(&CheckedFile, &Diagnostic)>, detail: Verbosity, out: &mut String) {
-    let total = shown.len();
+fn frames(mut shown: Vec<(&CheckedFile, &Diagnostic)>, total: usize, detail: Verbosity, out: &mut String) {
     if total > MOST_FRAMES && detail != Verbosity::Verbose {
         shown.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.severity));
         let mut rules = HashSet::new();
@@ -131,12 +113,12 @@ fn tally_table(checked: &Checked, subject: &'static str, rows: &[(&str, Tally)],
     let fixable = if checked.mode == Mode::Fix { "  fixed" } else { "fixable" };
     let columns =
         [Column::Number("findings"), Column::Number(fixable), Column::Number("tokens saved"), Column::Text(subject)];
-    let cells: Vec<_> = rows
+    let shown: Vec<_> = rows
         .iter()
         .take(most)
-        .map(|(name, tally)| [tally.cells(), vec![escape::terminal(name).into()]].concat())
+        .map(|(name, tally)| [cells(tally), vec![escape::terminal(name).into()]].concat())
         .collect();
-    *out += &table::aligned("", &columns, &cells, table::headed(BOLD));
+    *out += &table::aligned("", &columns, &shown, table::headed(BOLD));
     if rows.len() > most {
         let more = format!("… and {}", counted(rows.len() - most, &format!("more {subject}")));
         let _ = writeln!(out, "{:33}{}", "", paint(DIM, more));
@@ -163,9 +145,9 @@ fn ending(checked: &Checked, detail: Verbosity, out: &mut String) {
     }
     if detail == Verbosity::Verbose {
         for file in &checked.files {
-            for (rule, at, reason) in &file.outcome.kept {
-                let (name, reason) = (escape::terminal(&file.name), escape::terminal(reason));
-                let _ = writeln!(out, "{name}:{}:{}: {} by {rule}: {reason}", at.line, at.column, paint(DIM, "kept"));
+            for kept in &file.outcome.kept {
+                let (place, reason) = (place(file, kept), escape::terminal(&kept.message));
+                let _ = writeln!(out, "{place}: {} by {}: {reason}", paint(DIM, "kept"), kept.rule);
             }
         }
         for name in &checked.without_tools {

@@ -1,7 +1,7 @@
 //! What every format calls things.
 
 use crate::check::checked::CheckedFile;
-use crate::lint::{AppliedFix, Diagnostic};
+use crate::lint::{AppliedFix, Diagnostic, Tally};
 use crate::rules::Severity;
 use crate::term::{escape, style};
 
@@ -35,6 +35,10 @@ pub(super) fn full_message(finding: &Diagnostic) -> String {
         message.extend(fix.proposed.iter().map(|text| format!(": {text}")));
     }
     message
+}
+
+pub(super) fn cells(tally: &Tally) -> Vec<String> {
+    vec![style::thousands(tally.findings), style::thousands(tally.fixable), style::thousands(tally.tokens_saved)]
 }
 
 pub(super) fn place(file: &CheckedFile, finding: &Diagnostic) -> String {

@@ -3,6 +3,7 @@
 mod comments;
 mod obstacle;
 mod parsed;
+mod part;
 mod read;
 mod style;
 mod syntax;

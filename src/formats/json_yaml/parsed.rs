@@ -26,9 +26,20 @@ pub(crate) struct Document<'t> {
 impl<'t> Document<'t> {
     /// Reads `text`. A leading byte order mark is kept, and a text without a value is a stream of no records.
     pub(crate) fn parse(text: &'t str, syntax: Syntax) -> Result<Self, ParseError> {
-        let (value, root, landmarks) = read::read(text, syntax)?;
+        Self::read(text, syntax, usize::MAX)
+    }
+
+    pub(super) fn read(text: &'t str, syntax: Syntax, fold_after: usize) -> Result<Self, ParseError> {
+        Ok(Self::new(text, syntax, read::read(text, syntax, fold_after)?))
+    }
+
+    pub(super) fn new(
+        text: &'t str,
+        syntax: Syntax,
+        (value, root, landmarks): (Value, TextNode<'t>, Landmarks),
+    ) -> Self {
         let duplicate_keys = read::duplicate_keys(&root, &landmarks);
-        Ok(Self { text, syntax, value, root, landmarks, duplicate_keys, style: OnceLock::new() })
+        Self { text, syntax, value, root, landmarks, duplicate_keys, style: OnceLock::new() }
     }
 
     pub(crate) fn text(&self) -> &'t str {

@@ -9,7 +9,7 @@ use crate::text::lines::{column, has_break, line_end, line_start, skip_blanks, s
 /// How many values are looked at.
 const SAMPLE_SIZE: usize = 2000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Style {
     pub(super) newline: &'static str,
     /// One level of indentation.

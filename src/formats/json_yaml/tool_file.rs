@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::parsed::Document;
+use super::part::Part;
 use super::syntax::Syntax;
 use super::tree::{Landmarks, Notation};
 use crate::tool::{Change, Draft, DuplicateKey, Edit, Obstacle, ToolFile};
@@ -19,7 +20,7 @@ impl ToolFile for Document<'_> {
     }
 
     fn span(&self, pointer: &str) -> Range<usize> {
-        Document::span(self, pointer)
+        Document::span(self.unfolded(pointer).as_ref().unwrap_or(self), pointer)
     }
 
     fn obstacle(&self, pointer: &str, change: Change) -> Option<Obstacle> {
@@ -31,21 +32,27 @@ impl ToolFile for Document<'_> {
     }
 
     fn reread<'t>(&'t self, text: &'t str) -> Option<Box<dyn ToolFile + 't>> {
-        Some(Box::new(Document::parse(text, self.syntax).ok()?))
+        let parse = if self.root.count_folded() > 0 { Document::parse_folded } else { Document::parse };
+        Some(Box::new(parse(text, self.syntax).ok()?))
     }
 
     fn is_free_of_obstacles(&self) -> bool {
         let Landmarks { comments, repeated_keys, inexact_numbers, .. } = &self.landmarks;
         let is_plain = comments.is_empty() && repeated_keys.0.is_empty() && inexact_numbers.0.is_empty();
-        self.is_json() && !self.is_stream() && is_plain
+        self.syntax == Syntax::Json && !self.is_stream() && is_plain
     }
 
     fn loses_comment(&self, draft: &Draft, edits: &[Edit]) -> bool {
         self.drops_comment(draft, edits)
     }
 
-    fn is_json(&self) -> bool {
+    fn has_parts(&self) -> bool {
         self.syntax == Syntax::Json
+    }
+
+    fn part<'p>(&'p self, pointer: &'p str) -> Option<(usize, Box<dyn ToolFile + 'p>)> {
+        let part = self.has_parts().then(|| Part::new(self, pointer))??;
+        Some((part.range.start, Box::new(part)))
     }
 
     fn is_stream(&self) -> bool {

@@ -29,6 +29,8 @@ pub(super) struct TextNode<'t> {
     pub(super) in_block: bool,
     /// A YAML construct that the writer leaves alone, such as a custom tag or an explicit `?` key.
     pub(super) is_opaque: bool,
+    /// A tool whose children were let go, to save memory.
+    pub(super) is_folded: bool,
     pub(super) children: Box<[TextNode<'t>]>,
     key_index: Option<Box<KeyIndex<'t>>>,
 }
@@ -128,6 +130,10 @@ impl<'t> TextNode<'t> {
 
     pub(super) fn find(&self, pointer: &str) -> Option<&Self> {
         pointer::tokens(pointer).try_fold(self, |node, token| node.child(&token))
+    }
+
+    pub(super) fn count_folded(&self) -> usize {
+        usize::from(self.is_folded) + self.children.iter().map(Self::count_folded).sum::<usize>()
     }
 
     pub(super) fn is(&self, other: &Self) -> bool {

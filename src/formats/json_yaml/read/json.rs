@@ -16,6 +16,7 @@ use crate::formats::json_yaml::syntax::ParseError;
 use crate::formats::json_yaml::tree::{Landmarks, Notation, TextNode};
 use crate::text::MAX_DEPTH;
 use crate::text::lines::{bom_len, has_break};
+use crate::tool;
 
 /// How many characters of a stray word an error shows.
 const MAX_QUOTED: usize = 20;
@@ -33,17 +34,17 @@ pub(crate) fn scanner(text: &str) -> Scanner<'_> {
     Scanner::new(text, &options)
 }
 
-pub(super) fn read(text: &str) -> Result<(Vec<Parsed<'_>>, Landmarks), ParseError> {
-    let base = bom_len(text);
-    let mut reader = Reader {
-        text,
-        base,
-        scanner: scanner(&text[base..]),
-        span: base..base,
-        values: Vec::new(),
-        nodes: Vec::new(),
-        landmarks: Landmarks::default(),
-    };
+/// The value that fills `range` exactly, and that stands in `depth` containers.
+pub(crate) fn json_value(text: &str, range: Range<usize>, depth: usize) -> Option<(Parsed<'_>, Landmarks)> {
+    let mut reader = Reader::new(text, range.clone(), usize::MAX);
+    let token = reader.next().ok()?;
+    let (value, node) = reader.value(token, depth).ok()?;
+    reader.landmarks.repeated_keys.0.sort_unstable();
+    (range == (node.start..node.end)).then_some(((value, node), reader.landmarks))
+}
+
+pub(super) fn read(text: &str, fold_after: usize) -> Result<(Vec<Parsed<'_>>, Landmarks), ParseError> {
+    let mut reader = Reader::new(text, bom_len(text)..text.len(), fold_after);
     let mut records: Vec<Parsed> = Vec::new();
     while let Some(token) = reader.next()? {
         let start = reader.span.start;
@@ -70,9 +71,24 @@ struct Reader<'t> {
     values: Vec<Value>,
     nodes: Vec<TextNode<'t>>,
     landmarks: Landmarks,
+    values_until_folding: usize,
 }
 
 impl<'t> Reader<'t> {
+    fn new(text: &'t str, range: Range<usize>, values_until_folding: usize) -> Self {
+        let (base, (values, nodes, landmarks)) = (range.start, Default::default());
+        Self {
+            text,
+            base,
+            scanner: scanner(&text[range]),
+            span: base..base,
+            values,
+            nodes,
+            landmarks,
+            values_until_folding,
+        }
+    }
+
     /// The next token that is not a comment.
     fn next(&mut self) -> Result<Option<Token<'t>>, ParseError> {
         loop {
@@ -96,6 +112,7 @@ impl<'t> Reader<'t> {
     }
 
     fn value(&mut self, token: Option<Token<'t>>, depth: usize) -> Result<Parsed<'t>, ParseError> {
+        self.values_until_folding = self.values_until_folding.saturating_sub(1);
         let (value, form) = match token {
             Some(Token::OpenBrace) => return self.container(Notation::Braces, depth),
             Some(Token::OpenBracket) => return self.container(Notation::Brackets, depth),
@@ -114,7 +131,7 @@ impl<'t> Reader<'t> {
             return Err(ParseError::too_deep(self.text, start));
         }
         let first = self.nodes.len();
-        let is_object = form.is_object();
+        let (is_object, may_fold) = (form.is_object(), self.values_until_folding == 0);
         let closes = |token: &Option<Token>| match token {
             Some(Token::CloseBrace) => is_object,
             Some(Token::CloseBracket) => !is_object,
@@ -132,7 +149,12 @@ impl<'t> Reader<'t> {
                 return Err(self.expected(if is_object { "`,` or `}`" } else { "`,` or `]`" }));
             }
         }
-        Ok(self.collect(TextNode::new(form, start..self.span.end), first))
+        let (mut value, mut node) = self.collect(TextNode::new(form, start..self.span.end), first);
+        if is_object && may_fold && tool::fold(&mut value) {
+            node = TextNode::new(form, start..self.span.end);
+            node.is_folded = true;
+        }
+        Ok((value, node))
     }
 
     /// Gives `node` the children that were finished from index `first` on.

@@ -13,12 +13,17 @@ use super::syntax::{ParseError, Syntax};
 use super::tree::{Landmarks, Notation, TextNode};
 use crate::text::lines::LineIndex;
 use crate::text::{DecodeError, MAX_BYTES};
-pub(crate) use json::scanner;
+pub(crate) use json::{json_value, scanner};
 use shared::Parsed;
 pub(crate) use shared::duplicate_keys;
 pub(crate) use yaml_cursor::block_header;
 
-pub(super) fn read(text: &str, syntax: Syntax) -> Result<(Value, TextNode<'_>, Landmarks), ParseError> {
+/// JSON tools that start after `fold_after` values are folded.
+pub(super) fn read(
+    text: &str,
+    syntax: Syntax,
+    fold_after: usize,
+) -> Result<(Value, TextNode<'_>, Landmarks), ParseError> {
     if text.len() > MAX_BYTES {
         return Err(ParseError::new("", 0, DecodeError::TooLarge.to_string()));
     }
@@ -27,7 +32,7 @@ pub(super) fn read(text: &str, syntax: Syntax) -> Result<(Value, TextNode<'_>, L
         return Err(ParseError::new(text, offset, message));
     }
     let outcome = match syntax {
-        Syntax::Json => json::read(text),
+        Syntax::Json => json::read(text, fold_after),
         Syntax::Yaml => yaml::read(text),
     };
     let (records, mut landmarks) = outcome.map_err(|error| with_likely_cause(error, text))?;

@@ -42,6 +42,19 @@ impl Document<'_> {
         writer.finish()
     }
 
+    /// The new text of the JSON value that `draft` is of, with its key.
+    pub(super) fn rewrite_alone(&self, draft: &Draft) -> Option<String> {
+        let plan = Planner(self).draft(draft);
+        let node = plan.former?;
+        let is_expanded = has_break(&self.text[node.start..node.end]);
+        let mut writer = Writer::new(self, node.end - node.start);
+        // New lines are indented from the one that the value starts on.
+        let indent = if is_expanded { writer.indent_at(self.text, node.start) } else { String::new() };
+        writer.out.extend([&indent, &self.text[node.start..node.value_start]]);
+        writer.inline_value(&plan, is_expanded);
+        Some(writer.finish()[indent.len()..].to_owned())
+    }
+
     /// The value of `draft` as plain JSON. Where the source is JSON, its layout, escapes and numbers are kept.
     pub(crate) fn excerpt(&self, draft: &Draft) -> String {
         if self.syntax == Syntax::Yaml {
