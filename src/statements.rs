@@ -2,12 +2,14 @@
 //!
 //! It shares no code with `prose`, so that the two do not share their blind spots.
 
+use std::cell::LazyCell;
 use std::hash::{BuildHasher, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 const NEGATIONS: [&str; 5] = ["not", "no", "never", "cannot", "without"];
 const CONDITIONS: [&str; 5] = ["if", "when", "unless", "except", "until"];
+const RULE_STARTS: [&str; 4] = ["must", "never", "do", "don"];
 const GLUE: [&str; 8] = ["a", "an", "the", "be", "to", "of", "not", "t"];
 /// How many words after "must" or "never" say what the rule is about.
 const RULE_WORDS: usize = 3;
@@ -16,9 +18,15 @@ const RULE_WORDS: usize = 3;
 fn pieces(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
-        rest = &rest[rest.find(|c: char| c.is_alphanumeric() || ends_clause(c))?..];
-        // Scripts without spaces are compared by their letters.
-        let end = rest.find(|c: char| !c.is_alphanumeric() || c >= '\u{2e80}').unwrap_or(rest.len());
+        // Most text is ASCII, which needs no decoding.
+        let may_start = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || ends_clause(byte.into());
+        rest = &rest[rest.bytes().position(may_start)?..];
+        let mut end = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        if rest.as_bytes().get(end).is_some_and(|byte| !byte.is_ascii()) {
+            rest = &rest[rest.find(|c: char| c.is_alphanumeric() || ends_clause(c))?..];
+            // Scripts without spaces are compared by their letters.
+            end = rest.find(|c: char| !c.is_alphanumeric() || c >= '\u{2e80}').unwrap_or(rest.len());
+        }
         let piece;
         (piece, rest) = rest.split_at(rest.ceil_char_boundary(end.max(1)));
         Some(piece)
@@ -50,10 +58,13 @@ pub(crate) struct Vocabulary(FxHashSet<u64>);
 
 impl Vocabulary {
     pub fn of(text: &str) -> Self {
-        Self(pieces(text).map(key).collect())
+        let mut words = Self::default();
+        words.add(text);
+        words
     }
 
     pub fn add(&mut self, text: &str) {
+        self.0.reserve(text.len().min(4096) / 6);
         self.0.extend(pieces(text).map(key));
     }
 
@@ -72,6 +83,8 @@ pub(crate) fn cut_sentences<'t>(old: &'t str, new: &str) -> impl Iterator<Item =
 
 /// A must, never or do-not statement of `old` that `new` lacks. With `is_bounded`, a schema says what a value must be.
 pub(crate) fn lost_rule<'t>(old: &'t str, new: &str, is_bounded: bool) -> Option<&'t str> {
+    let lower_case = old.to_ascii_lowercase();
+    RULE_STARTS.iter().find(|start| lower_case.contains(*start))?;
     let mut kept = None;
     rules(old).filter(|(_, marker, _)| !(is_bounded && *marker == "must")).find_map(|(clause, marker, about)| {
         let kept = kept.get_or_insert_with(|| {
@@ -88,7 +101,7 @@ pub(crate) fn lost_rule<'t>(old: &'t str, new: &str, is_bounded: bool) -> Option
 fn rules(text: &str) -> impl Iterator<Item = (&str, &'static str, Vec<&str>)> {
     let unquoted = text.lines().flat_map(|line| line.split('"').step_by(2));
     unquoted.flat_map(|part| part.split(ends_clause)).filter_map(|clause| {
-        pieces(clause).find(|word| is_among(word, &["must", "never", "do", "don"]))?;
+        pieces(clause).find(|word| is_among(word, &RULE_STARTS))?;
         let words: Vec<_> = pieces(clause).collect();
         // "Trays that do not fit" forbids nothing.
         let marker = |at: usize| rule_marker(&words[at..]).filter(|&marker| marker != "do not" || at == 0);
@@ -119,9 +132,13 @@ pub(crate) fn lost_qualifier<'t>(old: &'t str, new: &str) -> Option<&'t str> {
         [".", "."].into_iter().chain(pieces).chain([".", "."]).collect()
     }
     let before = sequence(old);
-    let is: FxHashSet<[u64; 3]> = sequence(new).array_windows().map(|three| three.map(key)).collect();
-    let mut was = FxHashMap::<[u64; 3], usize>::default();
-    before.array_windows().for_each(|three| *was.entry(three.map(key)).or_default() += 1);
+    let keys = |pieces: &[&str]| pieces.iter().copied().map(key).collect::<Vec<_>>();
+    let is: FxHashSet<[u64; 3]> = keys(&sequence(new)).array_windows().copied().collect();
+    let was = LazyCell::new(|| {
+        let mut was = FxHashMap::<[u64; 3], usize>::default();
+        keys(&before).array_windows().for_each(|three| *was.entry(*three).or_default() += 1);
+        was
+    });
     (2..before.len() - 2).find_map(|at| {
         let near = |at: usize| key(before[at]);
         // The three pieces that meet where the qualifier is cut out.
@@ -139,8 +156,8 @@ pub(crate) fn lost_qualifier<'t>(old: &'t str, new: &str) -> Option<&'t str> {
         let is_telling = splice.iter().filter(|&&piece| piece != 0).count() > 1;
         // After a leading condition, the old text has them once by itself, from the comma on.
         let is_new =
-            was.get(&splice).is_none_or(|&count| count == 1 && splice[0] == 0 && is_among(before[at], &CONDITIONS));
-        (is_telling && !is_there && is.contains(&splice) && is_new).then_some(before[at])
+            || was.get(&splice).is_none_or(|&count| count == 1 && splice[0] == 0 && is_among(before[at], &CONDITIONS));
+        (is_telling && !is_there && is.contains(&splice) && is_new()).then_some(before[at])
     })
 }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::conversation::is_deferred_toolset;
+use crate::text::pointer::ancestry;
 use crate::tool::Tool;
 
 /// The members under which Chat and Bedrock put a definition.
@@ -58,10 +59,10 @@ impl OtherEntry<'_> {
 
 /// The entries other than `tools` in every list that holds one of them, and in the lists of the `requests`.
 pub(super) fn other_entries<'a>(root: &'a Value, tools: &[Tool], requests: &[String]) -> Vec<OtherEntry<'a>> {
-    let with_tools: FxHashSet<&str> = tools.iter().flat_map(|tool| ancestors(tool.pointer())).collect();
+    let with_tools: FxHashSet<&str> = tools.iter().flat_map(|tool| ancestry(tool.pointer())).collect();
     let mut lists: BTreeSet<String> = tools.iter().filter_map(Tool::list_pointer).map(str::to_owned).collect();
     let groups = with_tools.iter().filter(|pointer| root.pointer(pointer).is_some_and(is_group));
-    lists.extend(groups.filter_map(|group| ancestors(group).nth(1)).map(str::to_owned));
+    lists.extend(groups.filter_map(|group| ancestry(group).nth(1)).map(str::to_owned));
     lists.extend(requests.iter().flat_map(|at| ["tools", "toolConfig/tools"].map(|list| format!("{at}/{list}"))));
 
     let mut entries = Vec::new();
@@ -78,11 +79,6 @@ pub(super) fn other_entries<'a>(root: &'a Value, tools: &[Tool], requests: &[Str
         }
     }
     entries
-}
-
-/// The pointer itself, then each one above it.
-pub(super) fn ancestors(pointer: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(pointer), |pointer| Some(pointer.rsplit_once('/')?.0))
 }
 
 fn is_namespace(value: &Value) -> bool {

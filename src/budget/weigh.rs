@@ -4,11 +4,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::deferred::{is_deferred, loaded_by};
-use super::entries::{ancestors, other_entries};
+use super::entries::other_entries;
 use super::inventory::{Inventory, Weight, prose_tokens};
 use super::rest::{Origin, requests_in};
 use crate::formats::Document;
 use crate::text::lines::LineIndex;
+use crate::text::pointer::ancestry;
 use crate::tokens::Counter;
 use crate::tool::Tool;
 
@@ -25,7 +26,7 @@ pub(crate) fn weigh(
     let origin = |pointer: &str| Origin::Request { file: file.to_owned(), line: line_of(pointer) };
     let (pointers, requests): (Vec<_>, Vec<_>) = requests_in(document.value(), counter, origin).into_iter().unzip();
     let numbers: FxHashMap<&str, usize> = pointers.iter().map(String::as_str).zip(0..).collect();
-    let request_of = |pointer: &str| ancestors(pointer).find_map(|above| numbers.get(above)).copied();
+    let request_of = |pointer: &str| ancestry(pointer).find_map(|above| numbers.get(above)).copied();
     let root = document.value();
     let loaded: Vec<_> =
         pointers.iter().map(|request| root.pointer(request).map(loaded_by).unwrap_or_default()).collect();

@@ -103,21 +103,40 @@ impl<'a> Choice<'a> {
         Plan { stays, cost }
     }
 
+    /// The characters of the units that stay in every plan.
+    fn least_width(&self) -> usize {
+        let mut stays = self.is_tied.clone();
+        for (index, unit) in self.segments.units.iter().enumerate() {
+            stays[index] &= unit.parent.is_none_or(|parent| stays[parent]);
+        }
+        self.widths.iter().zip(stays).filter_map(|(width, stays)| stays.then_some(width)).sum()
+    }
+
     /// The best plan that fits in `room` characters: a knapsack over the units in their order.
     pub fn within(&self, room: usize) -> Option<Plan> {
         let (units, step) = (&self.segments.units, room.div_ceil(MAX_STEPS).max(1));
         let columns = room / step + 1;
+        if self.least_width() > room {
+            return None;
+        }
         // The least cost of the units from each one on, for each room that is left.
         let mut costs = vec![0_u64; (units.len() + 1) * columns];
         let kept = |costs: &[u64], index: usize, left: usize| {
             let left = left.checked_sub(self.widths[index].div_ceil(step))?;
             Some(costs[(index + 1) * columns + left].saturating_add(self.prices[index]))
         };
+        let mut width_before: usize = self.widths.iter().map(|width| width.div_ceil(step)).sum();
         for (index, unit) in units.iter().enumerate().rev() {
+            let (width, price) = (self.widths[index].div_ceil(step), self.prices[index]);
             let loss = if self.is_tied[index] { u64::MAX } else { self.losses[index] };
-            for left in 0..columns {
-                let dropped = costs[unit.end * columns + left].saturating_add(loss);
-                costs[index * columns + left] = kept(&costs, index, left).map_or(dropped, |kept| kept.min(dropped));
+            width_before -= width;
+            // Even if all earlier units stay, this much room is left.
+            let least = (columns - 1).saturating_sub(width_before);
+            let (row, later) = costs[index * columns..].split_at_mut(columns);
+            let after_drop = &later[(unit.end - index - 1) * columns..][least..];
+            row[least..].iter_mut().zip(after_drop).for_each(|(cost, rest)| *cost = rest.saturating_add(loss));
+            for (cost, rest) in row.iter_mut().skip(least.max(width)).zip(&later[least.max(width) - width..]) {
+                *cost = rest.saturating_add(price).min(*cost);
             }
         }
         let (mut index, mut left) = (0, columns - 1);

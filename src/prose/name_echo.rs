@@ -129,11 +129,15 @@ fn is_glue(word: &str) -> bool {
 
 /// A word's identity, singular or plural, in prose or as names have it.
 pub(super) fn stem(word: &str) -> Key {
-    let word = word.strip_suffix(['s', 'S']).unwrap_or(word);
+    let word = if let [.., b's' | b'S'] = word.as_bytes() { &word[..word.len() - 1] } else { word };
     let word = AS_IN_NAMES.iter().find(|(long, _)| long.eq_ignore_ascii_case(word)).map_or(word, |(_, short)| short);
     // "Bakery" and "bakeries".
-    let root = ["ie", "IE", "y", "Y"].iter().find_map(|ending| word.strip_suffix(ending));
-    key(root.filter(|root| root.len() > 3).unwrap_or(word))
+    key(match word.as_bytes() {
+        [root @ .., b'i', b'e'] | [root @ .., b'I', b'E'] | [root @ .., b'y' | b'Y'] if root.len() > 3 => {
+            &word[..root.len()]
+        }
+        _ => word,
+    })
 }
 
 pub(super) fn name_stems(name: &str) -> Vec<Key> {

@@ -11,6 +11,9 @@ pub(crate) fn words(identifier: &str) -> Vec<String> {
 /// The same in the name's own letter case.
 pub(crate) fn spelled_words(mut identifier: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
+        if identifier.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return Some(std::mem::take(&mut identifier)).filter(|word| !word.is_empty());
+        }
         let rest = &identifier[identifier.find(char::is_alphanumeric)?..];
         let ends_word = |&(at, letter): &(usize, char)| {
             !letter.is_ascii_lowercase() && (!letter.is_alphanumeric() || starts_word(&rest[..at], &rest[at..]))
@@ -30,7 +33,10 @@ fn starts_word(before: &str, from_letter: &str) -> bool {
 
 /// Whether a word is plainly a name from code: `tray_id`, `trayId` or `tray.id`.
 pub(crate) fn is_identifier(word: &str) -> bool {
-    word.starts_with(char::is_lowercase) && word.contains(|c: char| matches!(c, '_' | '.') || c.is_uppercase())
+    // Most words are told by their bytes.
+    !word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && word.starts_with(char::is_lowercase)
+        && word.contains(|c: char| matches!(c, '_' | '.') || c.is_uppercase())
 }
 
 #[cfg(test)]

@@ -41,8 +41,15 @@ pub(crate) fn last(pointer: &str) -> Option<Cow<'_, str>> {
 
 /// The unescaped keys and indices of `pointer`, outermost first.
 pub(crate) fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    // Tokens are short, and testing each character beats setting up a search.
-    pointer.split(['/']).skip(1).map(unescape)
+    // Tokens are short, and testing each byte beats setting up a search.
+    let slash = |text: &str| text.bytes().position(|byte| byte == b'/');
+    let mut rest = &pointer[slash(pointer).unwrap_or(pointer.len())..];
+    std::iter::from_fn(move || {
+        let after = rest.strip_prefix('/')?;
+        let token;
+        (token, rest) = after.split_at(slash(after).unwrap_or(after.len()));
+        Some(unescape(token))
+    })
 }
 
 /// As [`Value::pointer`], which allocates twice for each token.

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::form::{Fault, Form, Pair};
@@ -38,10 +39,10 @@ pub(super) fn invents_nothing(old: &Inspected<'_>, new: &Inspected<'_>, level: L
     if level == Level::Unsafe {
         return Ok(());
     }
-    let unchanged: rustc_hash::FxHashSet<_> = texts(old).collect();
-    let known = LazyCell::new(|| {
+    let (before, after): (FxHashSet<_>, FxHashSet<_>) = (texts(old).collect(), texts(new).collect());
+    let vocabulary = |with_unchanged: bool| {
         let mut known = Vocabulary::of(JOINING_WORDS);
-        texts(old).for_each(|text| known.add(text));
+        before.iter().filter(|text| with_unchanged || !after.contains(*text)).for_each(|text| known.add(text));
         for (keyword, value) in old.outline.nodes.iter().flat_map(|node| node.members) {
             if matches!(keyword.as_str(), "title" | "default" | "examples" | "example") {
                 known.add(value.as_str().unwrap_or_default());
@@ -49,8 +50,13 @@ pub(super) fn invents_nothing(old: &Inspected<'_>, new: &Inspected<'_>, level: L
             }
         }
         known
-    });
-    match texts(new).filter(|text| !unchanged.contains(text)).find_map(|text| known.lacks(text).next()) {
+    };
+    let first_new_word = |with_unchanged: bool| {
+        let known = LazyCell::new(|| vocabulary(with_unchanged));
+        texts(new).filter(|text| !before.contains(text)).find_map(|text| known.lacks(text).next())
+    };
+    // The texts that changed all but always have the words, which spares reading the others.
+    match first_new_word(false).and_then(|_| first_new_word(true)) {
         Some(word) => Err(format!("a description would gain the word \"{word}\"")),
         None => Ok(()),
     }

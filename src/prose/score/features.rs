@@ -1,6 +1,6 @@
 //! What the model sees of a unit and of each word in it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::model::Feature;
 use crate::prose::cue::{Cue, Cues};
@@ -55,16 +55,16 @@ impl<'a> Reader<'a> {
         fn stems<'t>(texts: impl IntoIterator<Item = &'t str>) -> FxHashSet<Key> {
             texts.into_iter().flat_map(spelled_words).map(stem).collect()
         }
+        let with_room = |words: usize| FxHashSet::with_capacity_and_hasher(words.min(1024), FxBuildHasher);
+        let mut described = with_room(subject.parameters.len() * 8);
+        described.extend(subject.parameters.iter().flat_map(|own| plain_words(own.description)).map(stem));
         let sources = [
             (Known::Name, stems([subject.name, subject.owner])),
             (Known::Value, stems(subject.values.iter().map(String::as_str))),
             (Known::ParameterName, stems(subject.parameters.iter().map(|parameter| parameter.name))),
-            (
-                Known::ParameterText,
-                subject.parameters.iter().flat_map(|own| plain_words(own.description)).map(stem).collect(),
-            ),
+            (Known::ParameterText, described),
         ];
-        let (mut earlier, mut words) = (FxHashSet::default(), Vec::new());
+        let (mut earlier, mut words) = (with_room(segments.outline.tokens.len()), Vec::new());
         let know = |token: &Token| {
             if !token.is_content() || token.has(Cue::Function) {
                 return Known::Anyway;

@@ -29,7 +29,7 @@ const LEAST_KNOWN: usize = 50;
 /// For each unit, the loss of its own tokens.
 pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
     let (model, outline, reader) = (Model::BUILT_IN, &segments.outline, Reader::new(segments, subject));
-    let mut features = Vec::new();
+    let mut features = Vec::with_capacity(128);
     let mut sum = |fill: &dyn Fn(&mut Vec<_>)| {
         features.clear();
         fill(&mut features);
@@ -65,9 +65,11 @@ pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
 /// Whether the words are in a language that the model has not seen. Names and code are in none.
 fn is_foreign(model: Model, tokens: &[Token]) -> bool {
     let is_plain = |token: &&Token| token.kind == Kind::Word && !token.is_capitalised() && !token.is_from_code();
-    let words = tokens.iter().filter(is_plain);
-    let known = words.clone().filter(|word| model.get(word_feature(word)).is_some()).count();
-    (known + 1) * 100 < words.count() * LEAST_KNOWN
+    let (mut words, mut known) = (0, 0);
+    for word in tokens.iter().filter(is_plain) {
+        (words, known) = (words + 1, known + usize::from(model.get(word_feature(word)).is_some()));
+    }
+    (known + 1) * 100 < words * LEAST_KNOWN
 }
 
 /// Rules stay, and so does a parameter's default, since its keyword may have been dropped in its favour.

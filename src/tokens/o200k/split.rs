@@ -6,6 +6,9 @@ static TRANSITIONS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/transition
 
 /// The length in bytes of the first piece of `text`: never 0 for a text that is not empty, as every character matches.
 pub(super) fn piece_length(text: &str) -> usize {
+    if let Some(length) = plain_word_length(text.as_bytes()) {
+        return length;
+    }
     let length = longest_match(text.as_bytes());
     if text.as_bytes()[length - 1].is_ascii_graphic() {
         return length;
@@ -15,6 +18,13 @@ pub(super) fn piece_length(text: &str) -> usize {
         Some((last, blank)) if last > 0 && length < text.len() && is_blank(blank) => last,
         _ => length,
     }
+}
+
+/// Most pieces are a word in lower case with a space or another letter before it, which takes no automaton.
+fn plain_word_length(text: &[u8]) -> Option<usize> {
+    let [b' ' | b'a'..=b'z' | b'A'..=b'Z', b'a'..=b'z', rest @ ..] = text else { return None };
+    let length = rest.iter().position(|byte| !byte.is_ascii_lowercase())?;
+    (rest[length].is_ascii() && rest[length] != b'\'').then_some(2 + length)
 }
 
 fn is_blank(character: char) -> bool {

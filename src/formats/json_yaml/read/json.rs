@@ -72,10 +72,13 @@ struct Reader<'t> {
     nodes: Vec<TextNode<'t>>,
     landmarks: Landmarks,
     values_until_folding: usize,
+    may_have_special_space: bool,
 }
 
 impl<'t> Reader<'t> {
     fn new(text: &'t str, range: Range<usize>, values_until_folding: usize) -> Self {
+        let own = text[range.clone()].as_bytes();
+        let may_have_special_space = !own.is_ascii() || memchr::memchr2(0x0B, 0x0C, own).is_some();
         let (base, (values, nodes, landmarks)) = (range.start, Default::default());
         Self {
             text,
@@ -86,6 +89,7 @@ impl<'t> Reader<'t> {
             nodes,
             landmarks,
             values_until_folding,
+            may_have_special_space,
         }
     }
 
@@ -97,7 +101,9 @@ impl<'t> Reader<'t> {
             self.span = gap.end..self.base + self.scanner.token_end();
             // The scanner skips all of Unicode's white space.
             let is_special = |byte: &u8| !matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
-            if let Some(at) = self.text.as_bytes()[gap.clone()].iter().position(is_special) {
+            if self.may_have_special_space
+                && let Some(at) = self.text.as_bytes()[gap.clone()].iter().position(is_special)
+            {
                 return Err(ParseError::new(
                     self.text,
                     gap.start + at,
