@@ -21,12 +21,13 @@ crate=$(cargo metadata --locked --format-version 1 --manifest-path "$checkout/Ca
 cp "$(dirname "$crate")/assets/o200k_base.tiktoken" "$scratch/fb374d419588a4632f3f557e76b4b70aebbca790"
 
 cd "$scratch"
-cp "$tools" tools.json
+cat "$tools" > tools.json
 # agent-friend reads only a bare array.
 python3 -c 'import json; json.dump(json.load(open("tools.json"))["tools"], open("array.json", "w"), indent=2)'
 
-# --diff exits with 1, so hyperfine has to ignore failures. These runs show that there are none.
-"$binary" --isolated --diff --exit-zero tools.json > /dev/null
+# --fix exits with 1 if findings are left, so hyperfine has to ignore failures. These runs show that there are none.
+cp tools.json fixed.json
+"$binary" --isolated --fix --exit-zero fixed.json > /dev/null
 peers/bin/toolism slim tools.json -q -o slim.json
 peers/bin/agent-friend fix array.json &> /dev/null
 
@@ -35,8 +36,9 @@ peers/bin/agent-friend fix array.json &> /dev/null
 rounds=21
 for _ in $(seq $rounds); do
   hyperfine --shell none --ignore-failure --warmup 1 --runs 7 --export-csv round.csv \
-    --command-name 'schemacomp --diff' "'$binary' --isolated --diff tools.json" \
-    --command-name 'parse and count' "'$binary' --isolated --diff --select duplicate-key tools.json" \
+    --prepare "sh -c 'cp tools.json fixed.json && sync fixed.json'" \
+    --command-name 'schemacomp --fix' "'$binary' --isolated --fix fixed.json" \
+    --command-name 'parse and count' "'$binary' --isolated --fix --select duplicate-key fixed.json" \
     --command-name 'agent-friend fix' 'peers/bin/agent-friend fix array.json' \
     --command-name 'toolism slim' 'peers/bin/toolism slim tools.json -q -o slim.json' &> /dev/null
   # The fourth column is the median, in seconds.
@@ -45,7 +47,7 @@ done
 
 # The least, the median and the greatest of one column.
 spread() { grep -F "$1," rounds.csv | cut -d , -f "$2" | sort -g | sed -n "1p; $((rounds / 2 + 1))p; \$p" | xargs printf '%8.2f'; }
-printf '%-18s %24s %24s\n' '' 'ms: least, median, most' 'against --diff'
-for name in 'schemacomp --diff' 'parse and count' 'agent-friend fix' 'toolism slim'; do
+printf '%-18s %24s %24s\n' '' 'ms: least, median, most' 'against --fix'
+for name in 'schemacomp --fix' 'parse and count' 'agent-friend fix' 'toolism slim'; do
   printf '%-18s %s %s\n' "$name" "$(spread "$name" 2)" "$(spread "$name" 3)"
 done
