@@ -42,7 +42,9 @@ pub(crate) fn unified(name: &str, rewrite: Rewrite<'_>, audience: Audience) -> S
 /// A diff to read rather than apply, which may stop once it has over `most_lines`.
 /// The tools of minified JSON are laid out first, since its one line would show nothing.
 pub(crate) fn readable(name: &str, rewrite: Rewrite<'_>, most_lines: usize) -> String {
-    let is_minified = rewrite.old.lines().any(|line| line.len() > LONGEST_READABLE_LINE);
+    let is_on_one_line = |[old, _]: &[Range<usize>; 2]| !rewrite.old[old.clone()].contains('\n');
+    let is_minified =
+        rewrite.tools.iter().any(is_on_one_line) && rewrite.old.lines().any(|line| line.len() > LONGEST_READABLE_LINE);
     let lay_out = |text: &str| {
         let value = serde_json::from_str::<Value>(text).or_else(|_| serde_json::from_str(&format!("{{{text}}}")));
         value.ok().map(|value| format!("{value:#}\n"))
@@ -51,7 +53,6 @@ pub(crate) fn readable(name: &str, rewrite: Rewrite<'_>, most_lines: usize) -> S
         |[old, new]: &[Range<usize>; 2]| lay_out(&rewrite.old[old.clone()]).zip(lay_out(&rewrite.new[new.clone()]));
     let mut diff = Diff::new(&format!("{name} (laid out for reading)"), Audience::Person, most_lines);
     let is_laid_out = is_minified
-        && !rewrite.tools.is_empty()
         && rewrite.tools.iter().all(|tool| {
             diff.lines > most_lines
                 || both(tool).map(|(old, new)| diff.compare(Rewrite { old: &old, new: &new, tools: &[] })).is_some()

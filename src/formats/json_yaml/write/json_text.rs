@@ -35,6 +35,10 @@ fn optional_escapes(literal: &str) -> HashMap<char, &str> {
     let mut rest = literal;
     while let Some(start) = rest.find('\\') {
         rest = &rest[start..];
+        if !rest[1..].starts_with(['/', 'u']) {
+            rest = rest.get(2..).unwrap_or_default();
+            continue;
+        }
         // A surrogate pair is twelve bytes long, and neither half is a string by itself.
         let decoded = [2, 6, 12].into_iter().find_map(|len| {
             let escape = rest.get(..len)?;
