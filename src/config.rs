@@ -11,8 +11,10 @@ use crate::audit::AuditSettings;
 use crate::budget::BudgetSettings;
 use crate::lint::{Ignore, Ignores, Options};
 use crate::project::source::read_text;
-use crate::project::{Failure, FileQuery, HOW_TO_CONFIGURE, Patterns, Scope, absolute, shown};
-use crate::rules::{Rule, RuleSettings};
+use crate::project::{
+    Failure, FileQuery, HOW_TO_CONFIGURE, Patterns, REWRITES_FILE, Scope, absolute, read_rewrites, shown,
+};
+use crate::rules::{Rewrites, Rule, RuleSettings};
 use crate::select::SelectionSettings;
 use crate::servers::{self, Servers};
 use crate::tokens::{Counter, Models, Overrides};
@@ -51,6 +53,9 @@ pub(crate) struct LintOverrides {
     pub target: Vec<Provider>,
     pub tool_description_cap: Option<NonZeroUsize>,
     pub parameter_description_cap: Option<NonZeroUsize>,
+    pub rewrites: Option<PathBuf>,
+    /// Whether a rewrites file that is named may be missing, for the command that makes it.
+    pub creates_rewrites: bool,
 }
 
 pub(crate) const FILE_NAME: &str = "schemacomp.toml";
@@ -77,6 +82,7 @@ pub(crate) struct Config {
     pub ignore: Vec<Rule>,
     pub unfixable: Vec<Rule>,
     pub allowed_names: Vec<String>,
+    pub rewrites: Option<PathBuf>,
     pub ignores: Vec<Ignore>,
     /// By file, and then by the description's place.
     pub accepted_lengths: BTreeMap<String, BTreeMap<String, usize>>,
@@ -188,8 +194,9 @@ impl Config {
         }
         let defaults = RuleSettings::default();
         let cap = |flag: Option<NonZeroUsize>, setting, default| flag.or(setting).map_or(default, NonZeroUsize::get);
+        let level = flags.level.unwrap_or(self.level);
         Ok(Options {
-            level: flags.level.unwrap_or(self.level),
+            level,
             settings: RuleSettings {
                 tool_cap: cap(flags.tool_description_cap, self.tool_description_cap, defaults.tool_cap),
                 parameter_cap: cap(
@@ -199,12 +206,23 @@ impl Config {
                 ),
                 targets: if flags.target.is_empty() { &self.target } else { &flags.target }.clone(),
                 allowed_names: self.allowed_names.clone(),
+                rewrites: if level == Level::Lossless { Arc::default() } else { self.rewrites(flags)?.into() },
             },
             disabled: Rule::all().filter(|rule| !self.enables(*rule, flags)).collect(),
             unfixable: self.unfixable.iter().copied().collect(),
             ignores: Arc::new(Ignores::new(&self.root, &self.all_ignores())),
             omits_fixed: false,
         })
+    }
+
+    pub fn rewrites_file(&self, flags: &LintOverrides) -> PathBuf {
+        flags.rewrites.clone().or_else(|| self.rewrites.clone()).unwrap_or_else(|| self.root.join(REWRITES_FILE))
+    }
+
+    fn rewrites(&self, flags: &LintOverrides) -> Result<Rewrites, Failure> {
+        let file = self.rewrites_file(flags);
+        let may_be_missing = flags.creates_rewrites || (flags.rewrites.is_none() && self.rewrites.is_none());
+        if may_be_missing && !file.exists() { Ok(Rewrites::default()) } else { read_rewrites(&file) }
     }
 
     fn enables(&self, rule: Rule, flags: &LintOverrides) -> bool {
@@ -237,7 +255,9 @@ impl Config {
         let root = absolute(&file.as_ref().map_or_else(|| ".".into(), |file| file.join("..")));
         let mut config = Self { root, file, ..config };
         let of_selection = config.selection.runs.iter_mut().chain(&mut config.selection.model_dir);
-        for path in config.paths.iter_mut().chain(of_selection).chain(config.budget.paths_mut()) {
+        for path in
+            config.paths.iter_mut().chain(&mut config.rewrites).chain(of_selection).chain(config.budget.paths_mut())
+        {
             *path = absolute(&config.root.join(&*path));
         }
         config.servers.values_mut().for_each(|server| server.root_at(&config.root));

@@ -12,7 +12,7 @@ mod request;
 mod run;
 
 pub(crate) use accept::add_ignores;
-pub(crate) use checked::Checked;
-pub(crate) use project::find_projects;
+pub(crate) use checked::{Checked, CheckedFile};
+pub(crate) use project::{Project, find_projects};
 pub(crate) use request::{CheckRequest, ReportNeeds, ShownDiff};
 pub(crate) use run::run;

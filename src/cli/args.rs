@@ -11,10 +11,12 @@ use clap_complete::Shell;
 use super::audit::AuditArgs;
 use super::budget::BudgetArgs;
 use super::check::CheckArgs;
+use super::eval::EvalArgs;
 use super::global::Global;
 use super::help;
 use super::proxy::ProxyArgs;
 use super::pull::PullArgs;
+use super::rewrite::RewriteArgs;
 use super::rule::RuleArgs;
 use super::select::SelectArgs;
 use super::tokens::TokensArgs;
@@ -44,6 +46,10 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Report findings and the tokens that a fix would save (the default)
     Check(CheckArgs),
+    /// Have a model, or a person, reword the descriptions that a fix leaves too long
+    Rewrite(RewriteArgs),
+    /// Test whether a model calls the fixed tools as well as the original ones
+    Eval(EvalArgs),
     /// List the rules, or print one's page
     Rule(RuleArgs),
     /// Show where the tokens go, per tool

@@ -15,7 +15,7 @@ use crate::lint::Mode;
 use crate::project::{Failure, shown};
 use crate::term::escape;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct CheckArgs {
     /// Rewrite the files in place (with `-`, print the fixed text)
     #[arg(long)]
@@ -54,7 +54,12 @@ pub(crate) struct CheckArgs {
 }
 
 impl CheckArgs {
-    fn request(&self, global: &Global) -> CheckRequest {
+    /// A plain `--fix`.
+    pub fn for_fix(files: FileArgs, lint: LintArgs) -> Self {
+        Self { fix: true, files, lint, ..Self::default() }
+    }
+
+    pub fn request(&self, global: &Global) -> CheckRequest {
         CheckRequest {
             mode: self.mode(),
             config: global.config_choice(),

@@ -1,6 +1,7 @@
 //! The flags that choose what a fix does, for every command that compresses tools.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 
@@ -36,14 +37,42 @@ pub(crate) struct LintArgs {
     /// The most characters in a parameter's description [default: 80]
     #[arg(long, value_name = "N", help_heading = "Rules")]
     parameter_description_cap: Option<NonZeroUsize>,
+    /// Take new texts for descriptions from this file [default: schemacomp-rewrites.jsonl beside the configuration]
+    #[arg(long, value_name = "FILE", help_heading = "Rules")]
+    rewrites: Option<PathBuf>,
+    #[arg(skip)]
+    creates_rewrites: bool,
 }
 
 impl LintArgs {
     pub fn overrides(&self) -> LintOverrides {
         let level = self.lossless.then_some(Level::Lossless).or(self.unsafe_fixes.then_some(Level::Unsafe));
-        let Self { select, extend_select, ignore, target, tool_description_cap, parameter_description_cap, .. } =
-            self.clone();
-        LintOverrides { level, select, extend_select, ignore, target, tool_description_cap, parameter_description_cap }
+        let Self {
+            select,
+            extend_select,
+            ignore,
+            target,
+            tool_description_cap,
+            parameter_description_cap,
+            rewrites,
+            ..
+        } = self.clone();
+        LintOverrides {
+            level,
+            select,
+            extend_select,
+            ignore,
+            target,
+            tool_description_cap,
+            parameter_description_cap,
+            rewrites,
+            creates_rewrites: self.creates_rewrites,
+        }
+    }
+
+    /// The same for the command that makes the rewrites file, which need not be there yet.
+    pub fn creating_rewrites(&self) -> Self {
+        Self { creates_rewrites: true, ..self.clone() }
     }
 
     pub fn options(&self, config: &Config) -> Result<Options, Failure> {

@@ -6,6 +6,7 @@ pub(super) mod budget;
 pub(super) mod check;
 mod check_output;
 mod cut_args;
+mod eval;
 mod file_args;
 mod format;
 mod global;
@@ -13,10 +14,10 @@ mod help;
 mod inventory_args;
 mod json_lines;
 mod lint_args;
-#[allow(dead_code, reason = "no command asks a model yet")]
 mod llm_args;
 pub(super) mod proxy;
 pub(super) mod pull;
+mod rewrite;
 pub(super) mod rule;
 pub(super) mod select;
 mod select_answers;
@@ -50,6 +51,8 @@ pub fn run_command_line(arguments: &[OsString]) -> u8 {
 fn dispatch(Cli { command, check, global }: Cli) -> Result<Status, Failure> {
     match command.unwrap_or(Command::Check(check)) {
         Command::Check(args) => check::run(&args, &global),
+        Command::Rewrite(args) => rewrite::run(&args, &global),
+        Command::Eval(args) => eval::run(&args, &global),
         Command::Rule(args) => rule::run(&args),
         Command::Completions { shell } => terminal::print_raw(&args::completions(shell)).map(|()| Status::Clean),
         Command::Tokens(args) => tokens::run(&args, &global),

@@ -1,5 +1,7 @@
 //! One tool in, verified edits out.
 
+use std::iter::once;
+
 use super::compressed::Compressed;
 use super::diagnostic::Diagnostic;
 use super::engine::Engine;
@@ -40,8 +42,11 @@ pub(crate) fn compress(tool: &Tool<'_>, job: Job<'_>) -> Compressed {
             return Ok(());
         }
         let fixed = Inspected::new(tool.with_value(run.draft.value()), &limits);
-        verify::tool(&original, &fixed, job.options.level)
-            .map_err(|fault| (culprit(&run, &original, &limits, job), fault))?;
+        match run.rewordings.is_empty() {
+            true => verify::tool(&original, &fixed, job.options.level),
+            false => verify_around_rewrites(&run, tool, &limits, job),
+        }
+        .map_err(|fault| (culprit(&run, tool, &limits, job), fault))?;
         left = check_correctness(&fixed, &run.draft, &gate, job).0;
         Ok(())
     });
@@ -84,17 +89,30 @@ fn check_correctness(
     (findings, ignored)
 }
 
+/// A rewrite has had its own check. This one is for what the rules did before and after it.
+fn verify_around_rewrites(
+    run: &Engine<'_>,
+    tool: &Tool<'_>,
+    limits: &[&'static Limit],
+    job: Job<'_>,
+) -> Result<(), verify::Fault> {
+    let stages: Vec<_> = once(tool.value()).chain(run.rewordings.iter().flatten()).chain([run.draft.value()]).collect();
+    stages.chunks(2).try_for_each(|pair| {
+        let [old, new] = [pair[0], pair[1]].map(|value| Inspected::new(tool.with_value(value), limits));
+        verify::tool(&old, &new, job.options.level)
+    })
+}
+
 /// Replays a run that failed verification, to find the first rule after which it fails.
-fn culprit(run: &Engine<'_>, original: &Inspected<'_>, limits: &[&'static Limit], job: Job<'_>) -> Rule {
-    let mut draft = Draft::new("", original.tool.value());
-    let breaks = |(_, edits): &&(Rule, Vec<_>)| {
-        draft.apply(edits).is_err()
-            || verify::tool(
-                original,
-                &Inspected::new(original.tool.with_value(draft.value()), limits),
-                job.options.level,
-            )
-            .is_err()
+fn culprit(run: &Engine<'_>, tool: &Tool<'_>, limits: &[&'static Limit], job: Job<'_>) -> Rule {
+    let (mut draft, mut start) = (Draft::new("", tool.value()), tool.value().clone());
+    let breaks = |(rule, edits): &&(Rule, Vec<_>)| {
+        let is_applied = draft.apply(edits).is_ok();
+        if *rule == Rule::PendingRewrite {
+            start.clone_from(draft.value());
+        }
+        let [old, new] = [&start, draft.value()].map(|value| Inspected::new(tool.with_value(value), limits));
+        !is_applied || verify::tool(&old, &new, job.options.level).is_err()
     };
     run.steps.iter().find(breaks).map_or(Rule::UnverifiedFix, |(rule, _)| *rule)
 }

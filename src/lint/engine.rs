@@ -3,10 +3,13 @@
 //! The lossless fixes settle first. That gives the lossless figure, and lets the lossy rules see each description and
 //! default next to the parameter that it belongs to.
 
+mod reword;
+
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
 
 use super::compressed::{Compressed, Tokens, unverified};
 use super::diagnostic::{AppliedFix, Diagnostic, OverCap};
@@ -32,6 +35,10 @@ pub(super) struct Engine<'a> {
     pub draft: Draft,
     /// The edits made so far, by the rule that asked for them.
     pub steps: Vec<(Rule, Vec<Edit>)>,
+    /// The tool before and after each step that applied rewrites.
+    pub rewordings: Vec<[Value; 2]>,
+    /// The original places of the descriptions whose rewrites are refused.
+    refused: FxHashSet<String>,
     tokens: Tokens,
     fixed: Vec<Diagnostic>,
     /// What each rule had to say the last time that it ran.
@@ -67,17 +74,13 @@ impl<'a> Engine<'a> {
             thrift,
             draft: Draft::new(tool.pointer(), tool.value()),
             steps: Vec::new(),
+            rewordings: Vec::new(),
+            refused: FxHashSet::default(),
             tokens: Tokens::unchanged(job.counter.map_or(0, |counter| counter.tool(tool))),
             fixed: Vec::new(),
             latest: BTreeMap::new(),
             memo: RefCell::default(),
         }
-    }
-
-    pub fn settle(&mut self) -> Result<(), (Rule, Fault)> {
-        self.settle_at(Level::Lossless)?;
-        self.tokens.lossless = self.tokens.after;
-        if self.job.options.level > Level::Lossless { self.settle_at(self.job.options.level) } else { Ok(()) }
     }
 
     /// Goes by the default count under any counter, so that every command makes the same fixes.
@@ -210,6 +213,7 @@ impl<'a> Engine<'a> {
             let is_unaffordable = finding.fix.as_ref().is_some_and(|fix| !self.thrift.allows(fix));
             // A description over its cap is a finding with or without a fix.
             finding.fix.take_if(|_| is_unaffordable && rule.is_about_length());
+            finding.fix.take_if(|_| self.is_held(&origin));
             match &finding.fix {
                 Some(_) if is_unaffordable => verdicts.kept.push(keep("the fix would make the tool larger")),
                 Some(fix) if saved < 0 && !fix.may_cost => verdicts.kept.push(keep("the fix would cost tokens")),

@@ -92,7 +92,7 @@ impl<'a> Gate<'a> {
 }
 
 /// Where a place in the draft stood in the document. A new member counts as a member of its parent's origin.
-pub(super) fn origin(draft: &Draft, at: &str) -> String {
+pub(crate) fn origin(draft: &Draft, at: &str) -> String {
     draft.origin(at).unwrap_or_else(|| match pointer::parent(at) {
         Some(parent) => origin(draft, parent) + &at[parent.len()..],
         None => draft.base().to_owned(),

@@ -27,6 +27,7 @@ pub(crate) use compressed::Tokens;
 pub(crate) use diagnostic::OverCap;
 pub use diagnostic::{AppliedFix, Diagnostic};
 pub(crate) use files::{drafts, drafts_of_values, lint};
+pub(crate) use gate::origin;
 pub(crate) use ignores::{Ignore, Ignores};
 pub(crate) use job::LintFile;
 pub use options::Options;

@@ -12,7 +12,8 @@ use crate::tokens::Counter;
 use crate::tool::{self, Change, Draft, Obstacle, ToolFile};
 
 /// Their examples would not fit a page.
-const TESTED_ELSEWHERE: &[&str] = &["cut-description", "too-many-tools", "unverified-fix"];
+const TESTED_ELSEWHERE: &[&str] =
+    &["bad-rewrite", "cut-description", "pending-rewrite", "too-many-tools", "unverified-fix"];
 
 fn run(text: &str, rule: Rule) -> Linted {
     let options = Options { disabled: Rule::all().filter(|other| *other != rule).collect(), ..Options::default() };

@@ -2,7 +2,6 @@
 
 #[cfg(feature = "embeddings")]
 mod cache;
-#[allow(dead_code, unused_imports, reason = "no command asks a model yet")]
 pub(crate) mod chat;
 mod disk;
 #[cfg(feature = "embeddings")]

@@ -15,7 +15,7 @@ pub(super) fn check(cx: &Context<'_>, report: &mut Report) {
             report.remove(pointer(), "the description is empty");
         } else if enclosing_description(cx, node) == Some(text) && !text.contains("Default: ") {
             report.remove(pointer(), "the description repeats the one above it");
-        } else if !node.is_root() {
+        } else if !node.is_root() && !cx.settings.rewrites.accepts(text) {
             match without_echoes(cx, node, text) {
                 Some(rest) if rest.is_empty() => {
                     report.remove(pointer(), "the description only repeats the name or the schema")

@@ -10,7 +10,7 @@ use crate::tool::{Edit, Level};
 pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
     let (tool, outline, cap) = (&cx.inspected.tool, &cx.inspected.outline, cx.settings.tool_cap);
     let subject = std::cell::LazyCell::new(|| subject::of_tool(cx.inspected));
-    if let Some(text) = tool.description().filter(|text| is_over(text, cap)) {
+    if let Some(text) = tool.description().filter(|text| is_too_long(cx, text, cap)) {
         let (pointer, message) = (tool.description_pointer().to_owned(), excess(text, cap));
         let shortener = Shortener::new(cap, &subject);
         match cx.rival {
@@ -25,7 +25,7 @@ pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
         }
     }
     if let Some(root) = outline.root()
-        && let Some(text) = root.text("description").filter(|text| is_over(text, cap))
+        && let Some(text) = root.text("description").filter(|text| is_too_long(cx, text, cap))
     {
         check(cx, text, cap, &subject, outline.pointer_to(root, "description"), report);
     }
@@ -34,10 +34,14 @@ pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
 pub(super) fn check_parameters(cx: &Context<'_>, report: &mut Report) {
     let (outline, cap) = (&cx.inspected.outline, cx.settings.parameter_cap);
     for node in outline.nodes.iter().skip(1) {
-        if let Some(text) = node.text("description").filter(|text| is_over(text, cap)) {
+        if let Some(text) = node.text("description").filter(|text| is_too_long(cx, text, cap)) {
             check(cx, text, cap, &subject::of(cx.inspected, node), outline.pointer_to(node, "description"), report);
         }
     }
+}
+
+fn is_too_long(cx: &Context<'_>, text: &str, cap: usize) -> bool {
+    is_over(text, cap) && (cx.level == Level::Unsafe || !cx.settings.rewrites.accepts(text))
 }
 
 fn is_over(text: &str, cap: usize) -> bool {

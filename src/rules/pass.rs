@@ -7,6 +7,8 @@ use crate::tool::listing::Listing;
 use crate::tool::{Inspected, Level, Tool};
 
 pub(crate) enum Pass {
+    /// Applies the rewrites file, which the engine does before and after the other fixes.
+    Reword,
     /// Proposes fixes, from this level up.
     Fix(Level, fn(&Context<'_>, &mut Report)),
     /// Looks at one tool.

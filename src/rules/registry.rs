@@ -46,6 +46,7 @@ macro_rules! registry {
 }
 
 registry! {
+    PendingRewrite "pending-rewrite": Pass::Reword;
     // Examples and defaults come after shortening, so that they see what a description still says and has room for.
     UnusedDefinition "unused-definition": Pass::Fix(Lossless, unused_definition::check);
     SchemaUri "schema-uri": Pass::Fix(Lossless, schema_uri::check);
@@ -80,6 +81,7 @@ registry! {
     TooManyTools "too-many-tools": Pass::List(provider_limits::check_list);
 
     // Reported from outside a tool's value: by the parser and by the verifier.
+    BadRewrite "bad-rewrite": ;
     DuplicateKey "duplicate-key": ;
     UnverifiedFix "unverified-fix": ;
 }
@@ -92,7 +94,11 @@ impl Rule {
 
     /// The lowest level at which the rule has a fix.
     pub fn fix_level(self) -> Option<Level> {
-        self.passes().iter().find_map(|pass| if let Pass::Fix(level, _) = pass { Some(*level) } else { None })
+        self.passes().iter().find_map(|pass| match pass {
+            Pass::Reword => Some(Standard),
+            Pass::Fix(level, _) => Some(*level),
+            _ => None,
+        })
     }
 
     /// The most characters that the rule allows a description, if length is what it checks.

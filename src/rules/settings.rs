@@ -1,5 +1,8 @@
 //! What rules can be told.
 
+use std::sync::Arc;
+
+use super::rewrites::Rewrites;
 use crate::schema::Node;
 use crate::tool::Provider;
 
@@ -11,11 +14,18 @@ pub(crate) struct RuleSettings {
     pub targets: Vec<Provider>,
     /// Names, or words of names, that `abbreviated-name` leaves alone.
     pub allowed_names: Vec<String>,
+    pub rewrites: Arc<Rewrites>,
 }
 
 impl Default for RuleSettings {
     fn default() -> Self {
-        Self { tool_cap: 150, parameter_cap: 80, targets: Vec::new(), allowed_names: Vec::new() }
+        Self {
+            tool_cap: 150,
+            parameter_cap: 80,
+            targets: Vec::new(),
+            allowed_names: Vec::new(),
+            rewrites: Arc::default(),
+        }
     }
 }
 

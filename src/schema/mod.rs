@@ -16,4 +16,4 @@ pub(crate) use node::Node;
 pub(crate) use outline::Outline;
 pub(crate) use references::{Link, Target};
 pub(crate) use types::Types;
-pub(crate) use validity::{Invalid, accepts, check_validity, warm_up};
+pub(crate) use validity::{Invalid, accepts, as_json_schema, check_validity, warm_up};

@@ -93,7 +93,7 @@ fn describe(error: &ValidationError<'_>) -> String {
 }
 
 /// Gemini's JSON writes types in capitals and may write 64-bit counts as strings.
-fn as_json_schema(schema: &Value) -> Value {
+pub(crate) fn as_json_schema(schema: &Value) -> Value {
     let mut copy = schema.clone();
     let outline = Outline::new(Some(schema), "");
     for node in &outline.nodes {

@@ -3,6 +3,7 @@
 mod apis;
 mod breaches;
 mod definition;
+mod descriptions;
 mod draft;
 mod envelope;
 mod file;
@@ -16,6 +17,7 @@ mod provider;
 mod recognise;
 
 pub(crate) use definition::Tool;
+pub(crate) use descriptions::{Description, dotted_name, parameter_at};
 pub(crate) use draft::{Draft, Edit, EditError, Placement, Trace};
 pub(crate) use envelope::Envelope;
 pub(crate) use file::{Change, DuplicateKey, Obstacle, ToolFile};

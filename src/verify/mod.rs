@@ -6,6 +6,7 @@ mod loosening;
 mod normal_form;
 mod prose_check;
 mod read_back;
+mod rewording;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use crate::tool::limits::Breach;
 use crate::tool::{Inspected, Level};
 pub(crate) use form::Fault;
 pub(crate) use read_back::Intended;
+pub(crate) use rewording::{Rewording, dropped_literals};
 
 /// Checks that `new` keeps the promises of `level` towards `old`.
 pub(crate) fn tool(old: &Inspected<'_>, new: &Inspected<'_>, level: Level) -> Result<(), Fault> {

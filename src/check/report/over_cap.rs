@@ -9,7 +9,7 @@ use crate::lint::Diagnostic;
 use crate::term::escape;
 use crate::term::style::{BOLD, CAUTION, DIM, counted, paint, thousands};
 use crate::term::table::{self, Column};
-use crate::text::pointer;
+use crate::tool::{dotted_name, parameter_at};
 
 /// Up to this many get a code frame each. More get a table of the worst.
 const MOST_FRAMED: usize = 3;
@@ -32,7 +32,7 @@ pub(super) fn sentences(checked: &Checked) -> Vec<String> {
     vec![
         format!("Still too long after a fix: {count}. {costing} {tokens}, about {past_caps} past {their_caps}."),
         format!(
-            "Reword {them}, accept {them} with --add-ignores, or cut {them} with --unsafe-fixes, which can drop what a caller needs."
+            "Reword {them} with `schemacomp rewrite`, accept {them} with --add-ignores, or cut {them} with --unsafe-fixes, which can drop what a caller needs."
         ),
     ]
 }
@@ -44,7 +44,8 @@ pub(super) fn table(checked: &Checked, out: &mut String) {
     rows.sort_by_key(|(_, _, over)| urgency(*over));
     let cells = rows.iter().take(MOST_ROWS).map(|(file, finding, over)| {
         let [tokens, characters, cap] = [over.tokens, over.characters, over.cap].map(thousands);
-        let (name, place) = (escape::clipped(&name(finding), LONGEST_NAME), paint(DIM, place(file, finding)));
+        let name = dotted_name(&finding.tool, parameter_at(finding.pointer_in_tool()).as_deref());
+        let (name, place) = (escape::clipped(&name, LONGEST_NAME), paint(DIM, place(file, finding)));
         let growth = over.accepted.map(|accepted| format!(" (grew from {} to {characters})", thousands(accepted)));
         let growth = growth.map(|growth| paint(CAUTION, growth)).unwrap_or_default();
         vec![tokens, characters, cap, format!("{name}{growth}  {place}")]
@@ -58,13 +59,4 @@ pub(super) fn table(checked: &Checked, out: &mut String) {
         let _ = writeln!(out, "{:28}{}", "", paint(DIM, more));
     }
     out.push('\n');
-}
-
-/// `search_issues`, or `search_issues.filter.query` for a parameter.
-fn name(finding: &Diagnostic) -> String {
-    let (mut name, mut steps) = (finding.tool.clone(), pointer::tokens(finding.pointer_in_tool()));
-    while steps.any(|step| matches!(&*step, "properties" | "$defs" | "definitions")) {
-        name.extend(steps.next().map(|step| format!(".{step}")));
-    }
-    name
 }

@@ -60,6 +60,12 @@ pub(crate) enum Ending {
 #[error("{0}")]
 pub(crate) struct ChatError(pub(super) String);
 
+impl ChatError {
+    pub fn new(message: String) -> Self {
+        Self(message)
+    }
+}
+
 impl From<ChatError> for Failure {
     fn from(error: ChatError) -> Self {
         Self::new(error)
@@ -70,11 +76,19 @@ impl Answer {
     /// The JSON object in a complete answer, or what is wrong with the answer.
     pub fn object<T: DeserializeOwned>(&self) -> Result<T, String> {
         match self.ending {
-            Ending::CutOff => Err("the answer was cut off".to_owned()),
-            Ending::Refused => Err("the model refused to answer".to_owned()),
-            Ending::Complete => last_object(&self.text).ok_or_else(|| {
-                format!("the answer is not the JSON that was asked for: \"{}\"", escape::clipped(self.text.trim(), 80))
-            }),
+            Ending::Complete => {
+                last_object(&self.text).ok_or_else(|| format!("{}, not the JSON that was asked for", self.gist()))
+            }
+            _ => Err(self.gist()),
+        }
+    }
+
+    /// What came, for a message about an answer that is of no use.
+    pub fn gist(&self) -> String {
+        match self.ending {
+            Ending::CutOff => "the answer was cut off".to_owned(),
+            Ending::Refused => "the model refused to answer".to_owned(),
+            Ending::Complete => format!("the answer was \"{}\"", escape::clipped(self.text.trim(), 80)),
         }
     }
 }
