@@ -12,7 +12,7 @@ use crate::budget::BudgetSettings;
 use crate::lint::{Ignore, Ignores, Options};
 use crate::project::source::read_text;
 use crate::project::{
-    Failure, FileQuery, HOW_TO_CONFIGURE, Patterns, REWRITES_FILE, Scope, absolute, read_rewrites, shown,
+    Failure, FileQuery, HOW_TO_CONFIGURE, Patterns, REWRITES_FILE, SERVER_PREFIX, Scope, absolute, read_rewrites, shown,
 };
 use crate::rules::{Rewrites, Rule, RuleSettings};
 use crate::select::SelectionSettings;
@@ -148,20 +148,29 @@ impl Config {
         }
     }
 
+    /// What to tell a user whose run leaves out the configured servers.
+    pub fn unasked_servers(&self) -> Option<String> {
+        let names = self.servers.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        (!names.is_empty())
+            .then(|| format!("{} has servers ({names}), whose tools count only with --servers", self.name()))
+    }
+
+    /// Whether a file or a server that an ignore names is still there.
+    pub fn has(&self, path: &Path) -> bool {
+        let server = path.strip_prefix(&self.root).ok().and_then(|name| name.to_str()?.strip_prefix(SERVER_PREFIX));
+        server.map_or_else(|| path.exists(), |name| self.servers.contains_key(name))
+    }
+
     /// Runs the servers, if the query asks for them.
     pub fn scope(&self, query: FileQuery) -> Result<Scope, Failure> {
-        let served = if query.servers { servers::ask(self.required_servers()?)? } else { Vec::new() };
+        let mut wanted = if query.servers { self.required_servers()?.clone() } else { Servers::new() };
+        wanted.retain(|name, _| query.only_servers.as_ref().is_none_or(|names| names.contains(name)));
         let include = Patterns::new(&self.root, &self.include)?;
         let exclude =
             [Patterns::new(&self.root, &self.exclude)?, Patterns::new(&absolute(Path::new(".")), &query.exclude)?];
-        Ok(Scope {
-            query,
-            configured: self.paths.clone(),
-            include,
-            exclude: Arc::new(exclude),
-            root: self.root.clone(),
-            served,
-        })
+        let (configured, exclude, root) = (self.paths.clone(), Arc::new(exclude), self.root.clone());
+        let scope = Scope { query, configured, include, exclude, root, served: Vec::new() };
+        Ok(Scope { served: servers::ask(&wanted, &scope)?, ..scope })
     }
 
     pub fn models(&self) -> Models {

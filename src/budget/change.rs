@@ -44,7 +44,7 @@ impl Changes {
 /// Namesakes in one call count together, and the call in which they weigh most stands for the others.
 fn tokens_by_name(inventory: &Inventory) -> BTreeMap<&str, usize> {
     let (mut by_call, mut by_name) = (BTreeMap::new(), BTreeMap::new());
-    for tool in &inventory.tools {
+    for tool in inventory.tools.iter().chain(&inventory.instructions) {
         let in_call = by_call.entry((tool.request, &tool.name)).or_insert(0);
         *in_call += tool.tokens;
         let most = by_name.entry(tool.name.as_str()).or_insert(0);

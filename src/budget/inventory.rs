@@ -45,6 +45,8 @@ pub(crate) struct Inventory {
     pub counter: Counter,
     /// The tools that are in the prompt, heaviest first.
     pub tools: Vec<Weight>,
+    /// The `instructions` of MCP servers, which go with the tools that are in no request body.
+    pub instructions: Vec<Weight>,
     /// How many more stay out of it until the model searches for them.
     pub deferred: usize,
     /// How many of `tools` are entries that the linter passes over.
@@ -77,6 +79,7 @@ impl Inventory {
         let earlier = self.requests.len();
         let renumbered = |tool: Weight| Weight { request: tool.request.map(|index| earlier + index), ..tool };
         self.tools.extend(file.tools.into_iter().map(renumbered));
+        self.instructions.extend(file.instructions);
         self.requests.extend(file.requests);
         self.skipped.entries.extend(file.skipped.entries);
         self.deferred += file.deferred;
@@ -98,9 +101,15 @@ impl Inventory {
         self.calls().into_values().min_by_key(|tools| Reverse(Weight::sum(tools).tokens)).unwrap_or_default()
     }
 
-    /// The tools of the largest call as one.
+    /// The instructions that go with the tools of a call.
+    pub fn instructions_for(&self, tools: &[&Weight]) -> &[Weight] {
+        if tools.iter().all(|tool| tool.request.is_none()) { &self.instructions } else { &[] }
+    }
+
+    /// The tools of the largest call and their instructions as one.
     pub fn total(&self) -> Weight {
-        Weight::sum(&self.largest_call())
+        let tools = self.largest_call();
+        Weight::sum(&[Weight::sum(&tools), Weight::sum(self.instructions_for(&tools))])
     }
 
     /// The tokens that the provider adds once for having tools.

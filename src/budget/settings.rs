@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::share::Share;
 use crate::project::Failure;
+use crate::servers::Servers;
 
 /// One layer of settings: the flags, a named set, or the table itself.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -15,6 +16,8 @@ use crate::project::Failure;
 pub(crate) struct BudgetSettings {
     #[serde(deserialize_with = "one_or_many")]
     pub paths: Vec<PathBuf>,
+    /// For a set, the names of its servers.
+    pub servers: Vec<String>,
     pub model: Option<String>,
     pub max_share: Option<Share>,
     pub max_tokens: Option<usize>,
@@ -32,6 +35,7 @@ impl BudgetSettings {
         let rest = if self.rest_sources() > 0 { self } else { lower };
         Self {
             paths: if self.paths.is_empty() { &lower.paths } else { &self.paths }.clone(),
+            servers: self.servers.clone(),
             model: self.model.clone().or_else(|| lower.model.clone()),
             max_share: self.max_share.or(lower.max_share),
             max_tokens: self.max_tokens.or(lower.max_tokens),
@@ -44,15 +48,19 @@ impl BudgetSettings {
     }
 
     /// Finds what is contradictory or missing in the table and its sets.
-    pub fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self, servers: &Servers) -> Result<(), String> {
         const ONE_SOURCE: &str = "takes only one of `prompt-tokens`, `prompt` and `usage`";
         if self.rest_sources() > 1 {
             return Err(format!("[budget] {ONE_SOURCE}"));
         }
+        if !self.servers.is_empty() {
+            return Err("[budget] counts all servers; only a set takes `servers`".to_owned());
+        }
         for (name, set) in &self.sets {
             let faults = [
                 (set.rest_sources() > 1, ONE_SOURCE),
-                (set.paths.is_empty(), "needs `paths`"),
+                (set.paths.is_empty() && set.servers.is_empty(), "needs `paths` or `servers`"),
+                (set.servers.iter().any(|name| !servers.contains_key(name)), "names a server that is not configured"),
                 (!set.sets.is_empty(), "cannot have sets of its own"),
             ];
             if let Some((_, fault)) = faults.iter().find(|(applies, _)| *applies) {
@@ -63,17 +71,30 @@ impl BudgetSettings {
     }
 
     /// The sets of this table that are `wanted`, or all, each under `flags`. Paths in `flags` are one set without a name.
-    pub fn chosen_sets(&self, flags: &Self, wanted: &[String]) -> Result<Vec<(Option<&str>, Self)>, Failure> {
+    ///
+    /// A server that is in no set is a set of its own, so that none escapes the gate.
+    pub fn chosen_sets<'a>(
+        &'a self,
+        flags: &Self,
+        wanted: &[String],
+        servers: &'a Servers,
+    ) -> Result<Vec<(Option<&'a str>, Self)>, Failure> {
         if let Some(unknown) = wanted.iter().find(|name| !self.sets.contains_key(*name)) {
             let known = self.sets.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
             let known = if known.is_empty() { "none" } else { &known };
             return Err(Failure::new(format!("there is no [budget.sets.{unknown}]; the configured sets are: {known}")));
         }
         if self.sets.is_empty() || !flags.paths.is_empty() {
-            return Ok(vec![(None, flags.or(self))]);
+            return Ok(vec![(None, Self { servers: servers.keys().cloned().collect(), ..flags.or(self) })]);
         }
         let chosen = self.sets.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name));
-        Ok(chosen.map(|(name, set)| (Some(name.as_str()), flags.or(set).or(self))).collect())
+        let chosen = chosen.map(|(name, set)| (name, set.clone()));
+        let is_left = |name: &&String| wanted.is_empty() && !self.sets.values().any(|set| set.servers.contains(name));
+        let left =
+            servers.keys().filter(is_left).map(|name| (name, Self { servers: vec![name.clone()], ..Self::default() }));
+        let complete =
+            |set: Self| Self { paths: set.paths.clone(), servers: set.servers.clone(), ..flags.or(&set).or(self) };
+        Ok(chosen.chain(left).map(|(name, set)| (Some(name.as_str()), complete(set))).collect())
     }
 
     /// Every path in the table and its sets.

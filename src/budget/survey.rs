@@ -10,7 +10,9 @@ use super::skipped::passed_over;
 use super::weigh::weigh;
 use crate::lint::{self, Options};
 use crate::project::{Failure, FileError, Input, LoadedFile, Scope, Sources, discover, no_tools, sources_at};
+use crate::servers::Review;
 use crate::tokens::Counter;
+use crate::tool;
 
 pub(crate) struct Survey {
     pub inventory: Inventory,
@@ -32,7 +34,9 @@ impl Survey {
         let unreadable = errors.iter().map(|error| error.file.clone()).collect();
         let skipped =
             Uncounted { unreadable, without_tools: loaded.without_tools, ..passed_over(&scope.roots(), &discovery) };
-        let weighed: Vec<_> = loaded.files.par_iter().map(|file| weigh_with_fix(file, &counter, options)).collect();
+        let review = Review::of(&discovery.inputs, options, &counter)?;
+        let weighed: Vec<_> =
+            loaded.files.par_iter().map(|file| weigh_with_fix(file, &review, &counter, options)).collect();
         let mut inventory = Inventory { counter, skipped, ..Inventory::default() };
         weighed.into_iter().for_each(|file| inventory.add(file));
         inventory.tools.sort_by_key(|tool| Reverse(tool.tokens));
@@ -50,8 +54,14 @@ impl Survey {
     }
 }
 
-fn weigh_with_fix(file: &LoadedFile, counter: &Counter, options: &Options) -> Inventory {
+fn weigh_with_fix(file: &LoadedFile, review: &Review, counter: &Counter, options: &Options) -> Inventory {
     let tools = file.tools();
+    if let Some(server) = review.servers.iter().find(|server| server.source.location == file.source.location) {
+        let fixed = tool::find(&server.intended);
+        return weigh(&file.source.name, &file.document, &tools, counter, |index| {
+            Some(counter.tool(fixed.get(index)?))
+        });
+    }
     let drafts = lint::drafts(&file.document, &tools, options, Some(&file.source.location));
     let after_fix = |index: usize| Some(counter.tool(&tools[index].with_value(drafts[index].value())));
     weigh(&file.source.name, &file.document, &tools, counter, after_fix)

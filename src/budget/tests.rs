@@ -105,7 +105,7 @@ fn contradictory_settings_are_refused() {
         ("[sets.a]\nmax-tokens = 1", "[budget.sets.a] needs `paths`"),
         ("[sets.a]\npaths = 'a'\n[sets.a.sets.b]", "cannot have sets"),
     ] {
-        assert!(options(settings).validate().unwrap_err().contains(complaint), "{settings}");
+        assert!(options(settings).validate(&Default::default()).unwrap_err().contains(complaint), "{settings}");
     }
 }
 

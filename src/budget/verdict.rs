@@ -23,7 +23,10 @@ pub(crate) struct Verdict<'a> {
     pub tools: Vec<&'a Weight>,
     /// How many of them it sends.
     pub sent: usize,
+    /// With the instructions.
     pub tool_tokens: usize,
+    /// The tokens of the servers' instructions, which every call sends.
+    pub instructions: usize,
     pub rest: Option<Rest>,
     /// The limit on the share, if one is in force.
     pub max_share: Option<Share>,
@@ -36,26 +39,28 @@ impl<'a> Verdict<'a> {
     /// `given` is the rest that the user supplied, for a call of so many tool tokens. It beats a request's own.
     pub fn of(inventory: &'a Inventory, options: &BudgetSettings, given: impl Fn(usize) -> Option<Rest>) -> Self {
         let verdicts = inventory.calls().into_iter().map(|(request, tools)| {
-            Self::of_call(tools, options, &given, request.map(|index| &inventory.requests[index]))
+            let instructions = Weight::sum(inventory.instructions_for(&tools)).tokens;
+            Self::of_call(tools, instructions, options, &given, request.map(|index| &inventory.requests[index]))
         });
         verdicts
             .min_by_key(|verdict| Reverse(verdict.severity()))
-            .unwrap_or_else(|| Self::of_call(Vec::new(), options, &given, None))
+            .unwrap_or_else(|| Self::of_call(Vec::new(), 0, options, &given, None))
     }
 
     fn of_call(
         tools: Vec<&'a Weight>,
+        instructions: usize,
         options: &BudgetSettings,
         given: impl Fn(usize) -> Option<Rest>,
         own: Option<&Rest>,
     ) -> Self {
         let sent = options.per_call.map_or(tools.len(), |most| most.get().min(tools.len()));
-        let tool_tokens = tools[..sent].iter().map(|tool| tool.tokens).sum();
+        let tool_tokens = instructions + Weight::sum(&tools[..sent]).tokens;
         let given = given(tool_tokens);
         // Only a user who sets a ceiling and says nothing of a share is spared the default one.
         let default_share = (given.is_some() || options.max_tokens.is_none()).then_some(Share::DEFAULT);
         let (max_share, max_tokens) = (options.max_share.or(default_share), options.max_tokens);
-        Self { tools, sent, tool_tokens, rest: given.or_else(|| own.cloned()), max_share, max_tokens }
+        Self { tools, sent, tool_tokens, instructions, rest: given.or_else(|| own.cloned()), max_share, max_tokens }
     }
 
     pub fn outcome(&self) -> Standing {
@@ -96,7 +101,7 @@ impl<'a> Verdict<'a> {
 
     /// What the call would send after a fix, when other tools may be the heaviest.
     pub fn tool_tokens_after_fix(&self) -> usize {
-        self.heaviest_after_fix()[..self.sent].iter().sum()
+        self.instructions + self.heaviest_after_fix()[..self.sent].iter().sum::<usize>()
     }
 
     pub fn fix_is_enough(&self) -> bool {
@@ -124,7 +129,8 @@ impl<'a> Verdict<'a> {
     }
 
     fn how_many_fit(&self, weights: impl IntoIterator<Item = usize>) -> usize {
-        let left = weights.into_iter().scan(self.allowance().unwrap_or_default(), |left, tokens| {
+        let room = self.allowance().unwrap_or_default().saturating_sub(self.instructions);
+        let left = weights.into_iter().scan(room, |left, tokens| {
             *left = left.checked_sub(tokens)?;
             Some(())
         });

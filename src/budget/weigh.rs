@@ -54,6 +54,11 @@ pub(crate) fn weigh(
     inventory.deferred = tools.len() - inventory.tools.len();
     inventory.with_uncounted_examples =
         tools.iter().filter(|tool| is_in_prompt(tool) && counter.leaves_out_examples(tool)).count();
+    // In a request body, `instructions` is the system prompt.
+    if let Some(text) = root["instructions"].as_str().filter(|_| pointers.is_empty()) {
+        let (tokens, line) = (counter.text(text), line_of("/instructions"));
+        inventory.instructions.push(Weight { prose: tokens, line, ..weight("(instructions)", "", tokens) });
+    }
 
     for entry in other_entries(root, tools, &pointers) {
         if entry.is_deferred() {

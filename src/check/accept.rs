@@ -5,13 +5,15 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::batches::{Batch, lint_in_batches};
+use super::batches::lint_in_batches;
 use super::config_file::ConfigFile;
 use super::project::Project;
 use crate::config::FILE_NAME;
-use crate::lint::{Ignore, Ignores, Mode, Options};
+use crate::lint::{Ignore, Ignores, Linted, Mode, Options};
+use crate::project::source::Source;
 use crate::project::{Failure, absolute, shown};
 use crate::rules::Rule;
+use crate::servers::Review;
 use crate::term::style::counted;
 use crate::tokens::Counter;
 
@@ -35,15 +37,15 @@ fn update(project: &Project, path: &Path) -> Result<String, Box<dyn Error>> {
 
     // The lengths in the files that this run reads are measured anew, which drops the stale ones.
     let read =
-        if project.judges_lengths_as_configured() { Some(findings(project, &present, &root).read) } else { None };
+        if project.judges_lengths_as_configured() { Some(findings(project, &present, &root)?.read) } else { None };
     let is_measured_anew = |(index, ignore): &(usize, &Ignore)| {
         let is_in_view =
-            |name: &str| read.as_ref().is_some_and(|read| read.contains(name) || !root.join(name).exists());
+            |name: &str| read.as_ref().is_some_and(|read| read.contains(name) || !project.config.has(&root.join(name)));
         ignore.as_accepted_length().is_some_and(|(name, ..)| is_in_view(name))
             && (ignore.is_accepted_length || file.is_plain_entry(*index))
     };
     let (replaced, standing): (Vec<_>, Vec<_>) = present.iter().enumerate().partition(is_measured_anew);
-    let found = gather(project, standing.into_iter().map(|(_, ignore)| ignore.clone()).collect(), &root);
+    let found = gather(project, standing.into_iter().map(|(_, ignore)| ignore.clone()).collect(), &root)?;
 
     let (old, new) = (lengths(replaced.iter().map(|(_, ignore)| *ignore)), lengths(&found));
     let stale: Vec<_> = old.keys().filter(|key| !new.contains_key(*key)).collect();
@@ -86,10 +88,10 @@ fn common_folder(project: &Project) -> PathBuf {
 }
 
 /// The entries that hide what `standing` does not.
-fn gather(project: &Project, standing: Vec<Ignore>, root: &Path) -> BTreeSet<Ignore> {
+fn gather(project: &Project, standing: Vec<Ignore>, root: &Path) -> Result<BTreeSet<Ignore>, Failure> {
     let mut new = BTreeSet::new();
     for _ in 0..MOST_PASSES {
-        let pass = findings(project, &standing.iter().chain(&new).cloned().collect::<Vec<_>>(), root);
+        let pass = findings(project, &standing.iter().chain(&new).cloned().collect::<Vec<_>>(), root)?;
         if pass.found.is_empty() {
             for unused in pass.ignores.unused() {
                 new.remove(unused);
@@ -98,7 +100,7 @@ fn gather(project: &Project, standing: Vec<Ignore>, root: &Path) -> BTreeSet<Ign
         }
         new.extend(pass.found);
     }
-    new
+    Ok(new)
 }
 
 /// One run of the linter.
@@ -109,30 +111,32 @@ struct Sweep {
     found: Vec<Ignore>,
 }
 
-fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Sweep {
+fn findings(project: &Project, ignores: &[Ignore], root: &Path) -> Result<Sweep, Failure> {
     let mut pass = Sweep { ignores: Arc::new(Ignores::new(root, ignores)), read: HashSet::new(), found: Vec::new() };
     let options = Options { ignores: Arc::clone(&pass.ignores), ..project.options.clone() };
-    let note = |batch: Batch<'_>| {
-        batch.files.iter().for_each(|(source, outcome)| {
-            let file = source
-                .location
-                .strip_prefix(root)
-                .unwrap_or(&source.location)
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            // Accepting a description's length does not stop a client from cutting it.
-            let acceptable = outcome.found.iter().filter(|finding| finding.rule != Rule::CutDescription);
-            pass.found.extend(acceptable.map(|finding| Ignore {
-                file: Some(file.clone()),
-                tool: Some(finding.tool.clone()),
-                rule: Some(finding.rule),
-                pointer: Some(finding.pointer_in_tool().to_owned()),
-                length: finding.length,
-                is_accepted_length: false,
-            }));
-            pass.read.insert(file);
-        })
+    let mut note = |source: &Source, outcome: &Linted| {
+        let file = source
+            .location
+            .strip_prefix(root)
+            .unwrap_or(&source.location)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        // Accepting a description's length does not stop a client from cutting it.
+        let acceptable = outcome.found.iter().filter(|finding| finding.rule != Rule::CutDescription);
+        pass.found.extend(acceptable.map(|finding| Ignore {
+            file: Some(file.clone()),
+            tool: Some(finding.tool.clone()),
+            rule: Some(finding.rule),
+            pointer: Some(finding.pointer_in_tool().to_owned()),
+            length: finding.length,
+            is_accepted_length: false,
+        }));
+        pass.read.insert(file);
     };
-    lint_in_batches(&project.discovery.inputs, &options, &Counter::default(), Mode::Check, note);
-    pass
+    let (inputs, counter) = (&project.discovery.inputs, Counter::default());
+    Review::of(inputs, &options, &counter)?.servers.iter().for_each(|server| note(&server.source, &server.outcome));
+    lint_in_batches(inputs, &options, &counter, Mode::Check, |batch| {
+        batch.files.iter().for_each(|(source, outcome)| note(source, outcome));
+    });
+    Ok(pass)
 }

@@ -26,7 +26,7 @@ pub(super) fn lint_in_batches(
     mode: Mode,
     mut take: impl FnMut(Batch<'_>) + Send,
 ) {
-    let mut inputs = inputs.to_vec();
+    let mut inputs: Vec<_> = inputs.iter().filter(|input| input.served.is_none()).cloned().collect();
     inputs.sort_by_cached_key(folder);
     // The files of a folder that are one tool each make a list, so they wait for the folder's last batch.
     let (mut rest, mut waiting) = (&inputs[..], Vec::new());

@@ -9,7 +9,7 @@ use super::excerpt::Excerpt;
 use super::remaining::Remaining;
 use super::request::{ReportNeeds, ShownDiff};
 use crate::lint::{AppliedFix, ByRule, Diagnostic, Linted, Mode, Tally, Tokens};
-use crate::project::FileError;
+use crate::project::{FileError, SERVER_PREFIX};
 use crate::rules::Rule;
 use crate::term::diff::{self, Rewrite};
 use crate::term::style::{DIM, paint, thousands};
@@ -43,6 +43,12 @@ pub(crate) struct CheckedFile {
     is_changed: bool,
     /// By the span of a remaining finding.
     pub(super) excerpts: FxHashMap<Range<usize>, Excerpt>,
+}
+
+impl CheckedFile {
+    pub(super) fn is_server(&self) -> bool {
+        self.name.starts_with(SERVER_PREFIX)
+    }
 }
 
 impl Checked {
@@ -147,8 +153,11 @@ impl Checked {
 
     /// The files with findings, the greatest saving first.
     pub(super) fn by_file(&self) -> Vec<(&str, Tally)> {
-        let tally =
-            |file: &CheckedFile| Tally { tokens_saved: self.tokens_of(file).saved(), ..file.outcome.by_rule.total() };
+        let tally = |file: &CheckedFile| match file.outcome.by_rule.total() {
+            // A server's saving shows in its source files, which have no count of their own.
+            total if file.is_server() || file.outcome.tools == 0 => total,
+            total => Tally { tokens_saved: self.tokens_of(file).saved(), ..total },
+        };
         let mut sorted: Vec<_> = self
             .effective()
             .map(|file| (file.name.as_str(), tally(file)))

@@ -10,6 +10,7 @@ mod remaining;
 pub(crate) mod report;
 mod request;
 mod run;
+mod served;
 
 pub(crate) use accept::add_ignores;
 pub(crate) use checked::{Checked, CheckedFile};

@@ -10,6 +10,7 @@ use super::batches::{lint_in_batches, lint_together};
 use super::checked::Checked;
 use super::project::Project;
 use super::request::{CheckRequest, ShownDiff};
+use super::served::lint_servers;
 use crate::lint::{Ignore, Linted, Mode};
 use crate::project::source::Source;
 use crate::project::{Failure, FileError, Input, LoadedFile, absolute, no_tools, shown, write};
@@ -23,16 +24,31 @@ pub(crate) fn run(request: &CheckRequest, projects: &mut [Project]) -> Result<Ch
     refuse_clashing_copies(request, projects)?;
     let counter = projects[0].config.counter(request.model.as_deref());
     let mut checked = Checked::new(request.mode, counter, request.needs);
-    projects.iter().for_each(|project| add_project(&mut checked, project, request));
+    projects.iter().try_for_each(|project| add_project(&mut checked, project, request))?;
     if checked.files.is_empty() && checked.errors.is_empty() && !request.files.allow_empty {
-        return Err(no_tools(checked.without_tools.len()));
+        return Err(projects[0]
+            .config
+            .unasked_servers()
+            .map_or_else(|| no_tools(checked.without_tools.len()), Failure::new));
+    }
+    if !request.files.servers && request.files.paths.is_empty() {
+        checked.notes.extend(projects[0].config.unasked_servers());
     }
     Ok(checked)
 }
 
-fn add_project(checked: &mut Checked, project: &Project, request: &CheckRequest) {
+fn add_project(checked: &mut Checked, project: &Project, request: &CheckRequest) -> Result<(), Failure> {
     let (mode, counter, mut linted) = (request.mode, checked.counter.clone(), HashSet::new());
     checked.errors.extend(project.discovery.errors.iter().cloned());
+    if request.files.servers {
+        for (source, outcome) in lint_servers(project, &counter, mode, &mut checked.notes)? {
+            if let ShownDiff::Patch(audience) = request.needs.diff {
+                checked.diff.extend(patch(&source, &outcome, audience));
+            }
+            linted.insert(source.location);
+            checked.add(source.name, &source.text, source.encoding, outcome, mode);
+        }
+    }
     let mut unwritten = Vec::new();
     lint_in_batches(&project.discovery.inputs, &project.options, &counter, mode, |batch| {
         checked.errors.extend(batch.errors);
@@ -63,6 +79,7 @@ fn add_project(checked: &mut Checked, project: &Project, request: &CheckRequest)
     });
     checked.errors.extend(unwritten);
     checked.notes.extend(unused_ignores(project, request, &linted));
+    Ok(())
 }
 
 /// A fix may only have counted what it found, all of which is left if it cannot be written.
@@ -151,9 +168,10 @@ fn unused_ignores(project: &Project, request: &CheckRequest, linted: &HashSet<Pa
             ignore.file.as_ref().filter(|file| !file.contains('*')).map(|file| absolute(&config.root.join(file)));
         let is_in_view = file.map_or_else(
             || saw_everything || request.files.paths.iter().all(|path| path.is_dir()),
-            |file| linted.contains(file.as_path()) || !file.exists() || (file.is_dir() && saw_everything),
+            |file| linted.contains(file.as_path()) || !config.has(&file) || (file.is_dir() && saw_everything),
         );
         is_in_view
+            && (request.files.servers || config.servers.is_empty() || ignore.file.is_some())
             && project.options.level == config.level
             && ignore.rule.is_none_or(|rule| project.options.reports(rule))
     };

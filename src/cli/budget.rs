@@ -47,9 +47,13 @@ pub(crate) struct BudgetArgs {
 
 pub(crate) fn run(args: &BudgetArgs, global: &Global) -> Result<Status, Failure> {
     let config = Config::load(&global.config_choice(), &args.inventory.files.paths)?;
-    config.budget.validate().map_err(|fault| Failure::about(config.name(), fault))?;
+    config.budget.validate(&config.servers).map_err(|fault| Failure::about(config.name(), fault))?;
     let (mut sets, mut status) = (Vec::new(), Status::Clean);
-    for (name, options) in config.budget.chosen_sets(&args.flags(), &args.set)? {
+    let chosen = config.budget.chosen_sets(&args.flags(), &args.set, &config.servers)?;
+    if !args.inventory.files.servers && chosen.iter().any(|(_, set)| !set.servers.is_empty()) {
+        return Err(Failure::about("no verdict", config.unasked_servers().unwrap_or_default()));
+    }
+    for (name, options) in chosen {
         match (args.read_set(name, options, &config), name) {
             (Ok(set), _) => sets.push(set),
             (Err(Failure::Message(message)), Some(name)) => {
@@ -81,8 +85,8 @@ impl BudgetArgs {
     ) -> Result<BudgetSet<'a>, Failure> {
         let files = self.inventory.files.query();
         // Whoever names a set expects tools in it.
-        let files =
-            FileQuery { paths: options.paths.clone(), allow_empty: files.allow_empty && name.is_none(), ..files };
+        let (allow_empty, only_servers) = (files.allow_empty && name.is_none(), name.map(|_| options.servers.clone()));
+        let files = FileQuery { paths: options.paths.clone(), allow_empty, only_servers, ..files };
         let survey = self.inventory.survey(files, options.model.as_deref(), config)?;
         BudgetSet::read(name, options, survey, &config.models(), |error| terminal::error(error))
     }

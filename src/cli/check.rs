@@ -24,7 +24,7 @@ pub(crate) struct CheckArgs {
     #[arg(long, conflicts_with_all = ["out", "add_ignores"])]
     diff: bool,
     /// Write compressed copies into this folder and leave the sources alone
-    #[arg(long, value_name = "DIR", conflicts_with = "add_ignores")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["add_ignores", "servers"])]
     out: Option<PathBuf>,
     /// Accept the findings that remain by writing them into schemacomp.toml
     #[arg(long, conflicts_with = "isolated")]
@@ -110,6 +110,10 @@ pub(crate) fn run(args: &CheckArgs, global: &Global) -> Result<Status, Failure> 
     let failed = report_errors(&checked.errors);
     if args.fix || !args.add_ignores {
         check_output::print(&checked, args.format, args.detail(global), global.verbose)?;
+    }
+    if args.add_ignores && args.files.servers && checked.changed().next().is_some() && args.fix {
+        // The servers now serve something else.
+        projects = find_projects(&request)?;
     }
     for project in projects.iter().filter(|_| args.add_ignores) {
         let (file, done) = add_ignores(project)?;

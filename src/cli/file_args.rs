@@ -29,6 +29,6 @@ pub(crate) struct FileArgs {
 impl FileArgs {
     pub fn query(&self) -> FileQuery {
         let Self { paths, exclude, force_exclude, allow_empty, stdin_filename, servers } = self.clone();
-        FileQuery { paths, exclude, force_exclude, allow_empty, stdin_filename, servers }
+        FileQuery { paths, exclude, force_exclude, allow_empty, stdin_filename, servers, only_servers: None }
     }
 }

@@ -31,6 +31,9 @@ pub(crate) struct TokensArgs {
 pub(crate) fn run(args: &TokensArgs, global: &Global) -> Result<Status, Failure> {
     let files = &args.inventory.files;
     let config = Config::load(&global.config_choice(), &files.paths)?;
+    if let Some(note) = config.unasked_servers().filter(|_| !files.servers && files.paths.is_empty()) {
+        terminal::note(note);
+    }
     let survey = args.inventory.survey(files.query(), args.inventory.model.as_deref(), &config)?;
     let report = TokensReport {
         inventory: &survey.inventory,

@@ -1,5 +1,6 @@
-//! The kinds of file that hold tools. Each implements [`ToolFile`](crate::tool::ToolFile).
+//! The kinds of file that hold tools: data, which implements [`ToolFile`](crate::tool::ToolFile), and source code.
 
+pub(crate) mod code;
 mod json_yaml;
 
 pub(crate) use json_yaml::{Document, minify};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::rules::{Finding, Rule, Severity, SideEffect};
 use crate::text::lines::Position;
 use crate::text::pointer;
-use crate::tool::{Level, Tool, ToolFile};
+use crate::tool::{Level, Obstacle, Tool, ToolFile};
 
 /// Something that a rule found in a tool.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Diagnostic {
     /// What a fix does about it, if anything.
     pub fix: Option<AppliedFix>,
     pub(crate) over_cap: Option<OverCap>,
+    /// What keeps a fix from being made.
+    pub(crate) obstacle: Option<Obstacle>,
     /// How much of `pointer` leads to the tool.
     pub(super) tool_pointer_length: usize,
     /// The rest is zero until the finding is located in a text.
@@ -69,7 +71,21 @@ pub(crate) struct OverCap {
 impl Diagnostic {
     pub(super) fn new(rule: Rule, severity: Severity, pointer: String, message: String) -> Self {
         let (tool, fix, over_cap, tool_pointer_length, span, start, end, length) = Default::default();
-        Self { rule, severity, tool, pointer, message, fix, over_cap, tool_pointer_length, span, start, end, length }
+        Self {
+            rule,
+            severity,
+            tool,
+            pointer,
+            message,
+            fix,
+            over_cap,
+            tool_pointer_length,
+            span,
+            start,
+            end,
+            length,
+            obstacle: None,
+        }
     }
 
     /// What a rule found in the tool at `base`, without a fix.

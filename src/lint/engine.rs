@@ -103,6 +103,7 @@ impl<'a> Engine<'a> {
                 let over_cap = self.over_cap(rule, &finding.pointer, &origin);
                 let at = |pointer| Diagnostic {
                     over_cap,
+                    obstacle: finding.obstacle,
                     ..Diagnostic::new(rule, finding.severity, pointer, finding.message.clone())
                 };
                 left.push(at(format!("{}{}", self.draft.base(), finding.pointer)));
@@ -175,6 +176,7 @@ impl<'a> Engine<'a> {
             settings: &self.job.options.settings,
             level,
             would_fix: &|at| running.get().is_some_and(|rule| self.gate.would_fix(rule, draft, at)),
+            can_write: &|fix| self.gate.obstacle(draft, "", fix).is_none(),
             rival: self.job.rival,
             memo: &self.memo,
         };
@@ -230,7 +232,7 @@ impl<'a> Engine<'a> {
                             verdicts.kept.push(keep("a number could not be restated exactly"))
                         }
                         Some(obstacle) => {
-                            finding.message += &format!("; there is no fix because {obstacle}");
+                            finding.withhold_fix(obstacle);
                             verdicts.unfixed.push((finding, origin));
                         }
                     }

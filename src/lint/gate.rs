@@ -59,7 +59,9 @@ impl<'a> Gate<'a> {
         let restated = fix.restates.then(|| self.obstacle_at(origin_of_finding, Change::Restate)).flatten();
         let loses_comment =
             || fix.keeps_comments && self.job.document.is_some_and(|text| text.loses_comment(draft, &fix.edits));
-        restated.or_else(|| fix.edits.iter().find_map(of_edit)).or_else(|| loses_comment().then_some(Obstacle::Comment))
+        // A fix that no edit of a literal can make is not worth a warning about the literal.
+        let of_edits = || fix.edits.iter().filter_map(of_edit).min_by_key(|found| !found.is_beyond_literals());
+        restated.or_else(of_edits).or_else(|| loses_comment().then_some(Obstacle::Comment))
     }
 
     /// Whether a fix moves a place that an ignore names, which would then match nothing.

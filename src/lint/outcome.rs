@@ -73,7 +73,7 @@ impl Linted {
     }
 
     /// Puts the findings in the order of their text, and gives each its line and column.
-    pub(super) fn locate(&mut self, text: &str) {
+    pub fn locate(&mut self, text: &str) {
         let new = self.fixed.as_deref().unwrap_or(text);
         let [old, new] = [text, new].map(|text| LazyCell::new(move || LineIndex::new(text)));
         for (findings, lines) in [(&mut self.found, &old), (&mut self.kept, &old), (&mut self.left, &new)] {

@@ -39,7 +39,7 @@ impl Sum for Tally {
 pub(crate) struct ByRule(pub Vec<(Rule, Tally)>);
 
 impl ByRule {
-    pub(super) fn count(&mut self, finding: &Diagnostic) {
+    pub fn count(&mut self, finding: &Diagnostic) {
         let fix = finding.fix.as_ref();
         let has = |effect| usize::from(fix.is_some_and(|fix| fix.side_effect == Some(effect)));
         *self.of(finding.rule) += Tally {

@@ -9,5 +9,6 @@ pub(crate) mod proxy;
 pub(crate) mod pull;
 mod settings;
 
+pub(crate) use interrupts::Deferral;
 pub(crate) use process::Launch;
 pub(crate) use settings::{Reach, ServerSettings};

@@ -18,6 +18,8 @@ pub(crate) struct ServerSettings {
     pub reach: Reach,
     /// What turns the sources into the program.
     pub build: Option<Launch>,
+    /// What lays out the files that a fix has changed. It gets their paths.
+    pub format: Option<Launch>,
     /// The files and folders that hold the descriptions.
     pub sources: Vec<PathBuf>,
     /// For the build, and again for the list of tools.
@@ -48,6 +50,7 @@ struct Table {
     url: Option<String>,
     dump: Option<Vec<String>>,
     build: Option<Vec<String>>,
+    format: Option<Vec<String>>,
     #[serde(default)]
     sources: Vec<PathBuf>,
     #[serde(default)]
@@ -73,7 +76,8 @@ impl TryFrom<Table> for ServerSettings {
             _ => return Err("a server takes exactly one of `command`, `url` and `dump`"),
         };
         let timeout = Duration::from_secs(table.timeout.map_or(USUAL_TIMEOUT, u32::from).into());
-        Ok(Self { reach, build: table.build.map(launch).transpose()?, sources: table.sources, timeout })
+        let (build, format) = (table.build.map(launch).transpose()?, table.format.map(launch).transpose()?);
+        Ok(Self { reach, build, format, sources: table.sources, timeout })
     }
 }
 
@@ -84,7 +88,7 @@ impl ServerSettings {
         if let Reach::Command(launch) | Reach::Dump(launch) = &mut self.reach {
             launch.folder = Some(root.to_owned());
         }
-        self.build.iter_mut().for_each(|build| build.folder = Some(root.to_owned()));
+        self.build.iter_mut().chain(&mut self.format).for_each(|launch| launch.folder = Some(root.to_owned()));
     }
 }
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::failure::FileError;
 use super::paths::shown;
 use super::scope::Scope;
-use super::served::Served;
+use super::served::{HOW_TO_CONFIGURE, Served};
+use crate::formats::code::Language;
 
 /// Other people's files, whether or not a `.gitignore` says so.
 const NEVER_WALKED: &[&str] = &[".git", ".hg", ".svn", ".venv", "node_modules", "site-packages"];
@@ -77,6 +78,11 @@ impl Finder<'_> {
             self.walk(path);
         } else if self.scope.forces_out(path) {
             self.found.excluded.push(path.to_owned());
+        } else if Language::of_path(path).is_some() && !self.scope.includes(path) {
+            // With `--servers`, code is read through the servers' `sources`.
+            if !self.scope.query.servers {
+                self.found.errors.push(FileError::new(shown(path), format!("this is source code\n{HOW_TO_CONFIGURE}")));
+            }
         } else {
             self.add_file(path, path.file_name().unwrap_or_default().as_ref(), !self.scope.query.allow_empty);
         }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::discover::Input;
 use super::failure::{Failure, FileError};
 use super::paths::shown;
+use super::served::HOW_TO_CONFIGURE;
 use super::source::Source;
 use crate::formats::Document;
 use crate::term::style;
@@ -80,5 +81,8 @@ impl<'a> LoadedFile<'a> {
 /// The failure of a run that found no tool, so that a mistyped path cannot pass for clean.
 pub(crate) fn no_tools(files_read: usize) -> Failure {
     let files = style::counted(files_read, "file");
-    Failure::new(format!("no tools found in {files}\n{}\nPass --allow-empty if that is expected.", tool::KNOWN_SHAPES))
+    Failure::new(format!(
+        "no tools found in {files}\n{}\nPass --allow-empty if that is expected.\n{HOW_TO_CONFIGURE}",
+        tool::KNOWN_SHAPES
+    ))
 }

@@ -1,5 +1,6 @@
 //! A user's files: finding, loading and writing them, and reading them from git. Nothing here prints.
 
+mod code_files;
 mod discover;
 mod failure;
 mod git;
@@ -12,6 +13,7 @@ mod served;
 pub(crate) mod source;
 pub(crate) mod write;
 
+pub(crate) use code_files::code_files;
 pub(crate) use discover::{Discovery, Input, discover};
 pub(crate) use failure::{Failure, FileError};
 pub(crate) use git::sources_at;

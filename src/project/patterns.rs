@@ -8,7 +8,7 @@ use super::failure::Failure;
 use super::paths::absolute;
 
 /// A glob without a slash matches at any depth, one with a slash starts at the root, and a folder covers what it holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Patterns {
     root: PathBuf,
     globs: GlobSet,

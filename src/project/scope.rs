@@ -20,9 +20,12 @@ pub(crate) struct FileQuery {
     pub stdin_filename: Option<PathBuf>,
     /// Whether to run the configured servers, and take their tools too.
     pub servers: bool,
+    /// Narrows the run to these servers and `paths`, either of which may be empty.
+    pub only_servers: Option<Vec<String>>,
 }
 
 /// A query under a configuration.
+#[derive(Clone)]
 pub(crate) struct Scope {
     pub query: FileQuery,
     /// The configuration's own paths, absolute.
@@ -38,6 +41,9 @@ pub(crate) struct Scope {
 impl Scope {
     /// The paths from which the search for files starts.
     pub fn roots(&self) -> Vec<PathBuf> {
+        if self.query.only_servers.is_some() {
+            return self.query.paths.clone();
+        }
         let given = [&self.query.paths, &self.configured].into_iter().find(|paths| !paths.is_empty());
         given.cloned().unwrap_or(vec![".".into()])
     }

@@ -1,5 +1,7 @@
 //! A running server's tools, which stand beside the files of a run.
 
+use std::path::PathBuf;
+
 /// With a server's name, what reports and ignores call its tools in place of a file.
 pub(crate) const SERVER_PREFIX: &str = "server:";
 
@@ -14,6 +16,8 @@ For tools that are written in code, add three lines like these to schemacomp.tom
 pub(crate) struct Served {
     pub name: String,
     pub json: String,
+    /// Its source code.
+    pub files: Vec<PathBuf>,
 }
 
 impl Served {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-use super::finding::Report;
+use super::finding::{Fix, Report};
 use super::settings::RuleSettings;
 use crate::schema::Node;
 use crate::tool::{Inspected, Level};
@@ -17,6 +17,8 @@ pub(crate) struct Context<'a> {
     pub level: Level,
     /// Whether the engine would apply this rule's fix at a pointer, for a fix that relies on another.
     pub would_fix: &'a dyn Fn(&str) -> bool,
+    /// Whether the file can take a fix, for a rule that has another to fall back on.
+    pub can_write: &'a dyn Fn(&Fix) -> bool,
     pub rival: Rival<'a>,
     pub memo: &'a RefCell<DescriptionMemo>,
 }

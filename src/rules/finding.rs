@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::tool::Edit;
+use crate::tool::{Edit, Obstacle};
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -24,6 +24,20 @@ pub(crate) struct Finding {
     pub pointer: String,
     pub message: String,
     pub fix: Option<Fix>,
+    pub obstacle: Option<Obstacle>,
+}
+
+impl Finding {
+    /// Says why the fix is not made, and gives its text to a user who has to write it in by hand.
+    pub fn withhold_fix(&mut self, obstacle: Obstacle) {
+        self.message += &format!("; there is no fix because {obstacle}");
+        self.obstacle = Some(obstacle);
+        if obstacle.is_beyond_literals() {
+            self.severity = Severity::Note;
+        } else if let Some(text) = self.fix.take().and_then(|fix| fix.proposed) {
+            self.message += &format!("; proposed text: {}", serde_json::Value::from(text));
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -90,7 +104,8 @@ impl Fix {
 impl Report {
     /// Waste, with the fix for it.
     pub fn fix(&mut self, pointer: String, message: impl Into<String>, fix: Fix) {
-        self.findings.push(Finding { severity: Severity::Warning, pointer, message: message.into(), fix: Some(fix) });
+        let (severity, message) = (Severity::Warning, message.into());
+        self.findings.push(Finding { severity, pointer, message, fix: Some(fix), obstacle: None });
     }
 
     /// Waste whose fix is to remove it.
@@ -100,7 +115,13 @@ impl Report {
     }
 
     pub fn flag(&mut self, severity: Severity, pointer: impl Into<String>, message: impl Into<String>) {
-        self.findings.push(Finding { severity, pointer: pointer.into(), message: message.into(), fix: None });
+        self.findings.push(Finding {
+            severity,
+            pointer: pointer.into(),
+            message: message.into(),
+            fix: None,
+            obstacle: None,
+        });
     }
 
     pub fn keep(&mut self, pointer: String, reason: impl Into<String>) {

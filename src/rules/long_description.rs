@@ -75,7 +75,7 @@ fn move_and_shorten(cx: &Context<'_>, shortener: Shortener<'_>, text: &str, poin
         let description = cut(Shortener::new(cx.settings.parameter_cap, &subject), &description).unwrap_or(description);
         fix.edits.push(Edit::Set(cx.inspected.outline.pointer_to(node, "description"), description.into()));
     }
-    Some(fix)
+    if (cx.can_write)(&fix) { Some(fix) } else { shorten(cx, shortener, text, pointer) }
 }
 
 fn shorten(cx: &Context<'_>, shortener: Shortener<'_>, text: &str, pointer: &str) -> Option<Fix> {

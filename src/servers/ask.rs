@@ -8,18 +8,27 @@ use serde_json::Value;
 
 use crate::mcp::pull;
 use crate::mcp::{Launch, Reach, ServerSettings};
-use crate::project::{Failure, SERVER_PREFIX, Served};
+use crate::project::{Failure, SERVER_PREFIX, Scope, Served, code_files};
 use crate::text::decode;
 use crate::tool;
 
 /// By name.
 pub(crate) type Servers = BTreeMap<String, ServerSettings>;
 
-/// Builds the servers in turn, and then asks them all at once.
-pub(crate) fn ask(servers: &Servers) -> Result<Vec<Arc<Served>>, Failure> {
+/// What each server serves, with those of its source files that `scope` does not exclude.
+pub(crate) fn ask(servers: &Servers, scope: &Scope) -> Result<Vec<Arc<Served>>, Failure> {
+    let served = |(name, json): (String, String)| match code_files(&servers[&name].sources, scope) {
+        Ok(files) => Ok(Arc::new(Served { name, json, files })),
+        Err(cause) => Err(Failure::about(format!("{SERVER_PREFIX}{name}: `sources`"), cause)),
+    };
+    answers(servers)?.into_iter().map(served).collect()
+}
+
+/// Builds the servers in turn, and then asks them all at once. Returns each one's JSON by its name.
+pub(super) fn answers(servers: &Servers) -> Result<BTreeMap<String, String>, Failure> {
     build(servers)?;
     let ask_one = |(name, settings): (&String, &ServerSettings)| match tools_of(settings) {
-        Ok(json) => Ok(Arc::new(Served { name: name.clone(), json })),
+        Ok(json) => Ok((name.clone(), json)),
         Err(cause) => Err(Failure::about(format!("{SERVER_PREFIX}{name}"), cause)),
     };
     thread::scope(|scope| {
@@ -29,7 +38,7 @@ pub(crate) fn ask(servers: &Servers) -> Result<Vec<Arc<Served>>, Failure> {
 }
 
 /// A build that several servers share runs once.
-fn build(servers: &Servers) -> Result<(), Failure> {
+pub(crate) fn build(servers: &Servers) -> Result<(), Failure> {
     let mut done: Vec<&Launch> = Vec::new();
     for (name, settings) in servers {
         if let Some(build) = settings.build.as_ref().filter(|build| !done.contains(build)) {

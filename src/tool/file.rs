@@ -30,6 +30,21 @@ pub(crate) enum Obstacle {
     InexactNumber,
     DuplicateKey,
     Unsupported,
+    /// The rest are for tools that live in code.
+    Generated,
+    ServedLayout,
+    Computed,
+    FoundTwice,
+    NotFound,
+    SharedLiteral,
+    OutsideLiteral,
+}
+
+impl Obstacle {
+    /// Whether no edit of a string could mend the finding, which makes it a note.
+    pub fn is_beyond_literals(self) -> bool {
+        matches!(self, Self::Generated | Self::ServedLayout)
+    }
 }
 
 impl fmt::Display for Obstacle {
@@ -41,6 +56,17 @@ impl fmt::Display for Obstacle {
             Self::InexactNumber => "a number could not be restated exactly",
             Self::DuplicateKey => "a key is written twice",
             Self::Unsupported => "it is written in a form that cannot be edited safely",
+            Self::Generated => {
+                "it is in the schema that the server builds; run the server behind `schemacomp proxy` to remove it"
+            }
+            Self::ServedLayout => {
+                "the SDK serves the docstring's indentation; Python 3.13 and `schemacomp proxy` remove it"
+            }
+            Self::Computed => "the text is computed",
+            Self::FoundTwice => "several literals in the server's `sources` have this text",
+            Self::NotFound => "the text is not a literal in the server's `sources`",
+            Self::SharedLiteral => "other descriptions use this literal too, and would not change alike",
+            Self::OutsideLiteral => "the code around the literal would have to change",
         })
     }
 }

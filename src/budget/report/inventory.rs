@@ -16,7 +16,8 @@ const NAMED_FILES: usize = 3;
 
 /// The first `top` of `tools`, which are heaviest first. With `has_total`, the others and the total follow.
 pub(super) fn tool_table(page: &mut Page, inventory: &Inventory, tools: &[&Weight], top: usize, has_total: bool) {
-    let heaviest = tools.first().map_or(0, |tool| tool.tokens);
+    let instructions: Vec<_> = inventory.instructions_for(tools).iter().collect();
+    let heaviest = tools.iter().chain(&instructions).map(|tool| tool.tokens).max().unwrap_or_default();
     let row = |name: String, tool: &Weight| {
         let numbers = [tool.tokens, tool.prose, tool.structure(), tool.after_fix].map(thousands);
         [name].into_iter().chain(numbers).collect::<Vec<_>>()
@@ -27,12 +28,12 @@ pub(super) fn tool_table(page: &mut Page, inventory: &Inventory, tools: &[&Weigh
         row
     };
     let (listed, others) = tools.split_at(top.min(tools.len()));
-    let mut rows: Vec<_> = listed.iter().map(tool_row).collect();
+    let mut rows: Vec<_> = instructions.iter().chain(listed).map(tool_row).collect();
     if has_total {
         rows.extend(
             (!others.is_empty()).then(|| row(format!("{} more", thousands(others.len())), &Weight::sum(others))),
         );
-        rows.push(row("total".to_owned(), &Weight::sum(tools)));
+        rows.push(row("total".to_owned(), &Weight::sum(&[tools, &instructions].concat())));
     }
     let mut columns = vec![Column::Text("tool")];
     columns.extend(["tokens", "prose", "structure", "after fix"].map(Column::Number));
@@ -59,6 +60,9 @@ pub(super) fn coverage(inventory: &Inventory, is_verbose: bool) -> Vec<String> {
         counter.label()
     )];
     let named = if is_verbose { usize::MAX } else { NAMED_FILES };
+    if let tokens @ 1.. = Weight::sum(&inventory.instructions).tokens {
+        lines.push(format!("Counted {} of server instructions with the tools.", counted(tokens, "token")));
+    }
     if inventory.counted_as_json > 0 {
         let entries = counted(inventory.counted_as_json, "tool");
         lines.push(format!("Counted {entries} as plain JSON: free-text tools, namespaces or faulty definitions."));
@@ -184,6 +188,7 @@ pub(super) fn inventory_json(inventory: &Inventory, changes: Option<&Changes>) -
         "estimated": !counter.is_exact(),
         "files": inventory.files,
         "tool_count": tools.len(),
+        "instruction_tokens": Weight::sum(&inventory.instructions).tokens,
         "deferred_tool_count": inventory.deferred,
         "counted_as_json": inventory.counted_as_json,
         "calls": inventory.calls().len(),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::inventory::{coverage, inventory_json, tool_table, write_changes, write_warnings};
 use crate::budget::change::Changes;
 use crate::budget::cost::{Caching, DAYS_A_MONTH, MonthlyCost};
-use crate::budget::inventory::{Inventory, Weight};
+use crate::budget::inventory::Inventory;
 use crate::project::Failure;
 use crate::term::page::{Medium, Page};
 use crate::term::style::{ACCENT, BOLD, counted, percent, thousands};
@@ -31,7 +31,7 @@ pub(crate) struct Costs {
 impl TokensReport<'_> {
     pub fn page(&self, medium: Medium) -> String {
         let (inventory, call) = (self.inventory, self.inventory.largest_call());
-        let total = Weight::sum(&call);
+        let total = inventory.total();
         let mut page = Page::new(medium);
         let prose = percent(total.prose as f64, total.tokens as f64);
         let tools = counted(call.len(), "tool");

@@ -19,7 +19,13 @@ pub(super) fn styled(checked: &Checked) -> String {
 }
 
 pub(super) fn findings(checked: &Checked) -> String {
-    let scope = format!("{} in {}", counted(checked.tools(), "tool"), counted(checked.files.len(), "file"));
+    let servers = checked.files.iter().filter(|file| file.is_server()).count();
+    let places = match (servers, checked.files.iter().filter(|file| file.outcome.tools > 0).count() - servers) {
+        (0, _) => counted(checked.files.len(), "file"),
+        (_, 0) => counted(servers, "server"),
+        (_, files) => format!("{} and {}", counted(servers, "server"), counted(files, "file")),
+    };
+    let scope = format!("{} in {places}", counted(checked.tools(), "tool"));
     let (fixable, remaining) = (checked.tally().fixable, checked.totals.count());
     match checked.mode {
         Mode::Fix if checked.changed().next().is_some() => {
