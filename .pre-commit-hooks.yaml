@@ -22,3 +22,19 @@
   language: rust
   files: (?i)(\.(jsonc?|jsonl|ya?ml)|(^|/)schemacomp\.toml)$
   pass_filenames: false
+
+- id: schemacomp-servers
+  name: schemacomp (fix servers)
+  description: Start the configured servers, and shorten their descriptions in the source code.
+  entry: schemacomp check --fix --servers
+  language: rust
+  files: (?i)(\.(py|[cm]?[jt]s|[jt]sx|jsonc?|jsonl|ya?ml)|(^|/)schemacomp\.toml)$
+  pass_filenames: false
+
+- id: schemacomp-servers-budget
+  name: schemacomp (budget with servers)
+  description: Keep what the configured servers serve under its share of a call's input.
+  entry: schemacomp budget --servers
+  language: rust
+  files: (?i)(\.(py|[cm]?[jt]s|[jt]sx|jsonc?|jsonl|ya?ml)|(^|/)schemacomp\.toml)$
+  pass_filenames: false

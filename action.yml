@@ -8,6 +8,9 @@ inputs:
   paths:
     description: Files or folders, one a line. Without them, the paths of schemacomp.toml or the whole repository.
     default: ""
+  servers:
+    description: Whether to start the servers of schemacomp.toml and take their tools too. Install what they need first.
+    default: "false"
   check:
     description: Whether to lint.
     default: "true"
@@ -59,6 +62,7 @@ runs:
       shell: bash
       env:
         PATH_LINES: ${{ inputs.paths }}
+        SERVERS: ${{ inputs.servers }}
         CHECK: ${{ inputs.check }}
         CHECK_ARGS: ${{ inputs.check-args }}
         BUDGET: ${{ inputs.budget }}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The last step of action.yml: annotates, writes the job summary, and exits with the worst status.
-# Usage: action.sh BINARY, with the action's inputs in PATH_LINES, CHECK, CHECK_ARGS, BUDGET and BUDGET_ARGS.
+# Usage: action.sh BINARY, with the action's inputs in PATH_LINES, SERVERS, CHECK, CHECK_ARGS, BUDGET and BUDGET_ARGS.
 # No `-u`: the bash of macOS takes an empty array for an unset one.
 set -eo pipefail
 binary=$1
@@ -14,6 +14,7 @@ done <<< "$PATH_LINES"
 report() {
   local command=$1 flags status=0
   read -r -d '' -a flags <<< "$2" || true
+  if [[ $SERVERS == true ]]; then flags+=(--servers); fi
   "$binary" "$command" --format github "${flags[@]}" -- "${paths[@]}" || status=$?
   # The run above has already shown any error.
   "$binary" "$command" --format markdown "${flags[@]}" -- "${paths[@]}" >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
@@ -21,9 +22,9 @@ report() {
   worst=$((status > worst ? status : worst))
 }
 
-for switch in "$CHECK" "$BUDGET"; do
+for switch in "${SERVERS:=false}" "$CHECK" "$BUDGET"; do
   if [[ $switch != true && $switch != false ]]; then
-    echo "::error::The inputs check and budget must be true or false."
+    echo "::error::The inputs servers, check and budget must be true or false."
     exit 2
   fi
 done

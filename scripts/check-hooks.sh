@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries the three hooks with the real pre-commit, by committing in a scratch repository.
+# Tries the hooks with the real pre-commit, by committing in a scratch repository.
 #
 #   scripts/check-hooks.sh           pre-commit builds the hooks from this repository's HEAD
 #   scripts/check-hooks.sh BINARY    the same hook definitions run a binary that is already built
@@ -83,3 +83,31 @@ printf '[budget]\nprompt-tokens = 150\n' > schemacomp.toml
 commit passes Passed "schemacomp-budget passes one tool"
 write_tool get_pollen
 commit fails "2 tools" "schemacomp-budget counts the whole set, not the changed file"
+
+# write_server DOCSTRING: a program that prints one tool, as an SDK would make it from a function.
+write_server() {
+  cat > server.py << END
+import json
+
+
+def get_tides():
+    """$1"""
+
+
+print(json.dumps({"name": "get_tides", "description": get_tides.__doc__, "inputSchema": {"type": "object"}}))
+END
+}
+
+git rm --quiet -r --force tools
+write_server "Get a port's tides."
+printf '[budget]\nmax-tokens = 40\n[servers.sea]\ndump = ["python3", "server.py"]\nsources = ["server.py"]\n' > schemacomp.toml
+commit fails "--servers" "schemacomp-budget does not pass servers that it has not asked"
+
+use_hooks schemacomp-servers schemacomp-servers-budget
+commit passes Passed "a short docstring passes both hooks for servers"
+write_server "Get a port's     tides."
+commit fails "files were modified" "schemacomp-servers stops the commit to show its fix"
+grep --quiet "Get a port's tides" server.py || fail "schemacomp-servers fixes the docstring"
+write_server "Get a port's tides.$(printf ' Never ask for port %s.' {1..9})"
+commit fails "Over budget" "a longer docstring alone stops the commit"
+grep --quiet long-tool-description "$scratch/output" || fail "schemacomp-servers reports the longer docstring"

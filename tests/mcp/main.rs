@@ -4,6 +4,7 @@
 
 #[cfg(feature = "http")]
 mod http;
+mod in_code;
 mod proxy;
 mod pull;
 mod server;

@@ -30,6 +30,9 @@ pub fn answer(habits: &str, message: &Value) -> Option<String> {
         ("server/discover", _) if has("nods-at-discover") => result("{}"),
         ("server/discover", _) if has("ignores-discover") => None,
         ("server/discover", _) if has("crashes-on-discover") => process::exit(1),
+        ("initialize", _) if has("instructs") => result(
+            r#"{"protocolVersion":"2025-06-18","capabilities":{},"serverInfo":{"name":"test","version":"1"},"instructions":"Be brief."}"#,
+        ),
         ("initialize", _) if !has("modern") => result(
             r#"{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"test","version":"1"}}"#,
         ),
