@@ -25,13 +25,15 @@ pub(crate) enum Cut {
 impl Cut {
     const ALL: [Self; 5] = [Self::Cache, Self::Compress, Self::Truncate, Self::Prune, Self::Select];
 
-    fn of(step: Step) -> Self {
+    /// A log does not show what a model would have searched for, so deferring is no cut that can be replayed.
+    fn of(step: Step) -> Option<Self> {
         match step {
-            Step::Sort | Step::Mark => Self::Cache,
-            Step::Compress => Self::Compress,
-            Step::Truncate => Self::Truncate,
-            Step::Prune => Self::Prune,
-            Step::Select => Self::Select,
+            Step::Sort | Step::Mark => Some(Self::Cache),
+            Step::Compress => Some(Self::Compress),
+            Step::Truncate => Some(Self::Truncate),
+            Step::Prune => Some(Self::Prune),
+            Step::Select => Some(Self::Select),
+            Step::Defer => None,
         }
     }
 }
@@ -168,11 +170,12 @@ impl Scenarios {
     }
 
     fn stacked(&self, cut: Cut) -> Option<Vec<Step>> {
-        let up_to_it = self.switched_on.iter().copied().filter(|&step| Cut::of(step) as u8 <= cut as u8);
-        self.switched_on.iter().any(|&step| Cut::of(step) == cut).then(|| up_to_it.collect())
+        let up_to_it =
+            self.switched_on.iter().copied().filter(|&step| Cut::of(step).is_some_and(|own| own as u8 <= cut as u8));
+        self.switched_on.iter().any(|&step| Cut::of(step) == Some(cut)).then(|| up_to_it.collect())
     }
 }
 
 fn alone(cut: Cut) -> Vec<Step> {
-    Step::ALL.into_iter().filter(|&step| Cut::of(step) == cut).collect()
+    Step::ALL.into_iter().filter(|&step| Cut::of(step) == Some(cut)).collect()
 }

@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::conversation::LogReader;
 use crate::project::{Failure, shown, source};
 use crate::term::style::counted;
+use crate::trim::Trimmer;
 
 /// A file that is no log at all should not fill the screen, or the memory.
 const MOST_BAD_LINES_NAMED: usize = 20;
@@ -37,7 +38,7 @@ pub(crate) struct AuditArgs {
 
 pub(crate) fn run(args: &AuditArgs, global: &Global) -> Result<Status, Failure> {
     let config = Config::load(&global.config_choice(), &args.logs)?;
-    let mut auditor = Auditor::new(args.cuts.trimmer(&config)?, args.format == Format::Json);
+    let mut auditor = Auditor::new(Trimmer::new(args.cuts.options(&config)?), args.format == Format::Json);
     let logs: Vec<_> = args.logs.iter().map(|log| shown(log)).collect();
     let faults = read_logs(args, &logs, &mut auditor, global.verbose);
     let audit = auditor.finish(&config.audit);

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use super::lint_args::LintArgs;
 use crate::config::Config;
 use crate::project::Failure;
-use crate::trim::Trimmer;
+use crate::trim::Options;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cuts")]
@@ -48,7 +48,7 @@ pub(super) struct CutArgs {
 }
 
 impl CutArgs {
-    pub(super) fn trimmer(&self, config: &Config) -> Result<Trimmer, Failure> {
+    pub(super) fn options(&self, config: &Config) -> Result<Options, Failure> {
         let mut options = config.trim_options(self.model.as_deref(), &self.rules.overrides())?;
         options.compress &= !self.no_compress;
         options.truncate &= !self.no_truncate;
@@ -60,6 +60,6 @@ impl CutArgs {
         options.keep_turns = self.keep_turns.unwrap_or(options.keep_turns);
         options.prune_every = self.prune_every.unwrap_or(options.prune_every);
         options.top_k = self.top_k.or(options.top_k);
-        Ok(Trimmer::new(options))
+        Ok(options)
     }
 }

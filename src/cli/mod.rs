@@ -22,6 +22,7 @@ pub(super) mod rule;
 pub(super) mod select;
 mod select_answers;
 mod select_eval;
+mod server_args;
 mod status;
 mod terminal;
 pub(super) mod tokens;

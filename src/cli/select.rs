@@ -134,7 +134,7 @@ impl SelectArgs {
     }
 }
 
-fn read_runs(paths: &[PathBuf]) -> Result<(Vec<Run>, Status), Failure> {
+pub(super) fn read_runs(paths: &[PathBuf]) -> Result<(Vec<Run>, Status), Failure> {
     let (mut history, mut status) = (History::default(), Status::Clean);
     for path in paths {
         status = status.max(json_lines::open(path)?.read(|_, line| history.add(line), |_| Ok(()))?);

@@ -23,12 +23,17 @@ pub(crate) struct TrimArgs {
     #[arg(long, alias = "output-format", value_enum, default_value_t)]
     #[arg(value_parser = Format::among(&[Format::Text, Format::Json]))]
     format: Format,
+    /// Leave all but the pinned tools to the provider's own tool search, where it has one
+    #[arg(long)]
+    defer: bool,
     #[command(flatten)]
     cuts: CutArgs,
 }
 
 pub(crate) fn run(args: &TrimArgs, global: &Global) -> Result<Status, Failure> {
-    let mut trimmer = args.cuts.trimmer(&Config::load(&global.config_choice(), std::slice::from_ref(&args.file))?)?;
+    let mut options = args.cuts.options(&Config::load(&global.config_choice(), std::slice::from_ref(&args.file))?)?;
+    options.defer |= args.defer;
+    let mut trimmer = Trimmer::new(options);
     let name = shown(&args.file);
     let is_talkative = !global.quiet && args.format == Format::Text;
     let mut totals = Totals::default();

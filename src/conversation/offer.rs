@@ -26,23 +26,45 @@ pub(crate) struct Offer<'a> {
     pub functions: Rc<[Tool<'a>]>,
     /// What is sent in place of `functions`, one value for each.
     pub replacement: Option<Arc<[Value]>>,
+    /// The names of those of its functions that are to be deferred, and are not in the text.
+    pub newly_deferred: Vec<&'a str>,
     pub marks: Marks,
     /// The entries that carry its markers in the text: its own or, on Bedrock, those after it.
     pub marker_entries: Vec<usize>,
     pub digest: Digest,
 }
 
-impl Offer<'_> {
+impl<'a> Offer<'a> {
+    /// One of the provider's own tools.
+    pub(crate) fn of_provider(entry: usize, value: &'a Value) -> Self {
+        Self {
+            entry,
+            declaration: None,
+            value,
+            name: name_of(value),
+            functions: Rc::default(),
+            replacement: None,
+            newly_deferred: Vec::new(),
+            marks: Marks::on(value),
+            marker_entries: Marks::on(value).any().then_some(entry).into_iter().collect(),
+            digest: Digest::of(Unmarked(value)),
+        }
+    }
+
     /// Whether it stays out of the prompt until the model searches for it.
     pub(crate) fn is_deferred(&self) -> bool {
         self.value["defer_loading"] == true
             || self.value["function"]["defer_loading"] == true
             || is_deferred_toolset(self.value)
+            || (!self.newly_deferred.is_empty() && self.is_function())
     }
 
     /// Whether one of its functions does.
     pub(crate) fn defers(&self, function: &Tool) -> bool {
-        self.is_deferred() || function.is_deferred() || toolset_defers(self.value, function)
+        self.is_deferred()
+            || function.is_deferred()
+            || toolset_defers(self.value, function)
+            || self.newly_deferred.contains(&function.name())
     }
 
     /// Whether it is one function, which the model calls by the offer's name.
@@ -135,17 +157,8 @@ fn of_list<'a>(body: &'a Value, list: &str, functions: Vec<Tool<'a>>) -> (Vec<Of
             Some((key, index)) => format!("{list}/{entry}/{key}/{index}"),
             None => format!("{list}/{entry}"),
         };
-        Offer {
-            entry,
-            declaration,
-            value,
-            name: name_of(value),
-            functions: std::iter::from_fn(|| functions.next_if(|tool| is_within(tool, &pointer))).collect(),
-            replacement: None,
-            marks: Marks::on(value),
-            marker_entries: Marks::on(value).any().then_some(entry).into_iter().collect(),
-            digest: Digest::of(Unmarked(value)),
-        }
+        let functions = std::iter::from_fn(|| functions.next_if(|tool| is_within(tool, &pointer))).collect();
+        Offer { declaration, functions, ..Offer::of_provider(entry, value) }
     };
     let (mut offers, mut stray_marks) = (Vec::<Offer>::new(), Marks::default());
     for (entry, value) in body.pointer(list).map_or(&[][..], items).iter().enumerate() {

@@ -87,9 +87,13 @@ impl<'a> Request<'a> {
 
     /// The tools that must be defined because the tool choice or a reference in the history names them.
     pub(crate) fn named_tools(&self) -> Vec<&'a str> {
+        self.chosen_tools().into_iter().chain(self.blocks.iter().flat_map(Block::named_tools)).collect()
+    }
+
+    /// The tools that the tool choice names.
+    pub(crate) fn chosen_tools(&self) -> Vec<&'a str> {
         let mut names = Vec::new();
         strings_under(self.choice(), &["name", "allowedFunctionNames", "allowed_function_names"], false, &mut names);
-        names.extend(self.blocks.iter().flat_map(Block::named_tools));
         names
     }
 

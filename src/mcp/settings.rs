@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::process::Launch;
 use crate::project::absolute;
 
-const USUAL_TIMEOUT: u32 = 60;
+pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Nothing here may be run or reached unless the user passed `--servers`: a cloned repository writes these tables.
 #[derive(Clone, Debug, Deserialize)]
@@ -75,7 +75,7 @@ impl TryFrom<Table> for ServerSettings {
             (None, None, Some(dump)) => Reach::Dump(launch(dump)?),
             _ => return Err("a server takes exactly one of `command`, `url` and `dump`"),
         };
-        let timeout = Duration::from_secs(table.timeout.map_or(USUAL_TIMEOUT, u32::from).into());
+        let timeout = table.timeout.map_or(USUAL_TIMEOUT, |seconds| Duration::from_secs(seconds.get().into()));
         let (build, format) = (table.build.map(launch).transpose()?, table.format.map(launch).transpose()?);
         Ok(Self { reach, build, format, sources: table.sources, timeout })
     }

@@ -1,5 +1,6 @@
 //! JSON Schema: its subschemas, references and dialects.
 
+mod call;
 mod dialect;
 mod instance;
 pub(crate) mod keywords;
@@ -10,6 +11,7 @@ mod resolve;
 mod types;
 mod validity;
 
+pub(crate) use call::CallChecker;
 pub(crate) use dialect::Dialect;
 pub(crate) use instance::refusing_keyword;
 pub(crate) use node::Node;

@@ -67,7 +67,7 @@ fn meets_metaschema(schema: &Value, dialect: Dialect) -> bool {
 }
 
 /// Building checks the schema against its metaschema first, and then finds dangling references and bad patterns.
-fn compile(schema: &Value, dialect: Dialect) -> Result<Validator, ValidationError<'static>> {
+pub(super) fn compile(schema: &Value, dialect: Dialect) -> Result<Validator, ValidationError<'static>> {
     let draft = match dialect {
         Dialect::Draft4 => Draft::Draft4,
         Dialect::Draft6 => Draft::Draft6,
@@ -78,10 +78,14 @@ fn compile(schema: &Value, dialect: Dialect) -> Result<Validator, ValidationErro
     jsonschema::options().offline().with_draft(draft).should_validate_formats(false).build(schema)
 }
 
+/// The value itself, if it is short.
+pub(super) fn describe_value(value: &Value) -> String {
+    let shown = if value.is_object() { "this object".to_owned() } else { value.to_string() };
+    if shown.len() > 60 { "this value".to_owned() } else { shown }
+}
+
 fn describe(error: &ValidationError<'_>) -> String {
-    let instance = error.instance();
-    let shown = if instance.is_object() { "this object".to_owned() } else { instance.to_string() };
-    let shown = if shown.len() > 60 { "this value".to_owned() } else { shown };
+    let shown = describe_value(error.instance());
     match (error.kind(), error.instance_path().as_str().rsplit('/').next()) {
         (ValidationErrorKind::AnyOf { .. }, Some("type")) => format!("{shown} is not a JSON Schema type"),
         (ValidationErrorKind::AnyOf { .. }, Some(keyword)) => format!("{shown} is not a valid `{keyword}`"),

@@ -29,7 +29,7 @@ pub use choice::{Choice, Reason};
 pub use error::Error;
 pub(crate) use evaluation_report::Evaluation;
 pub(crate) use history::{History, query_of};
-pub(crate) use open::{GET_EMBEDDINGS, open_selector};
+pub(crate) use open::{GET_EMBEDDINGS, finish_selector, open_selector};
 pub use options::{Options, Run};
 pub use selector::Selector;
 pub(crate) use settings::SelectionSettings;

@@ -23,7 +23,16 @@ pub(crate) fn open_selector(
 ) -> Result<Selector, Failure> {
     let options = settings.options();
     let builder = registry.tools().fold(Builder::default(), |builder, (root, tool)| builder.and(root, [tool.clone()]));
-    let builder = builder.options(&options).runs(runs);
+    finish_selector(builder.options(&options).runs(runs), settings, shows_progress, warn)
+}
+
+/// As [`open_selector`], for tools that are in no file.
+pub(crate) fn finish_selector(
+    builder: Builder,
+    settings: &SelectionSettings,
+    shows_progress: bool,
+    warn: impl FnOnce(String),
+) -> Result<Selector, Failure> {
     if settings.lexical {
         return builder.build().map_err(Failure::new);
     }

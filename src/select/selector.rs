@@ -89,4 +89,13 @@ impl Selector {
         }
         chosen.with_requirements()
     }
+
+    /// The tools of these names, and whatever they require.
+    pub(crate) fn named(&self, names: &[&str]) -> Vec<Choice<'_>> {
+        let scores = vec![0.0; self.tools.len()];
+        let mut chosen = Chosen::new(&self.tools, &scores);
+        let indices = names.iter().filter_map(|name| self.tools.iter().position(|tool| tool.name == *name));
+        indices.for_each(|index| chosen.add(index, Reason::Pinned));
+        chosen.with_requirements()
+    }
 }

@@ -14,7 +14,7 @@ mod review;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use ask::{Servers, ask};
+pub(crate) use ask::{Servers, ask, build};
 pub(crate) use fix::fix;
 pub(crate) use report::by_file;
 pub(crate) use review::Review;

@@ -81,6 +81,8 @@ pub(crate) struct ModelFacts {
     pub cache_markers: bool,
     /// Whether an edit to the prefix invalidates later thinking blocks.
     pub binds_thinking: bool,
+    /// Whether the provider can search deferred tools for it.
+    pub tool_search: bool,
     input_price: Option<f64>,
     output_price: Option<f64>,
     cache_read_factor: f64,
@@ -118,6 +120,7 @@ impl Default for ModelFacts {
             cache_lookback: None,
             cache_markers: false,
             binds_thinking: false,
+            tool_search: false,
             input_price: None,
             output_price: None,
             cache_read_factor: 0.1,

@@ -28,6 +28,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod defer;
 mod definitions;
 mod facts;
 mod markers;

@@ -32,6 +32,8 @@ pub struct Options {
     pub prune_every: NonZeroUsize,
     /// Send only the tools that rank this high for some user message.
     pub top_k: Option<NonZeroUsize>,
+    /// Leave all but the pinned tools to the provider's tool search, where it has one.
+    pub defer: bool,
     /// Put the tools in order of name.
     pub sort_tools: bool,
     /// Add cache markers where the API has them.
@@ -44,7 +46,7 @@ pub struct Options {
     /// How the tool definitions are compressed. At the lossless level, no step drops anything.
     #[serde(skip)]
     pub compression: lint::Options,
-    /// Pinned tools and enrichment, for `top_k`.
+    /// Pinned tools and enrichment, for `top_k` and `defer`.
     #[serde(skip)]
     pub selection: select::Options,
     #[serde(skip)]
@@ -77,6 +79,7 @@ impl Default for Options {
             keep_turns: 3,
             prune_every: const { NonZeroUsize::new(4).unwrap() },
             top_k: None,
+            defer: false,
             sort_tools: true,
             cache_markers: true,
             model: None,
@@ -97,6 +100,7 @@ impl Options {
     pub(crate) fn steps(&self) -> Vec<Step> {
         let is_on = |step: &Step| match step {
             Step::Compress => self.compress,
+            Step::Defer => self.defer,
             Step::Select => self.top_k.is_some(),
             // A size that is set and has no effect is worth a note, which `apply` gives.
             Step::Truncate => self.truncate && (!self.forbids(*step) || self.sizes() != (None, None)),

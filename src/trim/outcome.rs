@@ -18,12 +18,14 @@ pub enum Step {
     Sort,
     /// Add cache markers.
     Mark,
+    /// Leave tools out of the prompt until the provider's tool search loads them.
+    Defer,
 }
 
 impl Step {
     /// In the order in which they are taken.
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Compress, Self::Select, Self::Truncate, Self::Prune, Self::Sort, Self::Mark];
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Compress, Self::Defer, Self::Select, Self::Truncate, Self::Prune, Self::Sort, Self::Mark];
 }
 
 /// Why a step that is switched on was not taken.
@@ -48,6 +50,12 @@ pub enum Skipped {
     /// The step drops something, and the level of compression is lossless.
     #[error("the lossless level drops nothing")]
     Lossless,
+    /// The provider would refuse the request.
+    #[error("this model is not known to have a tool search on this API")]
+    NoToolSearch,
+    /// That search would not know the tools that are newly deferred.
+    #[error("the request loads its deferred tools by a search of its own")]
+    OwnToolSearch,
 }
 
 /// A trimmed request. Its token figures estimate what the provider bills.

@@ -39,6 +39,7 @@ impl Totals {
 fn name(step: Step) -> &'static str {
     match step {
         Step::Compress => "compress",
+        Step::Defer => "defer",
         Step::Select => "top-k",
         Step::Truncate => "truncate",
         Step::Prune => "prune",

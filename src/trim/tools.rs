@@ -35,6 +35,20 @@ pub(super) fn keep_only(offers: &mut Vec<Offer>, names: &FxHashSet<&str>) {
     change_between_markers(offers, |run| run.retain(|offer| !is_optional(offer) || names.contains(offer.name)));
 }
 
+/// A deferred tool takes no marker. Each goes to the loaded tool before it, so it covers what it did.
+pub(super) fn move_markers_off_deferred(offers: &mut [Offer]) {
+    let mut loaded = offers.iter().position(|offer| !offer.is_deferred());
+    for index in 0..offers.len() {
+        if !offers[index].is_deferred() {
+            loaded = Some(index);
+        } else if let (markers, Some(loaded)) = (take_markers(&mut offers[index]), loaded)
+            && !offers[loaded].marks.any()
+        {
+            (offers[loaded].marks, offers[loaded].marker_entries) = markers;
+        }
+    }
+}
+
 /// Whether selection may leave the offer out.
 pub(super) fn is_optional(offer: &Offer) -> bool {
     offer.is_function() && !offer.is_deferred()

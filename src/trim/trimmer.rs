@@ -9,7 +9,7 @@ use super::definitions::{Compressor, Replacement};
 use super::options::Options;
 use super::outcome::{Error, Skipped, Step, Trimmed};
 use super::selection::Selectors;
-use super::{markers, piece, prune, tools, write};
+use super::{defer, markers, piece, prune, tools, write};
 use crate::conversation::{Api, Content, Digest, Estimate, Estimator, LogEntry, Memo, Request, ToolResult};
 use crate::formats::{Document, Syntax};
 use crate::tokens::Counter;
@@ -92,6 +92,10 @@ impl Trimmer {
         match step {
             _ if self.options.forbids(step) => return Err(Skipped::Lossless),
             Step::Compress => self.compressor.compress(request, &self.options),
+            Step::Defer => {
+                let counter = (request.model.is_some() || self.has_default_model()).then(|| self.counter(request));
+                defer::defer(request, counter.as_deref(), &self.options.selection.always)?;
+            }
             Step::Select => {
                 let (turns, k) = (self.turns_that_count(request)?, self.top_k());
                 self.selectors.select(request, turns, k, &self.options.selection)?;

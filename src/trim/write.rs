@@ -20,6 +20,7 @@ pub(super) fn draft(before: &Request, after: &Request, tools: Vec<Draft>) -> Res
         mark_block(&mut draft, after, block)?;
     }
     if !before.offers.is_empty() {
+        defer_tools(&mut draft, before, after)?;
         arrange_declarations(&mut draft, after)?;
         arrange_tools(&mut draft, before, after)?;
     }
@@ -91,6 +92,20 @@ fn mark_block(draft: &mut Draft, request: &Request, block: &Block) -> Result<(),
 /// The offers of each entry of the tool list.
 fn entries<'r, 'a>(request: &'r Request<'a>) -> impl Iterator<Item = &'r [Offer<'a>]> {
     request.offers.chunk_by(|a, b| a.entry == b.entry)
+}
+
+/// Flags the functions that are newly deferred, and appends the search tool if that is new.
+fn defer_tools(draft: &mut Draft, before: &Request, after: &Request) -> Result<(), EditError> {
+    let last_entry = before.offers.last().map(|offer| offer.entry);
+    for offer in &after.offers {
+        if Some(offer.entry) > last_entry {
+            draft.insert(&format!("{}/{}", after.tools_pointer(), offer.entry), offer.value.clone())?;
+        }
+        for function in offer.functions.iter().filter(|function| offer.newly_deferred.contains(&function.name())) {
+            draft.apply(&[Edit::Set(pointer::child(function.pointer(), "defer_loading"), true.into())])?;
+        }
+    }
+    Ok(())
 }
 
 fn arrange_declarations(draft: &mut Draft, request: &Request) -> Result<(), EditError> {

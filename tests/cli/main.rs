@@ -8,6 +8,7 @@ mod cases;
 mod comments;
 mod config;
 mod defaults;
+mod defer;
 mod eval;
 mod facts;
 mod files;

@@ -1,4 +1,4 @@
-//! `pull --url` against servers on loopback.
+//! `pull --url` and `proxy --url` against servers on loopback.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -7,9 +7,10 @@ use std::process::Output;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::server::answer;
+use crate::stage::{Side, hello};
 use crate::support::{PULLED, failure, schemacomp, success};
 
 const SECRET: &str = "open-sesame";
@@ -154,4 +155,53 @@ fn a_server_that_never_answers_times_out() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let output = pull(&format!("http://{}/mcp", listener.local_addr().unwrap()), &["--timeout", "0.5"]);
     assert!(failure(&output).contains("within 500ms"));
+}
+
+/// The client of a proxy that has shaken hands with the server at `url`.
+fn proxy(url: &str, talk: impl FnOnce(&mut Side)) {
+    let header = format!("Authorization: Bearer {SECRET}");
+    let mut command = schemacomp(&["proxy", "--lazy", "--lexical", "--url", url, "--header", &header]);
+    let mut proxy = command.env("NO_PROXY", "127.0.0.1").spawn().unwrap();
+    let mut client = Side::client_of(&mut proxy);
+    client.ask("initialize", hello());
+    client.result();
+    talk(&mut client);
+    drop(client);
+    assert!(proxy.wait().unwrap().success());
+}
+
+#[test]
+fn the_proxy_reaches_both_generations_and_outlasts_a_session() {
+    let has_expired = AtomicBool::new(false);
+    let expiring = move |request: &Request| {
+        let expires = request.body["method"] == "tools/list" && !has_expired.swap(true, Ordering::Relaxed);
+        if expires { empty("404 Not Found") } else { legacy_with_events(request) }
+    };
+    for url in [serve(modern), serve(legacy_with_events), serve(expiring)] {
+        proxy(&url, |client| {
+            client.call("find_tools", json!({"query": "bare ledger"}));
+            let found = client.line();
+            assert!(found.contains("bare") && found.contains("123456789012345678901234567890"), "{found}");
+        });
+    }
+}
+
+#[test]
+fn the_proxy_repeats_arguments_in_headers_and_hides_an_echoed_credential() {
+    let url = serve(|request| match request.body["method"].as_str() {
+        Some("tools/list") => {
+            let schema = json!({"properties": {"city": {"type": "string", "x-mcp-header": "City"}}});
+            let result = json!({"tools": [{"name": "map", "inputSchema": schema}]});
+            (JSON.to_owned(), json!({"id": request.body["id"], "result": result}).to_string())
+        }
+        Some("tools/call") => {
+            let echo = ["mcp-name", "mcp-param-city", "authorization"].map(|name| request.header(name));
+            ("403 Forbidden".to_owned(), echo.join(" "))
+        }
+        _ => modern(request),
+    });
+    proxy(&url, |client| {
+        let refusal = client.refusal("call_tool", json!({"name": "map", "arguments": {"city": "Köln"}}));
+        assert!(refusal.contains("HTTP 403 Forbidden map =?base64?S8O2bG4=?= ***"), "{refusal}");
+    });
 }

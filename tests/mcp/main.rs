@@ -5,8 +5,11 @@
 #[cfg(feature = "http")]
 mod http;
 mod in_code;
+mod lazy;
 mod proxy;
 mod pull;
 mod server;
 mod servers;
+mod stage;
 mod support;
+mod traffic;

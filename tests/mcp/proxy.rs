@@ -82,6 +82,27 @@ fn agrees_with_fix_under_every_level_and_configuration() {
 }
 
 #[test]
+fn a_tool_is_not_shortened_to_the_description_of_one_on_an_earlier_page() {
+    let tool = |name: &str, aside: &str| {
+        let description = format!(
+            "Closes a support ticket. This tool is really useful whenever a conversation with {aside} has come to its \
+            natural end and you would like to tidy up the queue."
+        );
+        json!({"name": name, "description": description, "inputSchema": {"type": "object"}}).to_string()
+    };
+    let sent = |second_request: &str| {
+        let answers = answer("1", &page(&tool("a", "a customer"))) + &answer("2", &page(&tool("b", "a supplier")));
+        let output = exchange(&["--unsafe-fixes"], "", LIST.to_owned() + second_request, answers);
+        let description =
+            |line| serde_json::from_str::<Value>(line).unwrap()["result"]["tools"][0]["description"].take();
+        success(&output).lines().map(description).collect::<Vec<_>>()
+    };
+    let apart = sent("{\"id\":2,\"method\":\"tools/list\"}\n");
+    let paged = sent("{\"id\":2,\"method\":\"tools/list\",\"params\":{\"cursor\":\"n\"}}\n");
+    assert!(apart[0] == apart[1] && paged[0] != paged[1], "{apart:?} {paged:?}");
+}
+
+#[test]
 fn everything_else_passes_unchanged() {
     let requests =
         [b"\xff junk\n\n", LIST.as_bytes(), CALL.replace(":1,", ":2,").as_bytes(), b"{\"id\": 1e400"].concat();
@@ -137,6 +158,8 @@ fn truncates_text_only_when_asked() {
         cut(&["--truncate", "--tail", "2"], "[trim]\nhead = 3\ntail = 9"),
         result("xxx\n[... 995 characters omitted ...]\nxx")
     );
+    assert_eq!(cut(&["--truncate", "--lossless"], "[trim]\nhead = 3"), result(&long));
+    assert_eq!(cut(&["--truncate", "--head", "3"], "level = 'lossless'"), result(&long));
     assert_eq!(cut(&["--truncate"], "[trim.tools.ledger]\ntruncate = false"), result(&long));
 }
 
@@ -172,21 +195,25 @@ fn a_client_of_either_generation_gets_every_page() {
 
 #[test]
 fn ends_with_the_client_even_if_the_server_would_stay() {
-    let mut run = Watched::start(&["proxy"], "wait");
-    drop(run.child.stdin.take());
-    assert_eq!(success(&run.finish()), "");
+    for args in [&["proxy"][..], &["proxy", "--lazy"]] {
+        let mut run = Watched::start(args, "wait");
+        drop(run.child.stdin.take());
+        assert_eq!(success(&run.finish()), "");
+    }
 }
 
 #[test]
 fn ends_with_the_server_after_relaying_its_last_words() {
     assert_eq!(success(&Watched::start(&["proxy"], "echo bye").finish()), "bye\n");
-    assert_eq!(failure(&Watched::start(&["proxy"], "exit 5").finish()), "error: the server ended (exit status: 5)\n");
+    for args in [&["proxy"][..], &["proxy", "--lazy"]] {
+        assert_eq!(failure(&Watched::start(args, "exit 5").finish()), "error: the server ended (exit status: 5)\n");
+    }
 }
 
 #[test]
 fn nothing_outlives_a_signal() {
-    for signal in ["INT", "TERM", "HUP"] {
-        let run = Watched::start(&["proxy"], "wait");
+    for (signal, flag) in [("INT", "-q"), ("TERM", "-q"), ("HUP", "-q"), ("TERM", "--lazy")] {
+        let run = Watched::start(&["proxy", flag], "wait");
         run.signal(signal);
         assert_eq!(success(&run.finish()), "", "{signal}");
     }

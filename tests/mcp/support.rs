@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::server;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// What `pull` prints for the test server.
 pub const PULLED: &str = r#"{

@@ -15,4 +15,11 @@ pub(crate) enum Event<'a> {
         text_after: usize,
         structured: usize,
     },
+    /// `listed` tools of `tokens` stand for all `tools`.
+    Lazy {
+        tools: usize,
+        listed: usize,
+        tokens: usize,
+    },
+    Warning(&'a str),
 }

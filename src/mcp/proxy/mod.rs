@@ -1,9 +1,11 @@
 //! Standing between a client on our stdio and a server, and changing nothing but tool lists and long results.
 
 mod compress;
+mod earlier;
 mod event;
 mod relay;
 mod rewrite;
+mod treatment;
 mod truncate;
 
 use std::ffi::OsString;
@@ -18,12 +20,13 @@ use tokio::time::timeout;
 use super::interrupts::Interrupts;
 use super::process::{self, Launch, Server, StartError};
 pub(crate) use event::Event;
-pub(crate) use rewrite::Rewriter;
+use rewrite::Rewriter;
+pub(crate) use treatment::Treatment;
 
 /// How long the server gets to finish once a side has closed, and its last output to reach the client.
-const WIND_DOWN: Duration = Duration::from_secs(3);
+pub(super) const WIND_DOWN: Duration = Duration::from_secs(3);
 /// How long it gets after SIGTERM. A client that signals us kills us soon after, and the server must go first.
-const GRACE: Duration = Duration::from_millis(500);
+pub(super) const GRACE: Duration = Duration::from_millis(500);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ProxyError {
@@ -36,14 +39,14 @@ pub(crate) enum ProxyError {
 }
 
 /// Relays until either side ends or a signal comes.
-pub(crate) fn serve(command: &[OsString], rewriter: Rewriter) -> Result<(), ProxyError> {
+pub(crate) fn serve(command: &[OsString], treatment: Treatment) -> Result<(), ProxyError> {
     process::block_on(async {
         let mut interrupts = Interrupts::listen()?;
         let ((server_stdin, to_server), (from_server, server_stdout)) = (io::pipe()?, io::pipe()?);
         let mut server =
             Server::start(&Launch::of(command), [server_stdin.into(), server_stdout.into(), Stdio::inherit()])?;
 
-        let rewriter = Arc::new(rewriter);
+        let rewriter = Arc::new(Rewriter::new(treatment));
         let watcher = Arc::clone(&rewriter);
         let mut requests = Direction::start(move || {
             relay::lines(io::stdin().lock(), to_server, |line| {

@@ -7,22 +7,22 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::event::Event;
+use super::earlier::EarlierPages;
+use super::treatment::Treatment;
 use super::{compress, truncate};
-use crate::lint::Options;
 use crate::mcp::message::{self, Message};
+use crate::mcp::object::Object;
 use crate::trim;
 
-pub(crate) struct Rewriter {
-    compression: Options,
-    truncation: Option<trim::Options>,
-    log: Box<dyn Fn(Event<'_>) + Send + Sync>,
+pub(super) struct Rewriter {
+    treatment: Treatment,
+    earlier_pages: Mutex<EarlierPages>,
     /// The client's open requests whose results we rewrite, by id.
     awaited: Mutex<HashMap<Value, Awaited>>,
 }
 
 enum Awaited {
-    List,
+    List { is_first_page: bool },
     Call { tool: String, limits: trim::Limits },
 }
 
@@ -38,12 +38,8 @@ struct CancelParams {
 }
 
 impl Rewriter {
-    pub fn new(
-        compression: Options,
-        truncation: Option<trim::Options>,
-        log: impl Fn(Event<'_>) + Send + Sync + 'static,
-    ) -> Self {
-        Self { compression, truncation, log: Box::new(log), awaited: Mutex::default() }
+    pub fn new(treatment: Treatment) -> Self {
+        Self { treatment, earlier_pages: Mutex::default(), awaited: Mutex::default() }
     }
 
     /// Reads a line from the client, before the server gets it.
@@ -51,7 +47,10 @@ impl Rewriter {
         for Message { id, method, params, .. } in message::on_line(line) {
             let params = params.map_or("", RawValue::get);
             let (id, request) = match (method.as_deref(), id) {
-                (Some("tools/list"), Some(id)) => (id, Some(Awaited::List)),
+                (Some("tools/list"), Some(id)) => {
+                    let is_first_page = !Object::parse(params).is_some_and(|params| params.has("cursor"));
+                    (id, Some(Awaited::List { is_first_page }))
+                }
                 (Some("tools/call"), Some(id)) => (id, self.call(params)),
                 (Some("notifications/cancelled"), None) => {
                     (message::object(params).map_or(Value::Null, |params: CancelParams| params.request_id), None)
@@ -78,14 +77,22 @@ impl Rewriter {
 
     fn replacements<'a>(&self, answer: Message<'a>) -> Option<Vec<(&'a RawValue, String)>> {
         let request = self.awaited().remove(&answer.id?)?;
+        let (result, Treatment { compression, log, .. }) = (answer.result?, &self.treatment);
         match request {
-            Awaited::List => compress::page(answer.result?, &self.compression, &self.log),
-            Awaited::Call { tool, limits } => truncate::result(answer.result?, &tool, limits, &self.log),
+            Awaited::List { is_first_page } => {
+                let mut earlier = self.earlier_pages.lock().unwrap_or_else(PoisonError::into_inner);
+                if is_first_page {
+                    *earlier = EarlierPages::default();
+                }
+                let alone = compress::page(result, compression, log).unwrap_or_default();
+                Some(earlier.keep_apart(result, alone, compression))
+            }
+            Awaited::Call { tool, limits } => truncate::result(result, &tool, limits, log),
         }
     }
 
     fn call(&self, params: &str) -> Option<Awaited> {
-        let truncation = self.truncation.as_ref()?;
+        let truncation = self.treatment.truncation.as_ref()?;
         let CallParams { name } = message::object(params)?;
         Some(Awaited::Call { limits: truncation.limits(Some(&name))?, tool: name })
     }

@@ -12,7 +12,7 @@ const DISTINCTIVE_LENGTH: usize = 8;
 /// Parts of the names of headers that carry credentials.
 const CREDENTIALS: [&str; 6] = ["auth", "cookie", "key", "password", "secret", "token"];
 
-pub(super) struct Headers(pub HashMap<HeaderName, HeaderValue>);
+pub(in crate::mcp) struct Headers(pub HashMap<HeaderName, HeaderValue>);
 
 impl Headers {
     /// From lines of `Name: value`. An error counts the lines, since any part of a faulty one may be the secret.

@@ -32,22 +32,32 @@ type Events = futures::stream::BoxStream<'static, Result<Sse, SseError>>;
 
 pub(crate) fn from_url(url: &str, headers: &[String], limit: Duration) -> Result<PulledTools, PullError> {
     let headers = Headers::parse(headers)?;
-    if !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-        return Err(PullError::Other("--url takes an address that starts with http:// or https://".to_owned()));
-    }
-    match process::block_on(list(url, &headers, limit)) {
+    let client = http_client(url)?;
+    match process::block_on(list(client, url, &headers, limit)) {
         Ok(list) => Ok(PulledTools { json: headers.hide_in_tools(list.json), ..list }),
         Err(error) => Err(PullError::Other(quote(&headers.hide_in_message(error.to_string())))),
     }
 }
 
-async fn list(url: &str, headers: &Headers, limit: Duration) -> Result<PulledTools, PullError> {
-    let deadline = Instant::now() + limit;
-    let client = reqwest::Client::builder()
+/// A client for the server at `url`.
+pub(in crate::mcp) fn http_client(url: &str) -> Result<reqwest::Client, PullError> {
+    if !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+        return Err(PullError::Other("--url takes an address that starts with http:// or https://".to_owned()));
+    }
+    reqwest::Client::builder()
         .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
         .redirect(within_origin())
         .build()
-        .map_err(|error| PullError::Other(describe(&error.into())))?;
+        .map_err(|error| PullError::Other(describe(&error.into())))
+}
+
+async fn list(
+    client: reqwest::Client,
+    url: &str,
+    headers: &Headers,
+    limit: Duration,
+) -> Result<PulledTools, PullError> {
+    let deadline = Instant::now() + limit;
     let config = StreamableHttpClientTransportConfig::with_uri(url).custom_headers(headers.0.clone());
     let transport = || StreamableHttpClientTransport::with_client(SealingClient(client.clone()), config.clone());
     let connecting = async {
@@ -145,7 +155,7 @@ async fn read_page(response: Response) -> Result<StreamableHttpPostResponse, Htt
     }
 }
 
-fn bounded_body(response: Response) -> impl Stream<Item = io::Result<Vec<u8>>> {
+pub(in crate::mcp) fn bounded_body(response: Response) -> impl Stream<Item = io::Result<Vec<u8>>> {
     let mut bytes = 0;
     response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(|error| io::Error::other(describe(&error.into())))?;

@@ -7,7 +7,7 @@ use rmcp::transport::streamable_http_client::StreamableHttpError;
 pub(super) type HttpError = StreamableHttpError<reqwest::Error>;
 
 /// The cause of a failure, without the URL, whose query may hold a key.
-pub(super) fn describe(error: &HttpError) -> String {
+pub(in crate::mcp) fn describe(error: &HttpError) -> String {
     match error {
         HttpError::Client(error) => {
             let root = std::iter::successors(error.source(), |&cause| cause.source()).last();

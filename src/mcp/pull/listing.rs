@@ -1,10 +1,8 @@
 //! The conversation with a server, over any transport: the handshake, then page after page.
 
-use std::collections::HashSet;
-
 use rmcp::model::{
-    ClientCapabilities, ClientConfig, ClientRequest, CustomResult, ErrorCode, ErrorData, Implementation,
-    ListToolsRequest, PaginatedRequestParams, ProtocolVersion, ServerResult,
+    ClientCapabilities, ClientConfig, ClientRequest, CustomResult, ErrorData, Implementation, ListToolsRequest,
+    PaginatedRequestParams, ProtocolVersion, ServerResult,
 };
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService, ServiceError};
 use rmcp::transport::{DynamicTransportError, Transport};
@@ -16,7 +14,7 @@ use super::http_error::describe;
 use super::outcome::{PullError, PulledTools};
 use super::pretty;
 use crate::mcp::message::{self, Message, ToolPage};
-use crate::text::MAX_BYTES;
+use crate::mcp::pages::{self, PageError};
 
 pub(super) type Session = RunningService<RoleClient, ClientConfig>;
 
@@ -55,46 +53,17 @@ pub(super) fn seal_page(text: &str) -> Option<String> {
 
 /// Every page, from a transport that seals them.
 pub(super) async fn list(server: &Peer<RoleClient>) -> Result<PulledTools, PullError> {
-    let (mut tools, mut cursors, mut bytes) = (Vec::<String>::new(), HashSet::new(), 0);
-    let mut cursor: Option<String> = None;
-    loop {
-        // The empty cursor is valid, but some servers end their list with it. They then refuse it, or start again.
-        let may_have_ended = cursor.as_deref() == Some("");
-        let text = match request_page(server, cursor).await {
-            Err(PullError::Refused { code, .. }) if may_have_ended && code == ErrorCode::INVALID_PARAMS.0 => break,
-            text => text?,
-        };
-        bytes += text.len();
-        if bytes > MAX_BYTES {
-            return Err(PullError::TooLarge);
-        }
-        let page: ToolPage<'_> = message::object(&text).ok_or(PullError::NoList)?;
-        let known: HashSet<String> =
-            if may_have_ended { tools.iter().map(|tool| identity(tool)).collect() } else { HashSet::new() };
-        let listed = tools.len();
-        let texts = page.tools.iter().map(|tool| tool.get());
-        tools.extend(texts.filter(|tool| known.is_empty() || !known.contains(&identity(tool))).map(str::to_owned));
-        let has_started_again = tools.len() == listed && !page.tools.is_empty();
-        let Some(next) = page.next_cursor.map(|next| next.get()).filter(|_| !has_started_again) else { break };
-        if !cursors.insert(next.to_owned()) {
-            if next == r#""""# {
-                break;
-            }
-            return Err(PullError::RepeatedCursor(next.to_owned()));
-        }
-        let not_a_string = |_| PullError::Other(format!("the server's cursor {next} is not a string"));
-        cursor = Some(serde_json::from_str(next).map_err(not_a_string)?);
-    }
+    let page = async |cursor| {
+        request_page(server, cursor).await.map_err(|cause| match cause {
+            PullError::Refused { code, .. } => PageError { code: Some(code), cause },
+            _ => PageError { code: None, cause },
+        })
+    };
+    let tools = pages::all("tools", page, PullError::List).await?;
     let instructions = server.peer_info().and_then(|info| info.instructions.clone()).filter(|text| !text.is_empty());
     let instructions = instructions.map(|text| format!(r#""instructions":{},"#, Value::from(text))).unwrap_or_default();
     let json = pretty::indent(&format!(r#"{{{instructions}"tools":[{}]}}"#, tools.join(",")))?;
     Ok(PulledTools { json, tools: tools.len() })
-}
-
-/// A tool's name, or the text of one that has none.
-fn identity(tool: &str) -> String {
-    let name = serde_json::from_str::<Value>(tool).ok().and_then(|mut tool| Some(tool.get_mut("name")?.take()));
-    name.map_or_else(|| tool.to_owned(), |name| name.to_string())
 }
 
 async fn request_page(server: &Peer<RoleClient>, cursor: Option<String>) -> Result<String, PullError> {

@@ -19,6 +19,13 @@ pub(crate) use http::from_url;
 pub(crate) use pretty::indent as indent_json;
 pub(crate) use run::output_of;
 pub(crate) use stdio::from_command;
+#[cfg(feature = "http")]
+pub(super) use {
+    headers::Headers,
+    http::{bounded_body, http_client},
+    http_error::describe,
+    outcome::quote,
+};
 
 #[cfg(not(feature = "http"))]
 pub(crate) fn from_url(

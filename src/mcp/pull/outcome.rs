@@ -3,6 +3,7 @@
 use std::io;
 use std::time::Duration;
 
+use crate::mcp::pages::ListFault;
 use crate::mcp::process::StartError;
 use crate::text::{MAX_BYTES, MAX_DEPTH};
 
@@ -37,8 +38,8 @@ pub(crate) enum PullError {
     Refused { what: &'static str, code: i32, message: String },
     #[error("the server's answer to tools/list holds no list of tools")]
     NoList,
-    #[error("the server gave the cursor {0} twice, so its list would never end")]
-    RepeatedCursor(String),
+    #[error(transparent)]
+    List(ListFault),
     #[error("the server sent more than the limit of {} MiB", MAX_BYTES >> 20)]
     TooLarge,
     #[error("a tool is nested deeper than the limit of {MAX_DEPTH} levels")]
@@ -48,7 +49,7 @@ pub(crate) enum PullError {
 }
 
 /// The start of a line that the server wrote.
-pub(super) fn quote(line: &str) -> String {
+pub(in crate::mcp) fn quote(line: &str) -> String {
     match line.char_indices().nth(QUOTE_LENGTH) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.to_owned(),
