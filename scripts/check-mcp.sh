@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks `pull` and `proxy` against real MCP servers and the official Python client.
+# Checks `pull` and `proxy` against real MCP servers and the official Python and TypeScript clients.
 #
 #   SCHEMACOMP=target/debug/schemacomp scripts/check-mcp.sh [FOLDER]
 #
@@ -21,6 +21,6 @@ python3 -m venv "$scratch/python"
 "$scratch/python/bin/pip" install --quiet --disable-pip-version-check \
   mcp==2.4.1 mcp-server-git==2026.10.19 mcp-server-time==2026.10.19
 npm install --silent --prefix "$scratch/node" --no-audit --no-fund --ignore-scripts --save-exact \
-  @modelcontextprotocol/server-everything@2026.8.31
+  @modelcontextprotocol/server-everything@2026.8.31 @modelcontextprotocol/sdk@1.32.3
 
 "$scratch/python/bin/python" "$scripts/check_mcp.py" "$scratch"

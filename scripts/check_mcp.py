@@ -3,10 +3,11 @@
 import asyncio
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -17,6 +18,8 @@ from mcp.types import CallToolResult, ElicitRequestParams, ElicitResult, TextCon
 
 SCHEMACOMP = [os.environ["SCHEMACOMP"], "--isolated"]
 TIMEOUT = 120
+TIGHT_CUT = ["--truncate", "--head", "600"]
+MODES: list[Literal["auto", "legacy"]] = ["auto", "legacy"]
 
 # server-everything listens on every interface and has no setting for that. This binds it to a free port on loopback.
 LOOPBACK_ONLY = """
@@ -32,6 +35,7 @@ Server.prototype.listen = function () {
 class Server:
     name: str
     command: list[str]
+    query: str
     tool: str
     arguments: dict[str, Any]
     expected: str
@@ -80,8 +84,7 @@ async def check_stdio(server: Server) -> None:
 
     fixed = tools_in(schemacomp("--fix", "-", stdin=pulled, statuses=(0, 1)))
     require(fixed != tools_in(pulled), "--fix changed nothing, so the proxy is not put to the test")
-    modes: list[Literal["auto", "legacy"]] = ["auto", "legacy"]
-    for mode in modes:
+    for mode in MODES:
         async with Client(stdio(proxy(server)), mode=mode) as client:
             require((await client.list_tools()).tools == fixed, "the proxy and --fix give other tools")
             text = text_of(await client.call_tool(server.tool, server.arguments))
@@ -89,8 +92,8 @@ async def check_stdio(server: Server) -> None:
             print(f"ok: {server.name}, {len(fixed)} tools, revision {client.protocol_version}")
 
 
-async def check_other_traffic(everything: Server) -> None:
-    """The server's own requests and notifications reach the client, and a long result is cut."""
+async def check_other_traffic(command: list[str], mode: Literal["auto", "legacy"]) -> None:
+    """server-everything's own requests, notifications, prompts and resources get through, and a long result is cut."""
     questions: list[str] = []
     steps: list[float] = []
 
@@ -101,22 +104,65 @@ async def check_other_traffic(everything: Server) -> None:
     async def note(progress: float, total: float | None, message: str | None) -> None:
         steps.append(progress)
 
-    async with Client(stdio(proxy(everything, "--truncate")), elicitation_callback=decline) as client:
-        await client.call_tool("trigger-long-running-operation", {"duration": 1, "steps": 2}, progress_callback=note)
+    async with Client(stdio(command), mode=mode, elicitation_callback=decline) as client:
+
+        async def call(name: str, **arguments: object) -> str:
+            if "--lazy" in command:
+                name, arguments = "call_tool", {"name": name, "arguments": arguments}
+            return text_of(await client.call_tool(name, arguments, progress_callback=note))
+
+        await call("trigger-long-running-operation", duration=1, steps=2)
         require(steps[:1] == [1], f"progress was {steps}")
-        text = text_of(await client.call_tool("trigger-elicitation-request"))
+        text = await call("trigger-elicitation-request")
         require(len(questions) == 1 and "declined" in text, f"the server asked {questions} and said {text!r}")
-        text = text_of(await client.call_tool("echo", {"message": "x" * 5000}))
+        text = await call("echo", message="x" * 5000)
         require("characters omitted" in text and len(text) < 900, f"a long result kept {len(text)} characters")
-    print("ok: requests from the server, progress and truncation")
+        require("Everything" in (client.instructions or ""), f"the instructions are {client.instructions!r}")
+        prompt, resource = (await client.list_prompts()).prompts[0], (await client.list_resources()).resources[0]
+        require(bool((await client.get_prompt(prompt.name)).messages), "a prompt is empty")
+        require(bool((await client.read_resource(resource.uri)).contents), "a resource is empty")
+        print(f"ok: other traffic through {' '.join(command[command.index('proxy') :])}, {client.protocol_version}")
 
 
-def check_http(everything: Server) -> None:
+async def find_and_call(client: Client, server: Server) -> None:
+    found = json.loads(text_of(await client.call_tool("find_tools", {"query": server.query})))
+    caller = next(tool["callWith"] for tool in found if tool["name"] == server.tool)
+    text = text_of(await client.call_tool(caller, {"name": server.tool, "arguments": server.arguments}))
+    require(server.expected in text, f"{server.tool} gave {text!r}")
+
+
+async def check_lazy(servers: list[Server], folder: Path, modules: Path) -> None:
+    """Each client works with all the servers at once, and then with the first one killed."""
+    (killed, *others), pid_file, config = servers, folder / "pid", folder / "servers.toml"
+    commands = {server.name: server.command for server in servers}
+    commands[killed.name] = ["sh", "-c", 'echo $$ > "$0"; exec "$@"', str(pid_file), *killed.command]
+    config.write_text("".join(f"[servers.{name}]\ncommand = {json.dumps(it)}\n" for name, it in commands.items()))
+    command = [SCHEMACOMP[0], "proxy", "--lazy", "--lexical", "--servers", "--config", str(config)]
+    for mode in MODES:
+        async with Client(stdio(command), mode=mode) as client:
+            tools = (await client.list_tools()).tools
+            require(len(tools) == 3, f"the list has {len(tools)} tools")
+            await asyncio.gather(*(find_and_call(client, server) for server in servers))
+            os.kill(int(pid_file.read_text()), signal.SIGKILL)
+            lost = await client.call_tool("call_tool", {"name": killed.tool, "arguments": killed.arguments})
+            require(lost.is_error, "a dead server answered")
+            await asyncio.gather(*(find_and_call(client, server) for server in others))
+            require((await client.list_tools()).tools == tools, "the list has changed")
+            print(f"ok: three servers behind --lazy, revision {client.protocol_version}")
+        await check_other_traffic([*command, *TIGHT_CUT], mode)
+    job = {"modules": str(modules), "command": command, "tasks": list(map(asdict, servers)), "pidFile": str(pid_file)}
+    script = Path(__file__).with_name("check_lazy.mjs")
+    await asyncio.to_thread(subprocess.run, ["node", script, json.dumps(job)], check=True, timeout=TIMEOUT)
+
+
+async def check_http(everything: Server) -> None:
     command = ["node", "--import", f"data:text/javascript,{quote(LOOPBACK_ONLY)}", *everything.command]
     with subprocess.Popen([*command, "streamableHttp"], stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             port = next(line.split()[1] for line in process.stdout or [] if line.startswith("port "))
-            over_http = pull("--url", f"http://127.0.0.1:{port}/mcp", "--header", "X-Client: check")
+            remote = ["--url", f"http://127.0.0.1:{port}/mcp", "--header", "X-Client: check"]
+            over_http = pull(*remote)
+            await check_other_traffic([*SCHEMACOMP, "proxy", "--lazy", "--lexical", *TIGHT_CUT, *remote], "auto")
         finally:
             process.kill()
     require(over_http == pull("--", *everything.command), "pull prints other bytes over HTTP than on stdio")
@@ -133,13 +179,19 @@ def check_nothing_runs(folders: list[Path]) -> None:
 
 async def main(scratch: Path, repository: str) -> None:
     python, node = scratch / "python/bin", scratch / "node/node_modules/.bin"
-    git = Server("git", [str(python / "mcp-server-git")], "git_status", {"repo_path": repository}, "notes.txt")
-    time = Server("time", [str(python / "mcp-server-time")], "get_current_time", {"timezone": "Asia/Tokyo"}, "+09:00")
-    everything = Server("everything", [str(node / "mcp-server-everything")], "echo", {"message": "お茶"}, "お茶")
+    at_repository, in_tokyo = {"repo_path": repository}, {"timezone": "Asia/Tokyo"}
+    git = Server(
+        "git", [str(python / "mcp-server-git")], "working tree state", "git_status", at_repository, "notes.txt"
+    )
+    time = Server("time", [str(python / "mcp-server-time")], "time in Tokyo", "get_current_time", in_tokyo, "+09:00")
+    everything = Server(
+        "all", [str(node / "mcp-server-everything")], "echo a text", "echo", {"message": "お茶"}, "お茶"
+    )
     for server in [git, time, everything]:
         await check_stdio(server)
-    await check_other_traffic(everything)
-    check_http(everything)
+    await check_other_traffic(proxy(everything, *TIGHT_CUT), "auto")
+    await check_lazy([time, git, everything], Path(repository), node.parent)
+    await check_http(everything)
     check_nothing_runs([python, node])
 
 

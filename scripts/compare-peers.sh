@@ -6,19 +6,10 @@
 # Needs hyperfine. The peers are installed from PyPI into a temporary folder.
 set -euo pipefail
 tools=$(realpath "${1:?name a file with a tools/list result}")
-checkout=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+# shellcheck source=scripts/peers.sh
+source "$(dirname "$0")/peers.sh"
 binary=$(realpath "${2:-$checkout/target/release/schemacomp}")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-python3 -m venv "$scratch/peers"
-"$scratch/peers/bin/pip" install --quiet --disable-pip-version-check toolism==0.1.0 agent-friend==0.209.0
-
-# toolism would download its vocabulary. tiktoken looks for it under the SHA-1 of its address, and tiktoken-rs ships it.
-export TIKTOKEN_CACHE_DIR=$scratch
-crate=$(cargo metadata --locked --format-version 1 --manifest-path "$checkout/Cargo.toml" |
-  grep -o '"manifest_path":"[^"]*/tiktoken-rs-[^"]*"' | cut -d '"' -f 4)
-cp "$(dirname "$crate")/assets/o200k_base.tiktoken" "$scratch/fb374d419588a4632f3f557e76b4b70aebbca790"
+install_peers toolism==0.1.0 agent-friend==0.209.0
 
 cd "$scratch"
 cat "$tools" > tools.json
