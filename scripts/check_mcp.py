@@ -155,14 +155,15 @@ async def check_lazy(servers: list[Server], folder: Path, modules: Path) -> None
     await asyncio.to_thread(subprocess.run, ["node", script, json.dumps(job)], check=True, timeout=TIMEOUT)
 
 
-async def check_http(everything: Server) -> None:
+def check_http(everything: Server) -> None:
     command = ["node", "--import", f"data:text/javascript,{quote(LOOPBACK_ONLY)}", *everything.command]
     with subprocess.Popen([*command, "streamableHttp"], stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             port = next(line.split()[1] for line in process.stdout or [] if line.startswith("port "))
             remote = ["--url", f"http://127.0.0.1:{port}/mcp", "--header", "X-Client: check"]
             over_http = pull(*remote)
-            await check_other_traffic([*SCHEMACOMP, "proxy", "--lazy", "--lexical", *TIGHT_CUT, *remote], "auto")
+            lazy = [*SCHEMACOMP, "proxy", "--lazy", "--lexical", *TIGHT_CUT, *remote]
+            asyncio.run(asyncio.wait_for(check_other_traffic(lazy, "auto"), TIMEOUT))
         finally:
             process.kill()
     require(over_http == pull("--", *everything.command), "pull prints other bytes over HTTP than on stdio")
@@ -191,7 +192,7 @@ async def main(scratch: Path, repository: str) -> None:
         await check_stdio(server)
     await check_other_traffic(proxy(everything, *TIGHT_CUT), "auto")
     await check_lazy([time, git, everything], Path(repository), node.parent)
-    await check_http(everything)
+    await asyncio.to_thread(check_http, everything)
     check_nothing_runs([python, node])
 
 
