@@ -152,7 +152,8 @@ async def check_lazy(servers: list[Server], folder: Path, modules: Path) -> None
         await check_other_traffic([*command, *TIGHT_CUT], mode)
     job = {"modules": str(modules), "command": command, "tasks": list(map(asdict, servers)), "pidFile": str(pid_file)}
     script = Path(__file__).with_name("check_lazy.mjs")
-    await asyncio.to_thread(subprocess.run, ["node", script, json.dumps(job)], check=True, timeout=TIMEOUT)
+    node = await asyncio.create_subprocess_exec("node", script, json.dumps(job))
+    require(await node.wait() == 0, "the TypeScript client failed")
 
 
 def check_http(everything: Server) -> None:

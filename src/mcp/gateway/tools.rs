@@ -89,7 +89,7 @@ impl Tools {
             Err(fault) => return Ok(result(Err(fault))),
         };
         // A call waits for no other server than its own.
-        let known = self.catalogue().entry(&call.name).map(|entry| entry.shelf);
+        let known = self.catalogue.borrow().as_ref().and_then(|last| Some(last.entry(&call.name)?.shelf));
         let catalogue = self.fresh_catalogue(known.map_or(&self.servers, |index| &self.servers[index..=index])).await;
         match catalogue.admit(&call) {
             Ok(entry) => self.forward(&self.servers[entry.shelf], entry.own_name(), call, params).await,
