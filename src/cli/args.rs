@@ -64,7 +64,7 @@ pub(super) enum Command {
     Audit(AuditArgs),
     /// Print a live MCP server's tools
     Pull(PullArgs),
-    /// Serve an MCP server with its tools compressed
+    /// Serve MCP servers with their tools compressed, or loaded on demand
     Proxy(ProxyArgs),
     /// Print a shell's completion script
     Completions { shell: Shell },

@@ -31,7 +31,8 @@ fn lists_three_annotated_tools_and_the_pinned_ones() {
 fn the_list_stays_small_however_many_tools_and_servers_there_are() {
     let word =
         |n: usize| (0..7).map(|place| char::from(b'a' + (n * 7919 / (place * 5 + 1) % 26) as u8)).collect::<String>();
-    let list = |server: usize| (0..500).map(|n| tool(&format!("get_{}_{server}", word(n + server)), "", true)).collect();
+    let list =
+        |server: usize| (0..500).map(|n| tool(&format!("get_{}_{server}", word(n + server)), "", true)).collect();
     let (_stage, tools) = Stage::listed(&["--lazy"], "", &[list(0), list(500), shop()]);
     let summary = tools[0]["description"].as_str().unwrap();
     assert!(summary.len() <= 2048 && summary.contains("c: get_order, delete_order"), "{summary}");

@@ -10,6 +10,8 @@ use crate::tokens::Counter;
 /// Words of a name that do not say what the tool is about.
 const IDLE_WORDS: &str = "a add all an and api by create delete fetch find for from get in list of on or patch post put \
     read remove retrieve search set the to tool update with write";
+/// Two words that stand together less often may do so by chance.
+const LEAST_PAIRS: usize = 3;
 /// The least room in which a server is worth a line of its own.
 const LINE: Room = Room { characters: 80, tokens: 20 };
 
@@ -72,21 +74,7 @@ impl Group<'_> {
     /// The categories and the words of the names. Those that stand for the most tools come first, so that a cut list
     /// still says something of nearly every tool.
     fn topics(&self) -> Vec<String> {
-        let is_telling = |word: &String| {
-            word.len() > 1 && word.contains(char::is_alphabetic) && !IDLE_WORDS.split(' ').any(|idle| idle == word)
-        };
-        let words: Vec<BTreeSet<String>> = self
-            .tools
-            .iter()
-            .map(|(name, _)| identifier::words(name).into_iter().filter(is_telling).collect())
-            .collect();
-        let all: BTreeSet<&str> = words.iter().flatten().map(String::as_str).collect();
-        let singular = |word: &'_ String| {
-            let stem = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
-            let forms = stem.as_deref().into_iter().chain(word.strip_suffix('s')).chain(word.strip_suffix("es"));
-            forms.filter_map(|form| all.get(form)).next().map_or_else(|| word.clone(), |form| (*form).to_owned())
-        };
-        let words: Vec<BTreeSet<String>> = words.iter().map(|own| own.iter().map(singular).collect()).collect();
+        let words = subjects(self.tools.iter().map(|(name, _)| *name));
         // By topic: the tools that it stands for, and the tools that have it.
         let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
         words.iter().flatten().for_each(|word| counts.entry(word).or_default().1 += 1);
@@ -103,6 +91,39 @@ impl Group<'_> {
     }
 }
 
+/// What each name is about. A plural joins its singular, and words that always go together are one, as in "pull request".
+fn subjects<'a>(names: impl Iterator<Item = &'a str>) -> Vec<BTreeSet<String>> {
+    let is_telling = |word: &String| {
+        word.len() > 1 && word.contains(char::is_alphabetic) && !IDLE_WORDS.split(' ').any(|idle| idle == word)
+    };
+    let words: Vec<Vec<String>> =
+        names.map(|name| identifier::words(name).into_iter().filter(is_telling).collect()).collect();
+    let all: BTreeSet<&str> = words.iter().flatten().map(String::as_str).collect();
+    let singular = |word: &'_ String| {
+        let stem = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+        let forms = stem.as_deref().into_iter().chain(word.strip_suffix('s')).chain(word.strip_suffix("es"));
+        forms.filter_map(|form| all.get(form)).next().map_or_else(|| word.clone(), |form| (*form).to_owned())
+    };
+    let words: Vec<Vec<String>> = words.iter().map(|own| own.iter().map(singular).collect()).collect();
+    let mut followers: BTreeMap<&str, Vec<Option<&String>>> = BTreeMap::new();
+    for own in &words {
+        for (index, word) in own.iter().enumerate() {
+            followers.entry(word.as_str()).or_default().push(own.get(index + 1));
+        }
+    }
+    followers.retain(|_, next| next.len() >= LEAST_PAIRS && next.iter().all(|other| *other == next[0]));
+    let mut subjects = Vec::new();
+    for own in &words {
+        let (mut subject, mut rest) = (BTreeSet::new(), own.iter());
+        while let Some(word) = rest.next() {
+            let second = if followers.contains_key(word.as_str()) { rest.next() } else { None };
+            subject.insert(second.map_or_else(|| word.clone(), |second| format!("{word} {second}")));
+        }
+        subjects.push(subject);
+    }
+    subjects
+}
+
 fn as_many_as_fit<'a>(mut text: String, items: impl Iterator<Item = &'a str>, room: Room) -> String {
     const MORE: &str = " and more";
     let Some(mut room) = room.after(&text).and_then(|room| room.after(MORE)) else { return text };
@@ -113,4 +134,17 @@ fn as_many_as_fit<'a>(mut text: String, items: impl Iterator<Item = &'a str>, ro
         text += &piece;
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn topics_put_what_stands_for_most_tools_first() {
+        let names = ["get_pull_request", "list_pull_requests", "merge_pull_request", "get_file", "list_files", "ping"];
+        let mut tools = Vec::from_iter(names.map(|name| (name, None)));
+        tools[5].1 = Some("health");
+        assert_eq!(Group { server: "", tools }.topics(), ["pull request", "file", "health", "merge", "ping"]);
+    }
 }
