@@ -243,6 +243,15 @@ impl Config {
         (is_selected || flags.extend_select.contains(&rule)) && !flags.ignore.contains(&rule)
     }
 
+    /// The file that was read, or else where a new one would govern `paths`: in the working folder if that holds them.
+    pub fn file_to_write<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> PathBuf {
+        let paths = Vec::from_iter(paths.into_iter().map(|path| absolute(path)));
+        let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+        let nearest = || paths.first()?.ancestors().find(holds_all);
+        let folder = Some(self.root.as_path()).filter(holds_all).or_else(nearest).unwrap_or(&self.root);
+        self.file.clone().unwrap_or_else(|| folder.join(FILE_NAME))
+    }
+
     pub fn name(&self) -> String {
         self.file.as_deref().map_or_else(|| "none".to_owned(), shown)
     }

@@ -12,6 +12,7 @@ mod check;
 mod cli;
 mod config;
 mod conversation;
+mod enrich;
 mod eval;
 mod formats;
 mod lint;

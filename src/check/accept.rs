@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::batches::lint_in_batches;
 use super::config_file::ConfigFile;
 use super::project::Project;
-use crate::config::FILE_NAME;
 use crate::lint::{Ignore, Ignores, Linted, Mode, Options};
 use crate::project::source::Source;
 use crate::project::{Failure, absolute, shown};
@@ -25,7 +24,7 @@ type Lengths = BTreeMap<(String, String), usize>;
 
 /// Returns the configuration's name, and what changed in it, in words.
 pub(crate) fn add_ignores(project: &Project) -> Result<(String, String), Failure> {
-    let file = project.config.file.clone().unwrap_or_else(|| common_folder(project).join(FILE_NAME));
+    let file = project.config.file_to_write(project.discovery.inputs.iter().map(|input| &input.path));
     let done = update(project, &file).map_err(|cause| Failure::about(shown(&file), cause))?;
     Ok((shown(&file), done))
 }
@@ -77,14 +76,6 @@ fn lengths<'a>(ignores: impl IntoIterator<Item = &'a Ignore>) -> Lengths {
         *longest = length.max(*longest);
     }
     lengths
-}
-
-/// The working folder if all files are below it, so that a new configuration is found from each of them.
-fn common_folder(project: &Project) -> PathBuf {
-    let files: Vec<_> = project.discovery.inputs.iter().map(|input| absolute(&input.path)).collect();
-    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
-    let nearest = || files.first()?.ancestors().skip(1).find(holds_all);
-    Some(project.config.root.as_path()).filter(holds_all).or_else(nearest).unwrap_or(&project.config.root).to_owned()
 }
 
 /// The entries that hide what `standing` does not.

@@ -1,38 +1,30 @@
-//! Editing `schemacomp.toml`, keeping its comments, line ends and encoding.
+//! The ignores and accepted lengths in `schemacomp.toml`.
 
 use std::collections::HashSet;
 use std::error::Error;
 use std::path::Path;
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
+use toml_edit::{ArrayOfTables, Item, Table, Value};
 
 use crate::lint::Ignore;
-use crate::project::source::read_text;
-use crate::project::write;
-use crate::text::Encoding;
+use crate::project::TomlFile;
 
 const IGNORES: &str = "ignores";
 const LENGTHS: &str = "accepted-lengths";
 
 pub(super) struct ConfigFile<'a> {
-    path: &'a Path,
-    text: String,
-    encoding: Encoding,
-    document: DocumentMut,
+    file: TomlFile<'a>,
     is_changed: bool,
 }
 
 impl<'a> ConfigFile<'a> {
-    /// A file that does not exist opens empty.
     pub fn open(path: &'a Path) -> Result<Self, Box<dyn Error>> {
-        let (text, encoding) =
-            if path.exists() { read_text(path).map_err(|error| error.message)? } else { Default::default() };
-        Ok(Self { path, document: text.parse()?, text, encoding, is_changed: false })
+        Ok(Self { file: TomlFile::open(path)?, is_changed: false })
     }
 
     /// Whether an `[[ignores]]` entry has no glob and no comment, so that nothing a person wrote goes with it.
     pub fn is_plain_entry(&self, index: usize) -> bool {
-        let entry = self.document.get(IGNORES).and_then(Item::as_array_of_tables).and_then(|all| all.get(index));
+        let entry = self.file.document.get(IGNORES).and_then(Item::as_array_of_tables).and_then(|all| all.get(index));
         entry.is_some_and(|entry| {
             let around = [entry.decor().prefix(), entry.decor().suffix()];
             !entry.to_string().contains(['#', '*'])
@@ -41,7 +33,7 @@ impl<'a> ConfigFile<'a> {
     }
 
     pub fn remove_ignores(&mut self, indices: &HashSet<usize>) {
-        let Some(entries) = self.document.get_mut(IGNORES).and_then(Item::as_array_of_tables_mut) else { return };
+        let Some(entries) = self.file.document.get_mut(IGNORES).and_then(Item::as_array_of_tables_mut) else { return };
         let (before, mut index) = (entries.len(), 0..);
         entries.retain(|_| index.next().is_some_and(|index| !indices.contains(&index)));
         self.is_changed |= entries.len() < before;
@@ -55,10 +47,10 @@ impl<'a> ConfigFile<'a> {
             ("pointer", ignore.pointer.as_deref()),
         ];
         let mut table: Table = texts.into_iter().filter_map(|(key, text)| Some((key, text?))).collect();
-        if !self.document.contains_key(IGNORES) {
-            self.put_after_closing_comments(&mut table);
+        if !self.file.document.contains_key(IGNORES) {
+            self.file.put_after_closing_comments(&mut table);
         }
-        let entries = self.document.entry(IGNORES).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+        let entries = self.file.document.entry(IGNORES).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
         if let Some(array) = entries.as_array_mut() {
             array.push_formatted(Value::from(table.into_inline_table()).decorated("\n  ", ""));
         } else if let Some(tables) = entries.as_array_of_tables_mut() {
@@ -68,12 +60,12 @@ impl<'a> ConfigFile<'a> {
     }
 
     pub fn accept_length(&mut self, file: &str, place: &str, length: usize) -> Result<(), Box<dyn Error>> {
-        if !self.document.contains_key(LENGTHS) {
+        if !self.file.document.contains_key(LENGTHS) {
             let mut table = Table::new();
-            self.put_after_closing_comments(&mut table);
-            self.document[LENGTHS] = Item::Table(table);
+            self.file.put_after_closing_comments(&mut table);
+            self.file.document[LENGTHS] = Item::Table(table);
         }
-        let files = &mut self.document[LENGTHS];
+        let files = &mut self.file.document[LENGTHS];
         if let Some(files) = files.as_table_mut().filter(|files| !files.contains_key(file)) {
             // With dotted keys a length takes one line, even where each file holds one tool.
             let mut places = Table::new();
@@ -90,27 +82,12 @@ impl<'a> ConfigFile<'a> {
     }
 
     pub fn remove_length(&mut self, file: &str, place: &str) {
-        let Some(files) = self.document.get_mut(LENGTHS).and_then(Item::as_table_like_mut) else { return };
+        let Some(files) = self.file.document.get_mut(LENGTHS).and_then(Item::as_table_like_mut) else { return };
         let Some(places) = files.get_mut(file).and_then(Item::as_table_like_mut) else { return };
         self.is_changed |= places.remove(place).is_some();
     }
 
     pub fn save(self) -> std::io::Result<()> {
-        if !self.is_changed {
-            return Ok(());
-        }
-        let mut written = self.document.to_string();
-        if self.text.contains("\r\n") {
-            written = written.replace("\r\n", "\n").replace('\n', "\r\n");
-        }
-        write::create(self.path, &self.encoding.encode(&written))
-    }
-
-    /// Comments that end the file stay ahead of a new table.
-    fn put_after_closing_comments(&mut self, table: &mut Table) {
-        if let Some(closing) = self.document.trailing().as_str().filter(|closing| !closing.is_empty()) {
-            table.decor_mut().set_prefix(format!("{closing}\n"));
-            self.document.set_trailing("");
-        }
+        if self.is_changed { self.file.save() } else { Ok(()) }
     }
 }

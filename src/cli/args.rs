@@ -11,11 +11,13 @@ use clap_complete::Shell;
 use super::audit::AuditArgs;
 use super::budget::BudgetArgs;
 use super::check::CheckArgs;
+use super::enrich::EnrichArgs;
 use super::eval::EvalArgs;
 use super::global::Global;
 use super::help;
 use super::proxy::ProxyArgs;
 use super::pull::PullArgs;
+use super::registry::RegistryArgs;
 use super::rewrite::RewriteArgs;
 use super::rule::RuleArgs;
 use super::select::SelectArgs;
@@ -58,6 +60,10 @@ pub(super) enum Command {
     Budget(BudgetArgs),
     /// Print the few tools that a query needs
     Select(SelectArgs),
+    /// Have a model write the ways in which users ask for each tool, for `select`
+    Enrich(EnrichArgs),
+    /// Keep tools in a Postgres database, for many agents to select from
+    Registry(RegistryArgs),
     /// Cut an API request down
     Trim(TrimArgs),
     /// Show where a logged agent's input goes, and what each cut would save

@@ -6,6 +6,8 @@ pub(super) mod budget;
 pub(super) mod check;
 mod check_output;
 mod cut_args;
+mod database;
+pub(super) mod enrich;
 mod eval;
 mod file_args;
 mod format;
@@ -17,11 +19,13 @@ mod lint_args;
 mod llm_args;
 pub(super) mod proxy;
 pub(super) mod pull;
+pub(super) mod registry;
 mod rewrite;
 pub(super) mod rule;
 pub(super) mod select;
 mod select_answers;
 mod select_eval;
+mod select_inputs;
 mod server_args;
 mod status;
 mod terminal;
@@ -59,6 +63,8 @@ fn dispatch(Cli { command, check, global }: Cli) -> Result<Status, Failure> {
         Command::Tokens(args) => tokens::run(&args, &global),
         Command::Budget(args) => budget::run(&args, &global),
         Command::Select(args) => select::run(&args, &global),
+        Command::Enrich(args) => enrich::run(&args, &global),
+        Command::Registry(args) => registry::run(&args, &global),
         Command::Trim(args) => trim::run(&args, &global),
         Command::Audit(args) => audit::run(&args, &global),
         Command::Pull(args) => pull::run(&args, &global),

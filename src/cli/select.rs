@@ -3,18 +3,21 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use super::database::{database_variable, open_shared, refuse_stray_url};
 use super::file_args::FileArgs;
 use super::format::Format;
 use super::global::Global;
+use super::json_lines::JsonLines;
 use super::lint_args::LintArgs;
 use super::select_answers::Answers;
-use super::status::{Status, report_errors};
+use super::select_inputs::{read_runs, with_registry};
+use super::status::Status;
 use super::{json_lines, select_eval, terminal};
 use crate::config::Config;
-use crate::project::{Failure, Sources, discover, no_tools};
-use crate::registry::Registry;
-use crate::select::report::some_names;
-use crate::select::{GET_EMBEDDINGS, History, Run, SelectionSettings, open_selector, warn_of_what_has_no_effect};
+use crate::project::Failure;
+use crate::select::{
+    Embedded, GET_EMBEDDINGS, Run, SelectionSettings, Store, open_selector, warn_of_what_has_no_effect,
+};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("job").required(true))]
@@ -46,6 +49,9 @@ pub(crate) struct SelectArgs {
     #[arg(value_parser = Format::among(&[Format::Text, Format::Json]))]
     format: Format,
 
+    /// Choose from the registry in this Postgres database [env: SCHEMACOMP_DATABASE_URL, if no PATH is given]
+    #[arg(long, value_name = "URL", conflicts_with = "paths", help_heading = "Selection")]
+    database: Option<String>,
     /// How many of the best tools to send [default: 5]
     #[arg(short = 'k', long, value_name = "K", help_heading = "Selection")]
     top_k: Option<NonZeroUsize>,
@@ -73,52 +79,69 @@ pub(crate) struct SelectArgs {
 
 pub(crate) fn run(args: &SelectArgs, global: &Global) -> Result<Status, Failure> {
     args.check_stdin()?;
+    refuse_stray_url(&args.files.paths)?;
     let config = Config::load(&global.config_choice(), &args.files.paths)?;
     let settings = args.flags().or(&config.selection);
-    let found = discover(&config.scope(args.files.query())?);
-    let sources = Sources::read(&found.inputs);
-    let read = sources.parse();
-    let files_status = report_errors(found.errors.iter().chain(&read.errors));
-    let fix = args.compress.then(|| args.lint.options(&config)).transpose()?;
-    let registry = Registry::of(&read.files, fix.as_ref(), config.counter(args.model.as_deref()));
-    registry.counter.fallback_note().into_iter().for_each(terminal::note);
-    if !registry.shadowed.is_empty() {
-        let names = some_names(registry.shadowed.clone());
-        terminal::warning(format!("different tools share a name, and only the first is used: {names}"));
-    }
-    if registry.is_empty() {
-        let is_explained = args.files.allow_empty || files_status == Status::Failed;
-        return if is_explained { Ok(files_status) } else { Err(no_tools(found.inputs.len())) };
+    // Opened before the store, so that a mistyped path does not wait for the model.
+    let open_lines = || args.queries.as_deref().or(args.eval.as_deref()).map(json_lines::open).transpose();
+    if let Some(url) = args.database.clone().or_else(|| database_variable().filter(|_| args.files.paths.is_empty())) {
+        args.check_for_database(&settings, global)?;
+        let lines = open_lines()?;
+        return args.answer(&*open_shared(&url, &settings, global)?, lines, &[], &settings, global);
     }
 
-    // Opened first, so that a mistyped path does not wait for the model.
-    let lines = args.queries.as_deref().or(args.eval.as_deref()).map(json_lines::open).transpose()?;
-    let (runs, runs_status) = read_runs(&settings.runs)?;
-    if !global.quiet {
-        warn_of_what_has_no_effect(&registry, &runs, &settings.options(), terminal::warning);
-    }
-    let selector = open_selector(&registry, &runs, &settings, !global.quiet, terminal::warning)?;
-    if !(cfg!(feature = "embeddings") || settings.lexical || global.quiet) {
-        terminal::note(format!("ranking by words only, as --lexical does; to rank by meaning too, {GET_EMBEDDINGS}"));
-    }
-    let answers = Answers {
-        selector: &selector,
-        registry: &registry,
-        k: settings.k(),
-        format: args.format,
-        explains: args.explain,
-        is_stream: args.queries.is_some(),
-        is_quiet: global.quiet,
-    };
-    let status = match lines {
-        Some(labelled) if args.eval.is_some() => select_eval::run(&answers, labelled, &runs, args.min_hit_rate)?,
-        Some(queries) => answers.print_each(queries)?,
-        None => answers.print_one(args.query.as_deref().unwrap_or_default())?,
-    };
-    Ok(status.max(files_status).max(runs_status))
+    let fix = args.compress.then(|| args.lint.options(&config)).transpose()?;
+    with_registry(&args.files, &config, fix.as_ref(), config.counter(args.model.as_deref()), |registry, _| {
+        let lines = open_lines()?;
+        let (runs, runs_status) = read_runs(&settings.runs)?;
+        if !global.quiet {
+            warn_of_what_has_no_effect(registry, &runs, &settings.options(), terminal::warning);
+        }
+        let selector = open_selector(registry, &runs, &settings, !global.quiet, terminal::warning)?;
+        if !(cfg!(feature = "embeddings") || settings.lexical || global.quiet) {
+            terminal::note(format!(
+                "ranking by words only, as --lexical does; to rank by meaning too, {GET_EMBEDDINGS}"
+            ));
+        }
+        Ok(args.answer(&Embedded { registry, selector }, lines, &runs, &settings, global)?.max(runs_status))
+    })
 }
 
 impl SelectArgs {
+    fn answer(
+        &self,
+        store: &dyn Store,
+        lines: Option<JsonLines>,
+        runs: &[Run],
+        settings: &SelectionSettings,
+        global: &Global,
+    ) -> Result<Status, Failure> {
+        let (k, is_stream, is_quiet) = (settings.k(), self.queries.is_some(), global.quiet);
+        let answers = Answers { store, k, format: self.format, explains: self.explain, is_stream, is_quiet };
+        match lines {
+            Some(labelled) if self.eval.is_some() => select_eval::run(&answers, labelled, runs, self.min_hit_rate),
+            Some(queries) => answers.print_each(queries),
+            None => answers.print_one(self.query.as_deref().unwrap_or_default()),
+        }
+    }
+
+    /// A shared registry settles these for all who use it.
+    fn check_for_database(&self, settings: &SelectionSettings, global: &Global) -> Result<(), Failure> {
+        const RECORD: &str = "it learns from `schemacomp registry record FILE`";
+        let refusals = [
+            (!self.runs.is_empty(), "--runs", RECORD),
+            (self.compress, "--compress", "it sends what `schemacomp registry push --compress` stored"),
+            (self.model.is_some(), "--model", "its tokens are counted in o200k_base"),
+        ];
+        if let Some((_, flag, reason)) = refusals.into_iter().find(|(is_given, ..)| *is_given) {
+            return Err(Failure::new(format!("{flag} does not apply to a registry in a database: {reason}")));
+        }
+        if !(settings.runs.is_empty() || global.quiet) {
+            terminal::note(format!("the `runs` setting does not apply to a registry in a database: {RECORD}"));
+        }
+        Ok(())
+    }
+
     fn flags(&self) -> SelectionSettings {
         let (always, runs, model_dir) = (self.always.clone(), self.runs.clone(), self.model_dir.clone());
         let (top_k, expand, lexical) = (self.top_k, self.expand, self.lexical);
@@ -132,16 +155,4 @@ impl SelectArgs {
             _ => Err(Failure::new("only one input can come from stdin")),
         }
     }
-}
-
-pub(super) fn read_runs(paths: &[PathBuf]) -> Result<(Vec<Run>, Status), Failure> {
-    let (mut history, mut status) = (History::default(), Status::Clean);
-    for path in paths {
-        status = status.max(json_lines::open(path)?.read(|_, line| history.add(line), |_| Ok(()))?);
-    }
-    let runs = history.into_runs();
-    if runs.is_empty() && !paths.is_empty() {
-        terminal::warning("the runs hold no query with a tool call, so nothing was learned from them");
-    }
-    Ok((runs, status))
 }

@@ -8,7 +8,7 @@ use super::select_answers::Answers;
 use super::status::Status;
 use super::terminal;
 use crate::project::Failure;
-use crate::select::{Evaluation, Run, warn_of_doubtful_labels};
+use crate::select::{Evaluation, Run, evaluate, warn_of_doubtful_labels};
 
 const USUAL_KS: [usize; 3] = [3, 5, 8];
 
@@ -29,7 +29,7 @@ pub(super) fn run(
     runs: &[Run],
     min_hit_rate: Option<f64>,
 ) -> Result<Status, Failure> {
-    let Answers { selector, registry, k, format, is_quiet, .. } = *answers;
+    let Answers { store, k, format, is_quiet, .. } = *answers;
     let file = lines.name.clone();
     let (labelled, status) = lines.collect(|number, line| Ok((number, Run::of_line(line)?)))?;
     // A query that needs no tool cannot miss, and would only pad the rate.
@@ -38,11 +38,11 @@ pub(super) fn run(
     if labelled.is_empty() {
         return Err(Failure::about(file, "holds no query that needs a tool"));
     }
-    warn_of_doubtful_labels(registry, &labelled, runs, terminal::warning);
+    warn_of_doubtful_labels(store, &labelled, runs, terminal::warning)?;
 
     let ks = Vec::from_iter(BTreeSet::from_iter(USUAL_KS.into_iter().chain([k])));
-    let outcomes = selector.evaluate(&labelled, &ks, |index| registry.tokens_of(index)).map_err(Failure::new)?;
-    let report = Evaluation { file, lines, outcomes, k, min_hit_rate, whole: answers.no_savings() };
+    let outcomes = evaluate(store, &labelled, &ks)?;
+    let report = Evaluation { file, lines, outcomes, k, min_hit_rate };
     match format {
         Format::Json => terminal::print_json(&report.json())?,
         _ => terminal::print(&report.text(is_quiet))?,

@@ -13,7 +13,7 @@ pub(crate) fn default_cache() -> Option<PathBuf> {
 }
 
 /// SHA-256 in hexadecimal.
-pub(super) fn checksum(bytes: impl AsRef<[u8]>) -> String {
+pub(crate) fn checksum(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

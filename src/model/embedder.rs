@@ -15,6 +15,7 @@ use super::disk::{checksum, default_cache};
 use super::download::{FILES, Hub};
 use super::error::{ModelError, model_error};
 use super::progress::progress_bar;
+use super::vector::unit;
 
 /// The `max_seq_length` that sentence-transformers gives all-MiniLM-L6-v2.
 const MOST_TOKENS: usize = 256;
@@ -74,6 +75,12 @@ impl Embedder {
         Self { cache: Some(VectorCache::new(cache, &self.network.checksum)), ..self }
     }
 
+    /// The checksum of the model's files.
+    #[cfg(feature = "postgres")]
+    pub(crate) fn identity(&self) -> &str {
+        &self.network.checksum
+    }
+
     /// Why a vector could not be stored, if one could not. That costs time and nothing else.
     pub(crate) fn cache_fault(&self) -> Option<&str> {
         self.cache.as_ref()?.fault()
@@ -118,10 +125,4 @@ impl Network {
             .map_err(|error| fault(2, &error))?;
         Ok(Self { bert, tokenizer, checksum: checksum(checksums.concat()) })
     }
-}
-
-pub(crate) fn unit(mut vector: Vec<f32>) -> Vec<f32> {
-    let length = vector.iter().map(|part| part * part).sum::<f32>().sqrt().max(1e-12);
-    vector.iter_mut().for_each(|part| *part /= length);
-    vector
 }

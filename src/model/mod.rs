@@ -14,11 +14,13 @@ mod http;
 mod progress;
 #[cfg(all(test, feature = "embeddings"))]
 mod tests;
+#[cfg(any(feature = "embeddings", feature = "postgres"))]
+mod vector;
 
-pub(crate) use disk::default_cache;
+pub(crate) use disk::{checksum, default_cache};
 #[cfg(feature = "embeddings")]
 pub use embedder::Embedder;
 #[cfg(feature = "embeddings")]
-pub(crate) use embedder::unit;
-#[cfg(feature = "embeddings")]
 pub(crate) use error::{ModelError, model_error};
+#[cfg(any(feature = "embeddings", feature = "postgres"))]
+pub(crate) use vector::unit;

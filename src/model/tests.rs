@@ -1,13 +1,9 @@
-use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use candle_core::{Device, Tensor};
-use candle_nn::{VarBuilder, VarMap};
-use candle_transformers::models::bert::{BertModel, DTYPE};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
@@ -17,38 +13,14 @@ use super::download::{self, ModelFile};
 use super::embedder::Embedder;
 use crate::select::{Run, Selector};
 
-/// A BERT of no layers, in which the words of each group are synonyms and all else means nothing.
+#[path = "../../tests/support/toy_model.rs"]
+mod toy;
+
+/// The words of each group are synonyms, and all else means nothing.
 fn toy_model(synonyms: &[&[&str]]) -> TempDir {
-    const WIDTH: usize = 8;
-    let groups =
-        synonyms.iter().enumerate().flat_map(|(axis, words)| words.iter().map(move |word| (*word, Some(axis))));
-    let words: Vec<_> = std::iter::once(("[UNK]", None)).chain(groups).collect();
-    let vocabulary: HashMap<_, _> = words.iter().enumerate().map(|(id, (word, _))| (*word, id)).collect();
-    let tokenizer = json!({"normalizer": {"type": "Lowercase"}, "pre_tokenizer": {"type": "Whitespace"},
-        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"}});
-    let config = json!({"vocab_size": words.len(), "hidden_size": WIDTH, "num_hidden_layers": 0,
-        "num_attention_heads": 1, "intermediate_size": 1, "hidden_act": "gelu", "hidden_dropout_prob": 0,
-        "max_position_embeddings": 256, "type_vocab_size": 1, "initializer_range": 0, "layer_norm_eps": 1e-12,
-        "pad_token_id": 0});
-
-    let mut weights = VarMap::new();
-    let builder = VarBuilder::from_varmap(&weights, DTYPE, &Device::Cpu);
-    BertModel::load(builder, &serde_json::from_value(config.clone()).unwrap()).unwrap();
-    let rows = words.iter().flat_map(|(_, axis)| (0..WIDTH).map(|column| f32::from(*axis == Some(column))));
-    let tables = [
-        ("word", Tensor::from_vec(rows.collect(), (words.len(), WIDTH), &Device::Cpu)),
-        ("position", Tensor::zeros((256, WIDTH), DTYPE, &Device::Cpu)),
-        ("token_type", Tensor::zeros((1, WIDTH), DTYPE, &Device::Cpu)),
-    ];
-    for (name, table) in tables {
-        weights.set_one(format!("embeddings.{name}_embeddings.weight"), table.unwrap()).unwrap();
-    }
-
-    let folder = tempdir().unwrap();
-    weights.save(folder.path().join("model.safetensors")).unwrap();
-    fs::write(folder.path().join("config.json"), config.to_string()).unwrap();
-    fs::write(folder.path().join("tokenizer.json"), tokenizer.to_string()).unwrap();
-    folder
+    let along = |axis| Vec::from_iter((0..8).map(|column| f32::from(column == axis)));
+    let groups = synonyms.iter().enumerate();
+    toy::of_words(&Vec::from_iter(groups.flat_map(|(axis, words)| words.iter().map(move |&word| (word, along(axis))))))
 }
 
 fn load(synonyms: &[&[&str]]) -> Embedder {

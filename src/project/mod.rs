@@ -11,6 +11,7 @@ mod rewrites;
 mod scope;
 mod served;
 pub(crate) mod source;
+mod toml_file;
 pub(crate) mod write;
 
 pub(crate) use code_files::code_files;
@@ -23,3 +24,4 @@ pub(crate) use patterns::Patterns;
 pub(crate) use rewrites::{REWRITES_FILE, parse_rewrites, read_rewrites};
 pub(crate) use scope::{FileQuery, Scope};
 pub(crate) use served::{HOW_TO_CONFIGURE, SERVER_PREFIX, Served};
+pub(crate) use toml_file::TomlFile;

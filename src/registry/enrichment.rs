@@ -18,6 +18,8 @@ pub struct Enrichment {
     pub use_cases: Vec<String>,
     /// Ways in which a user might ask for it.
     pub phrasings: Vec<String>,
+    /// Checksums of the tool and the phrasings as `enrich` last saw them.
+    pub(crate) generated: Option<String>,
     /// The tools that are sent whenever this one is.
     pub requires: Vec<String>,
 }

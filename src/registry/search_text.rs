@@ -14,7 +14,7 @@ pub(crate) fn is_enrichment(key: &str) -> bool {
     key == "requires" || LABEL_KEYS.contains(&key) || EXAMPLE_KEYS.contains(&key)
 }
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub(crate) struct SearchText<'a> {
     pub name: &'a str,
     pub description: &'a str,
@@ -46,7 +46,7 @@ impl<'a> SearchText<'a> {
     }
 
     pub fn enrich(&mut self, enrichment: &'a Enrichment) {
-        let Enrichment { tags, category, use_cases, phrasings, requires } = enrichment;
+        let Enrichment { tags, category, use_cases, phrasings, requires, generated: _ } = enrichment;
         self.labels.extend(category.iter().chain(tags).map(String::as_str));
         self.examples.extend(use_cases.iter().chain(phrasings).map(String::as_str));
         self.requires.extend(requires.iter().map(String::as_str));

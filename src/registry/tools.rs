@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::search_text::is_enrichment;
+use super::sent::SentTool;
 use crate::formats::{Document, minify};
 use crate::lint::{self, Options};
 use crate::project::LoadedFile;
@@ -31,28 +32,6 @@ struct Member<'a> {
     compressed: Option<Draft>,
     /// Made on demand, since most tools are never chosen.
     sent: OnceLock<SentTool>,
-}
-
-struct SentTool {
-    json: String,
-    tokens: usize,
-}
-
-/// A tool's minified JSON as it is sent.
-#[derive(Clone)]
-pub(crate) struct Element {
-    /// The JSON before the inner list that it belongs in, if any.
-    group: Option<String>,
-    json: String,
-}
-
-/// The elements of a tool array, with neighbours of one group in one list.
-pub(crate) fn grouped(tools: &[Element]) -> Vec<String> {
-    let join = |neighbours: &[Element]| {
-        let list = neighbours.iter().map(|tool| &*tool.json).collect::<Vec<_>>().join(",");
-        neighbours[0].group.as_ref().map(|opening| format!("{opening}[{list}]}}")).unwrap_or(list)
-    };
-    tools.chunk_by(|a, b| a.group.is_some() && a.group == b.group).map(join).collect()
 }
 
 impl<'a> Registry<'a> {
@@ -99,34 +78,13 @@ impl<'a> Registry<'a> {
         self.members.iter().map(|member| (member.document.value(), &member.tool))
     }
 
-    /// What the tool costs as it is sent.
-    pub fn tokens_of(&self, index: usize) -> usize {
-        self.sent(index).tokens
-    }
-
-    /// Whether the tools are written for different APIs, so that none takes them all.
-    pub fn mixes_providers(&self, indices: &[usize]) -> bool {
-        let mut providers = indices.iter().filter_map(|&index| self.members[index].tool.provider());
-        providers.next().is_some_and(|first| providers.any(|provider| provider != first))
-    }
-
-    /// The minified elements of a tool array, in registry order.
-    pub fn elements(&self, indices: &[usize]) -> Vec<String> {
-        let mut indices = indices.to_vec();
-        indices.sort_unstable();
-        grouped(&Vec::from_iter(indices.into_iter().map(|index| self.element(index))))
-    }
-
-    pub fn element(&self, index: usize) -> Element {
-        Element { group: self.members[index].group(), json: self.sent(index).json.clone() }
-    }
-
-    fn sent(&self, index: usize) -> &SentTool {
+    pub fn sent(&self, index: usize) -> &SentTool {
         let member = &self.members[index];
         member.sent.get_or_init(|| {
             let value = member.compressed.as_ref().map_or(member.tool.value(), Draft::value);
             let json = minify(&member.document.excerpt(&member.element()));
-            SentTool { json, tokens: self.counter.tool(&member.tool.with_value(value)) }
+            let tokens = self.counter.tool(&member.tool.with_value(value));
+            SentTool { json, tokens, group: member.group(), provider: member.tool.provider() }
         })
     }
 }

@@ -8,14 +8,14 @@ use crate::conversation::Records;
 use crate::formats::Document;
 use crate::lint::Options;
 use crate::project::{Failure, shown, source};
-use crate::registry::{Element, Registry, grouped};
+use crate::registry::{Registry, SentTool};
 use crate::select::{Choice, History, Run, SelectionSettings, Selector, open_selector, warn_of_what_has_no_effect};
 use crate::tokens::Counter;
 
 /// An index of tools, with the text of each as it is sent. [`Settings::selector`](super::Settings::selector) makes one.
 pub struct ToolSelector {
     selector: Selector,
-    elements: Vec<Element>,
+    sent: Vec<SentTool>,
     usual_k: usize,
     warnings: Vec<String>,
 }
@@ -32,8 +32,8 @@ impl ToolSelector {
         let shadowed = registry.shadowed.iter();
         warnings.extend(shadowed.map(|name| format!("different tools are named `{name}`, and only the first is used")));
         let selector = open_selector(&registry, &runs, settings, false, |warning| warnings.push(warning))?;
-        let elements = (0..registry.len()).map(|index| registry.element(index)).collect();
-        Ok(Self { selector, elements, usual_k: settings.k(), warnings })
+        let sent = (0..registry.len()).map(|index| registry.sent(index).clone()).collect();
+        Ok(Self { selector, sent, usual_k: settings.k(), warnings })
     }
 
     /// What `schemacomp select` would warn of.
@@ -58,8 +58,8 @@ impl ToolSelector {
     pub fn select(&self, query: &str, k: Option<NonZeroUsize>) -> Result<String, Error> {
         let mut indices: Vec<usize> = self.rank(query, k)?.iter().map(|choice| choice.index).collect();
         indices.sort_unstable();
-        let chosen: Vec<Element> = indices.into_iter().map(|index| self.elements[index].clone()).collect();
-        Ok(format!("[{}]", grouped(&chosen).join(",")))
+        let chosen = Vec::from_iter(indices.into_iter().map(|index| &self.sent[index]));
+        Ok(format!("[{}]", SentTool::elements(&chosen).join(",")))
     }
 }
 

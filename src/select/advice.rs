@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::options::{Options, Run};
 use super::report::some_names;
+use super::store::Store;
+use crate::project::Failure;
 use crate::registry::Registry;
 use crate::term::style::thousands;
 
@@ -29,13 +31,13 @@ pub(crate) fn warn_of_what_has_no_effect(
 }
 
 pub(crate) fn warn_of_doubtful_labels(
-    registry: &Registry,
+    store: &dyn Store,
     labelled: &[Run],
     runs: &[Run],
     mut warn: impl FnMut(String),
-) {
+) -> Result<(), Failure> {
     let needed = labelled.iter().flat_map(|run| &run.tools).map(String::as_str);
-    let unknown: BTreeSet<&str> = needed.filter(|name| !registry.has(name)).collect();
+    let unknown = store.unknown(needed.collect())?;
     if !unknown.is_empty() {
         warn(format!("needed but not among the tools, so always missed: {}", some_names(unknown)));
     }
@@ -45,4 +47,5 @@ pub(crate) fn warn_of_doubtful_labels(
         let (seen, all) = (thousands(seen), thousands(labelled.len()));
         warn(format!("the runs also hold {seen} of the {all} queries, which flatters the hit rate"));
     }
+    Ok(())
 }

@@ -1,23 +1,21 @@
 //! From tools, options and runs to a selector.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::choice::Registered;
 use super::companions::Companions;
 use super::error::Error;
 use super::lexical::Lexical;
+use super::names::Names;
 use super::options::{Options, Run};
 use super::selector::Selector;
 #[cfg(feature = "embeddings")]
 use super::semantic::Semantic;
 #[cfg(feature = "embeddings")]
 use crate::model::Embedder;
-use crate::registry::{SearchText, without_enrichment};
+use crate::registry::{Registry, SearchText, without_enrichment};
 use crate::tool::{self, Tool};
-
-/// How much of a past query is learned. A pasted document would drown the words of the tools that it led to.
-const MOST_QUERY_BYTES: usize = 2000;
 
 /// Gathers what a [`Selector`] is built from.
 ///
@@ -54,6 +52,10 @@ impl<'a> Builder<'a> {
         Self::default().and(root, tools)
     }
 
+    pub(crate) fn of_registry(registry: &Registry<'a>) -> Self {
+        registry.tools().fold(Self::default(), |builder, (root, tool)| builder.and(root, [tool.clone()]))
+    }
+
     /// Adds tools that were found in another value.
     pub(crate) fn and(mut self, root: &'a Value, tools: impl IntoIterator<Item = Tool<'a>>) -> Self {
         for tool in tools {
@@ -85,6 +87,19 @@ impl<'a> Builder<'a> {
         Self { model: Some(model), ..self }
     }
 
+    /// The text of each tool, with the enrichment of the options.
+    pub(crate) fn search_texts(&self) -> Vec<SearchText<'a>> {
+        let mut named = FxHashSet::default();
+        let enriched = |(tool, element): &(Tool<'a>, &'a Value)| {
+            let mut entry = SearchText::of(tool, element);
+            let enrichment = self.options.and_then(|options| options.tools.get(entry.name));
+            let enrichment = enrichment.filter(|_| named.insert(entry.name));
+            enrichment.into_iter().for_each(|enrichment| entry.enrich(enrichment));
+            entry
+        };
+        self.tools.iter().map(enriched).collect()
+    }
+
     /// Builds the index. Where tools share a name, that name stands for the first.
     ///
     /// # Errors
@@ -96,16 +111,11 @@ impl<'a> Builder<'a> {
         }
         let defaults = Options::default();
         let options = self.options.unwrap_or(&defaults);
-        let mut entries: Vec<SearchText> =
-            self.tools.iter().map(|(tool, element)| SearchText::of(tool, element)).collect();
-        let names = Names::of(&entries, self.is_lenient);
-        for (name, enrichment) in &options.tools {
-            names.index(name).into_iter().for_each(|index| entries[index].enrich(enrichment));
-        }
+        let mut entries = self.search_texts();
+        let names = Names::new(entries.iter().map(|entry| entry.name).zip(0..entries.len()), self.is_lenient);
         let called: Vec<Vec<usize>> = self.runs.iter().map(|run| names.known(&run.tools)).collect();
-        for (run, tools) in self.runs.iter().zip(&called).filter(|(run, _)| !run.query.trim().is_empty()) {
-            let query = &run.query[..run.query.floor_char_boundary(MOST_QUERY_BYTES)];
-            tools.iter().for_each(|&index| entries[index].past_queries.push(query));
+        for (run, tools) in self.runs.iter().zip(&called) {
+            tools.iter().for_each(|&index| entries[index].past_queries.extend(run.learned_query()));
         }
         let register = |((tool, element), entry): (&(Tool, &Value), &SearchText)| {
             let requires = names.required_by(entry)?;
@@ -113,63 +123,13 @@ impl<'a> Builder<'a> {
         };
         Ok(Selector {
             tools: self.tools.iter().zip(&entries).map(register).collect::<Result<_, Error>>()?,
-            always: names.resolve(options.always.iter().map(String::as_str), "`always`")?,
+            always: names.pins(&options.always)?,
             expand: options.expand,
             lexical: Lexical::new(&entries),
             companions: Companions::new(entries.len(), &called),
             #[cfg(feature = "embeddings")]
             semantic: self.model.map(|model| Semantic::new(model, &entries)).transpose()?,
         })
-    }
-}
-
-struct Names<'a> {
-    indices: FxHashMap<&'a str, usize>,
-    is_lenient: bool,
-}
-
-impl<'a> Names<'a> {
-    fn of(entries: &[SearchText<'a>], is_lenient: bool) -> Self {
-        Self {
-            indices: entries.iter().enumerate().rev().map(|(index, entry)| (entry.name, index)).collect(),
-            is_lenient,
-        }
-    }
-
-    fn index(&self, name: &str) -> Option<usize> {
-        self.indices.get(name).copied()
-    }
-
-    /// Each of the tools that is in the registry, once.
-    fn known(&self, names: &[String]) -> Vec<usize> {
-        let mut indices: Vec<usize> = names.iter().filter_map(|name| self.index(name)).collect();
-        indices.sort_unstable();
-        indices.dedup();
-        indices
-    }
-
-    fn required_by(&self, entry: &SearchText) -> Result<Vec<usize>, Error> {
-        if entry.has_malformed_requires && !self.is_lenient {
-            return Err(Error::MalformedRequires(entry.name.to_owned()));
-        }
-        self.resolve(entry.requires.iter().copied(), &format!("`requires` of `{}`", entry.name))
-    }
-
-    fn resolve<'n>(&self, names: impl Iterator<Item = &'n str>, place: &str) -> Result<Vec<usize>, Error> {
-        let unknown = |name: &str| Error::UnknownTool {
-            place: place.to_owned(),
-            name: name.to_owned(),
-            nearest: self.nearest(name),
-        };
-        let wanted = names.filter(|name| !self.is_lenient || self.indices.contains_key(name));
-        wanted.map(|name| self.index(name).ok_or_else(|| unknown(name))).collect()
-    }
-
-    fn nearest(&self, name: &str) -> Option<String> {
-        // No provider takes a longer name, and the distance costs the product of the lengths.
-        let name = &name[..name.floor_char_boundary(128)];
-        let (distance, nearest) = self.indices.keys().map(|known| (strsim::osa_distance(name, known), known)).min()?;
-        (distance <= name.len() / 3).then(|| (*nearest).to_owned())
     }
 }
 

@@ -8,25 +8,45 @@ const MOST_TOOLS_IN_A_RUN: usize = 32;
 /// By tool: each other tool, with the share of the first one's runs that called it too.
 pub(super) struct Companions(Vec<Vec<(usize, f32)>>);
 
-impl Companions {
+/// How many runs called each tool, and each ordered pair of tools.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub calls: FxHashMap<usize, i64>,
+    pub pairs: FxHashMap<(usize, usize), i64>,
+}
+
+impl Tally {
     /// Each run lists a tool at most once.
-    pub fn new(tool_count: usize, runs: &[Vec<usize>]) -> Self {
-        let mut calls = vec![0_u32; tool_count];
-        let mut pairs: FxHashMap<(usize, usize), u32> = FxHashMap::default();
+    pub fn of(runs: &[Vec<usize>]) -> Self {
+        let mut tally = Self::default();
         for run in runs.iter().filter(|run| run.len() <= MOST_TOOLS_IN_A_RUN) {
             for &tool in run {
-                calls[tool] += 1;
-                run.iter()
-                    .filter(|&&other| other != tool)
-                    .for_each(|&other| *pairs.entry((tool, other)).or_default() += 1);
+                *tally.calls.entry(tool).or_default() += 1;
+                let others = run.iter().filter(|&&other| other != tool);
+                others.for_each(|&other| *tally.pairs.entry((tool, other)).or_default() += 1);
             }
         }
-        let mut shares = vec![Vec::new(); tool_count];
-        for ((tool, other), count) in pairs {
-            // One imagined run alone keeps a single sighting from passing for a certainty.
-            shares[tool].push((other, count as f32 / (calls[tool] + 1) as f32));
-        }
-        Self(shares)
+        tally
+    }
+}
+
+/// One imagined run alone keeps a single sighting from passing for a certainty.
+pub(super) fn share(together: i64, calls: i64) -> f32 {
+    together as f32 / (calls + 1) as f32
+}
+
+impl Companions {
+    pub fn new(tool_count: usize, runs: &[Vec<usize>]) -> Self {
+        let Tally { calls, pairs } = Tally::of(runs);
+        let shares = pairs.into_iter().map(|((tool, other), together)| (tool, other, share(together, calls[&tool])));
+        Self::of_shares(tool_count, shares)
+    }
+
+    /// From each tool, its companion and their share.
+    pub fn of_shares(tool_count: usize, shares: impl Iterator<Item = (usize, usize, f32)>) -> Self {
+        let mut by_tool = vec![Vec::new(); tool_count];
+        shares.for_each(|(tool, other, share)| by_tool[tool].push((other, share)));
+        Self(by_tool)
     }
 
     pub fn shares(&self, tool: usize) -> &[(usize, f32)] {

@@ -1,19 +1,16 @@
-//! How often a selector sends what labelled queries need.
+//! How often a store sends what labelled queries need.
 
 use rayon::prelude::*;
 
-use super::choice::Choice;
-use super::error::Error;
 use super::options::Run;
-use super::selector::Selector;
+use super::report::SelectionSavings;
+use super::store::{RegistrySize, Store};
+use crate::project::Failure;
 
 /// The outcome at one K.
 pub(crate) struct Hits<'a> {
     pub k: usize,
-    pub queries: usize,
-    /// Summed over the queries, as `tokens_sent` is.
-    pub tools_sent: usize,
-    pub tokens_sent: usize,
+    pub savings: SelectionSavings,
     pub misses: Vec<Miss<'a>>,
 }
 
@@ -23,43 +20,44 @@ pub(crate) struct Miss<'a> {
     pub index: usize,
     pub query: &'a str,
     pub missing: Vec<&'a str>,
-    pub sent: Vec<&'a str>,
+    pub sent: Vec<String>,
 }
 
-impl Selector {
-    /// One outcome for each of `ks`. `tokens_of` is the cost of the tool with an index.
-    pub(crate) fn evaluate<'a>(
-        &'a self,
-        labelled: &'a [Run],
-        ks: &[usize],
-        tokens_of: impl Fn(usize) -> usize,
-    ) -> Result<Vec<Hits<'a>>, Error> {
-        let at_each_k =
-            |run: &Run| self.score(&run.query).map(|scores| ks.iter().map(|&k| self.choose(&scores, k)).collect());
-        let answers: Vec<Vec<Vec<Choice>>> = labelled.par_iter().map(at_each_k).collect::<Result<_, _>>()?;
-        let mut outcomes: Vec<_> =
-            ks.iter().map(|&k| Hits { k, queries: 0, tools_sent: 0, tokens_sent: 0, misses: Vec::new() }).collect();
-        for (run, answers) in labelled.iter().zip(&answers) {
-            outcomes.iter_mut().zip(answers).for_each(|(outcome, chosen)| outcome.add(run, chosen, &tokens_of));
-        }
-        Ok(outcomes)
+/// The names of the chosen tools, their tokens, and what they were chosen from.
+type Sent = (Vec<String>, usize, RegistrySize);
+
+/// One outcome for each of `ks`.
+pub(crate) fn evaluate<'a>(store: &dyn Store, labelled: &'a [Run], ks: &[usize]) -> Result<Vec<Hits<'a>>, Failure> {
+    let at_each_k = |run: &Run| {
+        let mut sent: Vec<Sent> = Vec::new();
+        store.answer(&run.query, ks, &mut |answer| {
+            let names = answer.chosen.iter().map(|tool| tool.choice.name.to_owned());
+            sent.push((names.collect(), answer.tokens(), answer.whole));
+            Ok(())
+        })?;
+        Ok(sent)
+    };
+    let answers: Vec<Vec<Sent>> = labelled.par_iter().map(at_each_k).collect::<Result<_, Failure>>()?;
+    let no_hits = |&k| Hits { k, savings: SelectionSavings::new(store.basis()), misses: Vec::new() };
+    let mut outcomes = Vec::from_iter(ks.iter().map(no_hits));
+    for (run, answers) in labelled.iter().zip(answers) {
+        outcomes.iter_mut().zip(answers).for_each(|(outcome, sent)| outcome.add(run, sent));
     }
+    Ok(outcomes)
 }
 
 impl<'a> Hits<'a> {
     /// The percentage of queries that got every tool that they need.
     pub fn hit_rate(&self) -> f64 {
-        100.0 * (self.queries - self.misses.len()) as f64 / self.queries as f64
+        100.0 * (self.savings.queries - self.misses.len()) as f64 / self.savings.queries as f64
     }
 
-    fn add(&mut self, run: &'a Run, chosen: &[Choice<'a>], tokens_of: impl Fn(usize) -> usize) {
-        let sent: Vec<&str> = chosen.iter().map(|choice| choice.name).collect();
-        let missing: Vec<&str> = run.tools.iter().map(String::as_str).filter(|name| !sent.contains(name)).collect();
+    fn add(&mut self, run: &'a Run, (sent, tokens, whole): Sent) {
+        let index = self.savings.queries;
+        self.savings.add(sent.len(), tokens, whole);
+        let missing: Vec<&str> = run.tools.iter().filter(|name| !sent.contains(name)).map(String::as_str).collect();
         if !missing.is_empty() {
-            self.misses.push(Miss { index: self.queries, query: &run.query, missing, sent });
+            self.misses.push(Miss { index, query: &run.query, missing, sent });
         }
-        self.queries += 1;
-        self.tools_sent += chosen.len();
-        self.tokens_sent += chosen.iter().map(|choice| tokens_of(choice.index)).sum::<usize>();
     }
 }

@@ -19,8 +19,6 @@ pub(crate) struct Evaluation<'a> {
     /// The K whose misses are listed, and that the gate judges.
     pub k: usize,
     pub min_hit_rate: Option<f64>,
-    /// The registry, with no query counted.
-    pub whole: SelectionSavings,
 }
 
 impl Evaluation<'_> {
@@ -38,8 +36,8 @@ impl Evaluation<'_> {
         json!({
             "version": VERSION,
             "queries": self.lines.len(),
-            "tools": self.whole.tools,
-            "tokens": self.whole.tokens,
+            "tools": self.judged().savings.tools,
+            "tokens": self.judged().savings.tokens,
             "k": self.k,
             "min_hit_rate": self.min_hit_rate,
             "passed": self.passes(),
@@ -51,12 +49,8 @@ impl Evaluation<'_> {
         self.outcomes.iter().find(|outcome| outcome.k == self.k).expect("K is among those evaluated")
     }
 
-    fn savings(&self, &Hits { queries, tools_sent, tokens_sent, .. }: &Hits) -> SelectionSavings {
-        SelectionSavings { queries, tools_sent, tokens_sent, ..self.whole.clone() }
-    }
-
     fn result(&self, outcome: &Hits) -> Value {
-        let savings = self.savings(outcome);
+        let savings = &outcome.savings;
         let misses = outcome.misses.iter().map(|Miss { index, query, missing, sent }| {
             json!({"line": self.lines[*index], "query": query, "missing": missing, "sent": sent})
         });
@@ -71,8 +65,9 @@ impl Evaluation<'_> {
     }
 
     fn misses(&self) -> String {
-        let list =
-            |names: &[&str]| Vec::from_iter(names.iter().map(|name| escape::clipped(name, NAME_WIDTH))).join(", ");
+        fn list(names: &[impl AsRef<str>]) -> String {
+            Vec::from_iter(names.iter().map(|name| escape::clipped(name.as_ref(), NAME_WIDTH))).join(", ")
+        }
         let mut text = String::new();
         for Miss { index, query, missing, sent } in &self.judged().misses {
             let place = paint(BOLD, format!("{}:{}", escape::terminal(&self.file), self.lines[*index]));
@@ -84,14 +79,14 @@ impl Evaluation<'_> {
     }
 
     fn table(&self) -> String {
-        let SelectionSavings { tools, tokens, basis, .. } = &self.whole;
+        let SelectionSavings { tools, tokens, basis, .. } = &self.judged().savings;
         let queries =
             if self.lines.len() == 1 { "1 query".to_owned() } else { thousands(self.lines.len()) + " queries" };
         let basis = paint(DIM, format!("[{}]", escape::terminal(basis)));
         let columns =
             ["  K", "hit rate", "misses", "tools a call", "tokens a call", "tokens saved"].map(Column::Number);
         let row = |outcome: &Hits| {
-            let sent = self.savings(outcome);
+            let sent = &outcome.savings;
             let [rate, saved] = [outcome.hit_rate(), sent.saved_percent()].map(|share| format!("{share:.1}%"));
             let (tools, tokens) = (format!("{:.1}", sent.tools_per_call()), thousands(sent.tokens_per_call().round()));
             vec![outcome.k.to_string(), rate, thousands(outcome.misses.len()), tools, tokens, saved]

@@ -22,7 +22,8 @@ const STOP_WORD: f32 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Lexical {
-    tool_count: usize,
+    /// One past the last tool's place.
+    places: usize,
     ids: FxHashMap<Term, usize>,
     /// By term: the tools that have it, in registry order, with the score that each gets for it.
     postings: Vec<Vec<(usize, f32)>>,
@@ -33,7 +34,7 @@ pub(super) struct Query(Vec<(String, Vec<(usize, f32)>)>);
 
 impl Lexical {
     pub fn new(entries: &[SearchText]) -> Self {
-        let mut index = Self { tool_count: entries.len(), ..Self::default() };
+        let mut index = Self { places: entries.len(), ..Self::default() };
         // Stemming is most of the cost, and words repeat.
         let mut ids_by_word: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         let mut lengths = vec![0.0; entries.len()];
@@ -52,7 +53,8 @@ impl Lexical {
     pub fn read(&self, query: &str) -> Query {
         let mut seen = FxHashSet::default();
         let with_new_terms = |word: String| {
-            let terms: Vec<_> = self.query_terms(&word).filter(|(id, _)| seen.insert(*id)).collect();
+            let known = query_terms(&word).filter_map(|(term, weight)| Some((*self.ids.get(&term)?, weight)));
+            let terms: Vec<_> = known.filter(|(id, _)| seen.insert(*id)).collect();
             (!terms.is_empty()).then_some((word, terms))
         };
         Query(words(query).into_iter().filter_map(with_new_terms).collect())
@@ -60,7 +62,7 @@ impl Lexical {
 
     /// Each tool's score, which is 0 if it shares no term with the query.
     pub fn score(&self, query: &Query) -> Vec<f32> {
-        let mut scores = vec![0.0; self.tool_count];
+        let mut scores = vec![0.0; self.places];
         for &(id, weight) in query.0.iter().flat_map(|(_, terms)| terms) {
             self.postings[id].iter().for_each(|&(tool, score)| scores[tool] += weight * score);
         }
@@ -74,19 +76,6 @@ impl Lexical {
         let mut shared: Vec<(&String, f32)> = scored.filter(|(_, score)| *score > 0.0).collect();
         shared.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         shared.into_iter().map(|(word, _)| word.clone()).collect()
-    }
-
-    fn query_terms(&self, word: &str) -> impl Iterator<Item = (usize, f32)> + use<'_> {
-        let is_stop_word = is_stop_word(word);
-        Term::of(word).filter_map(move |term| {
-            let weight = match (&term, is_stop_word) {
-                (Term::Stem(_), false) => 1.0,
-                (Term::Stem(_), true) => STOP_WORD,
-                (Term::Prefix(_), false) => PREFIX,
-                (Term::Prefix(_), true) => return None,
-            };
-            Some((*self.ids.get(&term)?, weight))
-        })
     }
 
     fn term_score(&self, id: usize, tool: usize) -> Option<f32> {
@@ -112,20 +101,62 @@ impl Lexical {
     }
 
     fn turn_counts_into_scores(&mut self, lengths: &[f32]) {
-        let tool_count = self.tool_count as f32;
-        let mean_length = lengths.iter().sum::<f32>() / tool_count;
+        let total_length = lengths.iter().sum();
         for postings in &mut self.postings {
-            let holders = postings.len() as f32;
-            let rarity = ((tool_count - holders + 0.5) / (holders + 0.5)).ln_1p();
-            for (tool, count) in postings {
-                let length = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * lengths[*tool] / mean_length;
-                *count = rarity * *count * (SATURATION + 1.0) / (*count + SATURATION * length);
-            }
+            let score = scorer(self.places, total_length, postings.len());
+            postings.iter_mut().for_each(|(tool, count)| *count = score(*count, lengths[*tool]));
         }
     }
 }
 
-fn weighted_words<'a>(entry: &'a SearchText) -> impl Iterator<Item = (String, f32)> + 'a {
+#[cfg(feature = "postgres")]
+impl Lexical {
+    /// An index of some terms only, each with its holders in order: the tool's place, its count and its length.
+    pub fn of_holders(
+        places: usize,
+        tool_count: usize,
+        total_length: f32,
+        terms: impl Iterator<Item = (Term, impl ExactSizeIterator<Item = (usize, f32, f32)>)>,
+    ) -> Self {
+        let mut index = Self { places, ..Self::default() };
+        for (term, holders) in terms {
+            let score = scorer(tool_count, total_length, holders.len());
+            index.ids.insert(term, index.postings.len());
+            index.postings.push(holders.map(|(tool, count, length)| (tool, score(count, length))).collect());
+        }
+        index
+    }
+
+    /// The same scores for these tools alone, placed in this order.
+    pub fn narrowed(self, tools: &[usize]) -> Self {
+        let holders =
+            |id| (0..).zip(tools).filter_map(|(place, &tool)| Some((place, self.term_score(id, tool)?))).collect();
+        Self { places: tools.len(), postings: (0..self.postings.len()).map(holders).collect(), ids: self.ids }
+    }
+}
+
+/// For a term that `holders` tools have: from its count in a tool, and that tool's length, to its score.
+fn scorer(tool_count: usize, total_length: f32, holders: usize) -> impl Fn(f32, f32) -> f32 {
+    let (tool_count, holders) = (tool_count as f32, holders as f32);
+    let (rarity, mean_length) = (((tool_count - holders + 0.5) / (holders + 0.5)).ln_1p(), total_length / tool_count);
+    move |count, length| {
+        let length = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length / mean_length;
+        rarity * count * (SATURATION + 1.0) / (count + SATURATION * length)
+    }
+}
+
+/// The terms that a word of a query stands for, with their weights.
+pub(super) fn query_terms(word: &str) -> impl Iterator<Item = (Term, f32)> + use<> {
+    let is_stop_word = is_stop_word(word);
+    Term::of(word).filter_map(move |term| match (&term, is_stop_word) {
+        (Term::Stem(_), false) => Some((term, 1.0)),
+        (Term::Stem(_), true) => Some((term, STOP_WORD)),
+        (Term::Prefix(_), false) => Some((term, PREFIX)),
+        (Term::Prefix(_), true) => None,
+    })
+}
+
+pub(super) fn weighted_words<'a>(entry: &'a SearchText) -> impl Iterator<Item = (String, f32)> + 'a {
     let fields = [
         (std::slice::from_ref(&entry.description), DESCRIPTION),
         (&entry.labels, DESCRIPTION),

@@ -9,6 +9,9 @@ mod evaluation;
 mod evaluation_report;
 mod history;
 mod lexical;
+#[cfg(any(feature = "embeddings", feature = "postgres"))]
+mod meaning;
+mod names;
 mod open;
 mod options;
 pub(crate) mod report;
@@ -17,6 +20,9 @@ mod selector;
 #[cfg(feature = "embeddings")]
 mod semantic;
 mod settings;
+#[cfg(feature = "postgres")]
+pub(crate) mod shared;
+mod store;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -24,15 +30,16 @@ mod tests;
 pub use crate::registry::Enrichment;
 pub(crate) use advice::{warn_of_doubtful_labels, warn_of_what_has_no_effect};
 pub use builder::Builder;
-pub(crate) use choice::Explained;
 pub use choice::{Choice, Reason};
 pub use error::Error;
+pub(crate) use evaluation::evaluate;
 pub(crate) use evaluation_report::Evaluation;
 pub(crate) use history::{History, query_of};
 pub(crate) use open::{GET_EMBEDDINGS, finish_selector, open_selector};
 pub use options::{Options, Run};
 pub use selector::Selector;
 pub(crate) use settings::SelectionSettings;
+pub(crate) use store::{Answer, Embedded, Store};
 
 #[cfg(feature = "embeddings")]
 pub use crate::model::Embedder as Model;

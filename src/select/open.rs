@@ -1,6 +1,7 @@
 //! From a registry and settings to a selector.
 
-use std::path::Path;
+#[cfg(not(feature = "embeddings"))]
+use std::convert::Infallible;
 
 use super::builder::Builder;
 use super::options::Run;
@@ -22,8 +23,7 @@ pub(crate) fn open_selector(
     warn: impl FnOnce(String),
 ) -> Result<Selector, Failure> {
     let options = settings.options();
-    let builder = registry.tools().fold(Builder::default(), |builder, (root, tool)| builder.and(root, [tool.clone()]));
-    finish_selector(builder.options(&options).runs(runs), settings, shows_progress, warn)
+    finish_selector(Builder::of_registry(registry).options(&options).runs(runs), settings, shows_progress, warn)
 }
 
 /// As [`open_selector`], for tools that are in no file.
@@ -33,29 +33,14 @@ pub(crate) fn finish_selector(
     shows_progress: bool,
     warn: impl FnOnce(String),
 ) -> Result<Selector, Failure> {
-    if settings.lexical {
-        return builder.build().map_err(Failure::new);
+    match open_model(settings, shows_progress)? {
+        Some(model) => build_with_model(builder, &model, warn),
+        None => builder.build().map_err(Failure::new),
     }
-    build_with_model(builder, settings.model_dir.as_deref(), shows_progress, warn)
 }
 
 #[cfg(feature = "embeddings")]
-fn build_with_model(
-    builder: Builder,
-    folder: Option<&Path>,
-    shows_progress: bool,
-    warn: impl FnOnce(String),
-) -> Result<Selector, Failure> {
-    let without_model = |cause: &dyn std::fmt::Display| {
-        Failure::new(format!("{cause}\n--lexical ranks without the model, and --model-dir reads it from a folder."))
-    };
-    let cache = Embedder::default_cache();
-    let model = match (folder, &cache) {
-        (Some(folder), _) => Embedder::from_folder(folder, shows_progress).map_err(Failure::new)?,
-        (None, Some(cache)) => Embedder::fetch(cache, shows_progress).map_err(|error| without_model(&error))?,
-        (None, None) => return Err(without_model(&"there is no cache folder for the model; set SCHEMACOMP_CACHE_DIR")),
-    };
-    let model = cache.iter().fold(model, |model, cache| model.cached_in(cache));
+fn build_with_model(builder: Builder, model: &Embedder, warn: impl FnOnce(String)) -> Result<Selector, Failure> {
     let selector = builder.model(model.clone()).build().map_err(Failure::new)?;
     if let Some(fault) = model.cache_fault() {
         warn(format!("cannot store the vectors, so each run will compute them again: {fault}"));
@@ -64,16 +49,32 @@ fn build_with_model(
 }
 
 #[cfg(not(feature = "embeddings"))]
-fn build_with_model(
-    builder: Builder,
-    folder: Option<&Path>,
-    _: bool,
-    _: impl FnOnce(String),
-) -> Result<Selector, Failure> {
-    match folder {
-        Some(_) => Err(Failure::new(format!(
+fn build_with_model(_: Builder, model: &Infallible, _: impl FnOnce(String)) -> Result<Selector, Failure> {
+    match *model {}
+}
+
+/// `None` if the settings or this build rank by words alone.
+#[cfg(feature = "embeddings")]
+pub(super) fn open_model(settings: &SelectionSettings, shows_progress: bool) -> Result<Option<Embedder>, Failure> {
+    let without_model = |cause: &dyn std::fmt::Display| {
+        Failure::new(format!("{cause}\n--lexical ranks without the model, and --model-dir reads it from a folder."))
+    };
+    let cache = Embedder::default_cache();
+    let model = match (&settings.model_dir, &cache) {
+        _ if settings.lexical => return Ok(None),
+        (Some(folder), _) => Embedder::from_folder(folder, shows_progress).map_err(Failure::new)?,
+        (None, Some(cache)) => Embedder::fetch(cache, shows_progress).map_err(|error| without_model(&error))?,
+        (None, None) => return Err(without_model(&"there is no cache folder for the model; set SCHEMACOMP_CACHE_DIR")),
+    };
+    Ok(Some(cache.iter().fold(model, |model, cache| model.cached_in(cache))))
+}
+
+#[cfg(not(feature = "embeddings"))]
+pub(super) fn open_model(settings: &SelectionSettings, _: bool) -> Result<Option<Infallible>, Failure> {
+    match settings.model_dir {
+        Some(_) if !settings.lexical => Err(Failure::new(format!(
             "this build cannot run a model; pass --lexical, or get one that can: {GET_EMBEDDINGS}"
         ))),
-        None => builder.build().map_err(Failure::new),
+        _ => Ok(None),
     }
 }

@@ -6,6 +6,9 @@ use serde::Deserialize;
 
 use crate::registry::Enrichment;
 
+/// How much of a past query is learned. A pasted document would drown the words of the tools that it led to.
+const MOST_QUERY_BYTES: usize = 2000;
+
 /// What to send besides the best tools, and what is known of each.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -33,5 +36,10 @@ impl Run {
     /// A run in which `query` led to calls of `tools`.
     pub fn new(query: impl Into<String>, tools: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { query: query.into(), tools: tools.into_iter().map(Into::into).collect() }
+    }
+
+    /// What is indexed of the query, unless it is blank.
+    pub(super) fn learned_query(&self) -> Option<&str> {
+        (!self.query.trim().is_empty()).then(|| &self.query[..self.query.floor_char_boundary(MOST_QUERY_BYTES)])
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::choice::{Explained, Reason};
+use super::store::RegistrySize;
 use crate::term::escape;
 use crate::term::style::{BOLD, DIM, GOOD, counted, paint, percent, thousands};
 use crate::term::table::{self, Column};
@@ -16,7 +17,7 @@ pub(super) const NAME_WIDTH: usize = 64;
 pub(super) const QUERY_WIDTH: usize = 100;
 
 /// What some queries were sent, against the whole registry.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct SelectionSavings {
     /// Of the registry, as `tokens` is.
     pub tools: usize,
@@ -30,7 +31,12 @@ pub(crate) struct SelectionSavings {
 }
 
 impl SelectionSavings {
-    pub fn add(&mut self, tools: usize, tokens: usize) {
+    pub fn new(basis: String) -> Self {
+        Self { basis, ..Self::default() }
+    }
+
+    pub fn add(&mut self, tools: usize, tokens: usize, whole: RegistrySize) {
+        (self.tools, self.tokens) = (whole.tools, whole.tokens);
         self.queries += 1;
         self.tools_sent += tools;
         self.tokens_sent += tokens;

@@ -12,7 +12,7 @@ const LEAST_BM25_DEVIATION: f64 = 2.0;
 /// Cosines that differ by less are equal but for rounding.
 const LEAST_COSINE_DEVIATION: f64 = 1e-4;
 /// How many of the best tools lift their companions. It is not K, so that a larger K only adds tools.
-const LEADERS: usize = 5;
+pub(super) const LEADERS: usize = 5;
 
 pub(super) struct Scores {
     pub bm25: Vec<f32>,
@@ -24,14 +24,27 @@ pub(super) struct Scores {
 
 impl Scores {
     pub fn new(bm25: Vec<f32>, similarity: Option<Vec<f32>>, companions: &Companions) -> Self {
-        let fuse = |(words, meaning)| LEXICAL_SHARE * words + (1.0 - LEXICAL_SHARE) * meaning;
+        let with_spreads = |similarity: Vec<f32>| {
+            let spreads = [&bm25, &similarity].map(|scores| Spread::of(scores, scores.len()));
+            (similarity, spreads)
+        };
+        let similarity = similarity.map(with_spreads);
+        Self::among(bm25, similarity, companions)
+    }
+
+    /// For some of a registry's tools. The spreads are those of BM25 and of similarity over all of them.
+    pub fn among(bm25: Vec<f32>, similarity: Option<(Vec<f32>, [Spread; 2])>, companions: &Companions) -> Self {
         let total = match &similarity {
-            Some(similarity) => z_scores(&bm25, LEAST_BM25_DEVIATION)
-                .zip(z_scores(similarity, LEAST_COSINE_DEVIATION))
-                .map(fuse)
-                .collect(),
+            Some((similarity, [of_words, of_meaning])) => {
+                let fuse = |(&words, &meaning)| {
+                    LEXICAL_SHARE * of_words.z_score(words, LEAST_BM25_DEVIATION)
+                        + (1.0 - LEXICAL_SHARE) * of_meaning.z_score(meaning, LEAST_COSINE_DEVIATION)
+                };
+                bm25.iter().zip(similarity).map(fuse).collect()
+            }
             None => bm25.clone(),
         };
+        let similarity = similarity.map(|(similarity, _)| similarity);
         let mut scores = Self { bm25, similarity, total, leaders: FxHashMap::default() };
         scores.lift(companions);
         scores
@@ -68,12 +81,25 @@ pub(super) fn best(scores: &[f32], k: usize) -> Vec<usize> {
     indices
 }
 
-/// Standard deviations above the mean, which puts BM25 and similarity on one scale.
-fn z_scores(scores: &[f32], least_deviation: f64) -> impl Iterator<Item = f32> {
-    let count = scores.len() as f64;
-    let mean = scores.iter().map(|&score| f64::from(score)).sum::<f64>() / count;
-    let deviation = (scores.iter().map(|&score| (f64::from(score) - mean).powi(2)).sum::<f64>() / count).sqrt();
-    scores.iter().map(move |&score| ((f64::from(score) - mean) / deviation.max(least_deviation)) as f32)
+#[derive(Clone, Copy)]
+pub(super) struct Spread {
+    mean: f64,
+    deviation: f64,
+}
+
+impl Spread {
+    /// Over `count` tools. Any further scores are 0.
+    pub fn of(scores: &[f32], count: usize) -> Self {
+        let add = |(sum, squares), score: f64| (sum + score, squares + score * score);
+        let (sum, squares) = scores.iter().copied().map(f64::from).fold((0.0, 0.0), add);
+        let mean = sum / count as f64;
+        Self { mean, deviation: (squares / count as f64 - mean * mean).max(0.0).sqrt() }
+    }
+
+    /// Standard deviations above the mean, which puts BM25 and similarity on one scale.
+    fn z_score(self, score: f32, least_deviation: f64) -> f32 {
+        ((f64::from(score) - self.mean) / self.deviation.max(least_deviation)) as f32
+    }
 }
 
 #[cfg(test)]

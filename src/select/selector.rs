@@ -1,5 +1,7 @@
 //! An index of tools, and how it answers a query.
 
+use std::collections::BTreeSet;
+
 use super::choice::{Choice, Chosen, Explained, Reason, Registered};
 use super::companions::Companions;
 use super::error::Error;
@@ -7,6 +9,7 @@ use super::lexical::Lexical;
 use super::scores::{self, Scores};
 #[cfg(feature = "embeddings")]
 use super::semantic::Semantic;
+use super::terms::{is_stop_word, words};
 
 /// An index of tools that answers queries.
 ///
@@ -54,16 +57,26 @@ impl Selector {
         Ok(self.choose(&self.score(query)?, k))
     }
 
-    /// As [`Selector::select`], with what each score was made of.
-    pub(crate) fn explain(&self, query: &str, k: usize) -> Result<Vec<Explained<'_>>, Error> {
-        let (scores, words) = (self.score(query)?, self.lexical.read(query));
-        let explained = self.choose(&scores, k).into_iter().map(|choice| Explained {
+    /// The tool that ranks first by words, if it has most of those in the query, and more of them than the `meant` one.
+    pub(crate) fn rival(&self, query: &str, meant: usize) -> Option<&str> {
+        let known = self.lexical.read(query);
+        let first = scores::best(&self.lexical.score(&known), 1)[0];
+        let count =
+            |words: Vec<String>| BTreeSet::from_iter(words.into_iter().filter(|word| !is_stop_word(word))).len();
+        let [of_first, of_meant] = [first, meant].map(|tool| count(self.lexical.shared_words(&known, tool)));
+        (2 * of_first > count(words(query)) && of_first > of_meant).then(|| self.tools[first].name.as_str())
+    }
+
+    /// What these scores choose, with what each was made of.
+    pub(super) fn explained(&self, query: &str, scores: &Scores, k: usize) -> Vec<Explained<'_>> {
+        let words = self.lexical.read(query);
+        let explained = self.choose(scores, k).into_iter().map(|choice| Explained {
             choice,
             bm25: scores.bm25[choice.index],
             similarity: scores.similarity.as_ref().map(|similarity| similarity[choice.index]),
             words: self.lexical.shared_words(&words, choice.index),
         });
-        Ok(explained.collect())
+        explained.collect()
     }
 
     pub(super) fn score(&self, query: &str) -> Result<Scores, Error> {
@@ -74,7 +87,7 @@ impl Selector {
         Ok(Scores::new(self.lexical.score(&self.lexical.read(query)), similarity, &self.companions))
     }
 
-    pub(super) fn choose(&self, scores: &Scores, k: usize) -> Vec<Choice<'_>> {
+    fn choose(&self, scores: &Scores, k: usize) -> Vec<Choice<'_>> {
         let name = |index: usize| self.tools[index].name.as_str();
         let mut chosen = Chosen::new(&self.tools, &scores.total);
         let best = scores::best(&scores.total, k);

@@ -188,7 +188,8 @@ fn expansion_adds_only_tools_that_were_called_together() {
 #[test]
 fn the_evidence_lists_shared_words_by_weight() {
     let selector = Selector::new(&json!([tool("send_mail", "Post a letter."), tool("post_note", "")])).unwrap();
-    let explained = selector.explain("Post the letters by mail, by mail", 1).unwrap();
+    let query = "Post the letters by mail, by mail";
+    let explained = selector.explained(query, &selector.score(query).unwrap(), 1);
     assert_eq!(explained[0].words, ["mail", "letters", "post"]);
 }
 

@@ -9,6 +9,8 @@ mod comments;
 mod config;
 mod defaults;
 mod defer;
+#[cfg(unix)]
+mod enrich;
 mod eval;
 mod facts;
 mod files;
