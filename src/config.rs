@@ -69,6 +69,9 @@ pub(crate) struct Config {
     /// The absolute folder from which the file's paths start. Those below have been made absolute.
     #[serde(skip)]
     pub root: PathBuf,
+    /// Whether the rewrites file is read only if it is named.
+    #[serde(skip)]
+    pub skips_usual_rewrites: bool,
 
     pub paths: Vec<PathBuf>,
     pub include: Vec<String>,
@@ -230,8 +233,13 @@ impl Config {
 
     fn rewrites(&self, flags: &LintOverrides) -> Result<Rewrites, Failure> {
         let file = self.rewrites_file(flags);
-        let may_be_missing = flags.creates_rewrites || (flags.rewrites.is_none() && self.rewrites.is_none());
-        if may_be_missing && !file.exists() { Ok(Rewrites::default()) } else { read_rewrites(&file) }
+        let is_named = flags.rewrites.is_some() || self.rewrites.is_some();
+        let may_be_missing = flags.creates_rewrites || !is_named;
+        if (may_be_missing && !file.exists()) || (self.skips_usual_rewrites && !is_named) {
+            Ok(Rewrites::default())
+        } else {
+            read_rewrites(&file)
+        }
     }
 
     fn enables(&self, rule: Rule, flags: &LintOverrides) -> bool {

@@ -9,7 +9,7 @@ from . import _native
 from ._types import Error, FixSettings, Path, SelectSettings, TrimSettings
 
 _OWN_TABLES = {SelectSettings: "selection", TrimSettings: "trim"}
-_PATHS = {"runs", "model_dir"}
+_PATHS = {"rewrites", "runs", "model_dir"}
 
 
 def load(config: Path | bool | None, keywords: Mapping[str, object], known: Any) -> _native.Settings:

@@ -53,6 +53,7 @@ class FixSettings(TypedDict, total=False):
     unfixable: Sequence[str]
     allowed_names: Sequence[str]
     ignores: Sequence[Mapping[str, Any]]
+    rewrites: Path | None
     model: str | None
 
 

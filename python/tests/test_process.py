@@ -45,6 +45,18 @@ def test_a_forked_process_can_go_on() -> None:
 
 
 @on_unix
+def test_ranking_by_meaning_goes_on_in_a_forked_process() -> None:
+    """This downloads the model once."""
+    selector = schemacomp.Selector(shop())
+    assert selector.rank("I want my money back", 1) == ["refund_order"]
+
+    def work() -> None:
+        assert selector.rank("give me a reimbursement", 1) == ["refund_order"]
+
+    assert exits_cleanly(multiprocessing.get_context("fork").Process(target=work))
+
+
+@on_unix
 def test_other_threads_run_during_a_call() -> None:
     def work() -> None:
         # The call waits for a line that only a Python thread can write.

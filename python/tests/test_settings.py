@@ -1,5 +1,6 @@
 """`schemacomp.toml` is read on request, and a keyword replaces its key."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,23 @@ def test_the_file_is_read_only_on_request(monkeypatch: pytest.MonkeyPatch) -> No
     assert not keeps_title(config=True)
 
 
+def test_rewrites_come_with_the_configuration_or_by_name() -> None:
+    old, new = "Tells you where a parcel is at the moment.", "Locates a parcel."
+    tools = [tool("track_parcel", old)]
+    file = write("schemacomp-rewrites.jsonl", json.dumps({"old": old, "new": new}))
+    write("schemacomp.toml", "")
+
+    def descriptions(**keywords: Any) -> set[str]:
+        compressed = schemacomp.compress(tools, **keywords).tools
+        selected = schemacomp.Selector(tools, lexical=True, compress=True, **keywords).select("parcel")
+        trimmed = schemacomp.Trimmer(**keywords).trim({**request(), "tools": tools})["tools"]
+        return {sent[0]["description"] for sent in (compressed, selected, trimmed)}
+
+    assert descriptions() == descriptions(config=True, level="lossless") == {old}
+    assert descriptions(config=True) == descriptions(config=write("agent/empty.toml", ""), rewrites=file) == {new}
+    assert descriptions(rewrites=file) == {new}
+
+
 def test_a_keyword_leaves_the_rest_of_its_table() -> None:
     write("schemacomp.toml", "[trim]\nhead = 26\ntail = 500\ncache-markers = false")
     trimmer = schemacomp.Trimmer(config=True, tail=13, top_k=1, always=["ask_user"])
@@ -56,6 +74,7 @@ def test_paths_start_from_the_file_or_else_from_the_working_folder() -> None:
         ({"config": True}, "there is no schemacomp.toml in or above"),
         ({"config": "missing.toml"}, "^missing.toml: "),
         ({"config": "bad.toml"}, "^bad.toml: .* line 2"),
+        ({"rewrites": "missing.jsonl"}, "^missing.jsonl: "),
         ({"config": 3}, "^config: "),
         ({"lossless": True}, "unknown setting `lossless`, expected one of level"),
         ({"level": "gentle"}, "`gentle`.*`level`"),

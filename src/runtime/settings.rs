@@ -18,7 +18,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads the file `config`, or for a folder the nearest `schemacomp.toml` at or above it. `None` reads no file.
+    /// Reads the file `config`, or for a folder the nearest `schemacomp.toml` at or above it, and the rewrites file
+    /// beside that. With `None`, only the files that `overrides` names are read.
     ///
     /// `overrides` is a JSON object in the shape of that file, whose keys replace the file's.
     ///
@@ -31,7 +32,9 @@ impl Settings {
             file.ok_or_else(|| Error::new(format!("there is no {FILE_NAME} in or above {}", absolute(path).display())))
         };
         let overrides = serde_json::from_str(overrides).map_err(|error| Error::new(format!("a setting: {error}")))?;
-        let config = Config::read_with(config.map(find).transpose()?, overrides)?;
+        let mut config = Config::read_with(config.map(find).transpose()?, overrides)?;
+        // A program's results must not depend on the folder that it is started in.
+        config.skips_usual_rewrites = config.file.is_none();
         Ok(Self { fix: config.lint_options(&LintOverrides::default())?, config })
     }
 
