@@ -1,7 +1,7 @@
 //! Running a job without the GIL, on threads that exist.
 //!
 //! A forked process inherits rayon's global pool but not its threads, and would wait on it for ever. Forking is how
-//! `multiprocessing` and most web servers start their workers, so each process makes a pool of its own.
+//! `multiprocessing` and most web servers start their workers, so a forked process makes a pool of its own.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
@@ -15,8 +15,8 @@ use crate::error::raise;
 #[derive(Clone, Copy)]
 pub struct Workers {
     process: u32,
-    /// Never dropped, since that would signal the threads of the parent's pool.
-    pool: &'static ThreadPool,
+    /// `None` in the first process. It is never dropped, since that would signal threads that are gone.
+    pool: Option<&'static ThreadPool>,
 }
 
 impl Workers {
@@ -29,16 +29,21 @@ impl Workers {
     pub fn of_this_process(_: Python<'_>) -> PyResult<Self> {
         static LATEST: Mutex<Option<Workers>> = Mutex::new(None);
         let (mut latest, process) = (LATEST.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
-        if let Some(workers) = latest.filter(|workers| workers.process == process) {
-            return Ok(workers);
+        let workers = latest.get_or_insert(Self { process, pool: None });
+        if workers.process != process {
+            let pool = ThreadPoolBuilder::new().build().map_err(|error| raise("", Error::new(error)))?;
+            *workers = Self { process, pool: Some(Box::leak(Box::new(pool))) };
         }
-        let pool = ThreadPoolBuilder::new().build().map_err(|error| raise("", Error::new(error)))?;
-        Ok(*latest.insert(Self { process, pool: Box::leak(Box::new(pool)) }))
+        Ok(*workers)
     }
 
     /// A panic becomes an error, since `except Exception` would not catch the exception that pyo3 makes of it.
     pub fn install<T: Send>(self, job: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        catch_unwind(AssertUnwindSafe(|| self.pool.install(job)))
+        let run = || match self.pool {
+            Some(pool) => pool.install(job),
+            None => job(),
+        };
+        catch_unwind(AssertUnwindSafe(run))
             .unwrap_or_else(|_| Err(Error::new("a bug in schemacomp stopped the call; its place is on stderr")))
     }
 }

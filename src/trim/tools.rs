@@ -27,7 +27,7 @@ fn sort_by_name(offers: &mut [Offer]) {
     for offer in offers.iter() {
         first_names.entry(offer.entry).and_modify(|name| *name = offer.name.min(*name)).or_insert(offer.name);
     }
-    offers.sort_by_key(|offer| (offer.is_deferred(), first_names[&offer.entry], offer.entry, offer.name));
+    offers.sort_by_cached_key(|offer| (offer.is_deferred(), first_names[&offer.entry], offer.entry, offer.name));
 }
 
 /// Drops the functions that are not in `names`. Deferred tools cost nothing, and stay.

@@ -147,7 +147,8 @@ fn marker_edits(request: &Request, offer: &Offer) -> Vec<Edit> {
         return vec![Edit::Set(at(offer.entry, key), marker)];
     }
     let source = offer.marker_entries.first().copied();
-    let marker_of = |entry, key| request.body.pointer(&at(entry, key)).filter(|marker| marker.is_object());
+    let list = pointer::get(request.body, request.tools_pointer());
+    let marker_of = |entry: usize, key: &str| list?.get(entry)?.get(key).filter(|marker| marker.is_object());
     let edit = |key| match (source.and_then(|source| marker_of(source, key)), marker_of(offer.entry, key)) {
         (new, old) if new == old => None,
         (Some(new), _) => Some(Edit::Set(at(offer.entry, key), new.clone())),

@@ -107,7 +107,8 @@ fn indent_step<'t>(text: &'t str, node: &TextNode, syntax: Syntax) -> Option<&'t
 
 /// Whether `text` spells a character beyond ASCII as an escape.
 pub(super) fn escapes_beyond_ascii(text: &str) -> bool {
-    let mut rest = text;
+    // A search for these is far quicker than a stop at every escaped line break.
+    let mut rest = if ["\\u", "\\x", "\\U"].iter().any(|start| text.contains(start)) { text } else { "" };
     while let Some((_, escape)) = rest.split_once('\\') {
         let digits = match escape.bytes().next() {
             Some(b'x') => escape.get(1..3),

@@ -32,7 +32,8 @@ pub(super) fn string(text: &str, model: &str, escapes_non_ascii: bool) -> String
 /// The characters that `literal` escapes without need, as Go does `<` and PHP does `/`, with their spelling.
 fn optional_escapes(literal: &str) -> HashMap<char, &str> {
     let mut escapes = HashMap::new();
-    let mut rest = literal;
+    // Every other escape is one that JSON demands, and a long text has thousands.
+    let mut rest = if literal.contains("\\u") || literal.contains("\\/") { literal } else { "" };
     while let Some(start) = rest.find('\\') {
         rest = &rest[start..];
         if !rest[1..].starts_with(['/', 'u']) {

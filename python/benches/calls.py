@@ -22,7 +22,7 @@ def tool(number: int) -> dict[str, Any]:
 
 
 def turn(number: int, seed: int = 0) -> list[dict[str, Any]]:
-    lines = "".join(f'src/part_{seed}_{number}.py:{line}: total = add(total, "row {line}")\n' for line in range(55))
+    lines = "".join(f'src/part_{seed}_{number}.py:{line}: total = add(total, "row {line}")\n' for line in range(60))
     call = {"type": "tool_use", "id": f"call_{number}", "name": "search_store_1", "input": {"folder": "src"}}
     return [
         {"role": "assistant", "content": [{"type": "text", "text": "I will look there next."}, call]},
