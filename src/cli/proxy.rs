@@ -92,7 +92,7 @@ impl ProxyArgs {
             SelectionSettings { always, top_k, lexical, model_dir, ..Default::default() }.or(&config.selection);
         Ok(Lazy {
             always: patterns("--always", &selection.always)?,
-            runs: select::read_runs(&selection.runs)?.0,
+            runs: select_inputs::read_runs(&selection.runs)?.0,
             selection,
         })
     }
