@@ -13,7 +13,7 @@ mod run;
 mod served;
 
 pub(crate) use accept::add_ignores;
-pub(crate) use checked::{Checked, CheckedFile};
+pub(crate) use checked::Checked;
 pub(crate) use project::{Project, find_projects};
 pub(crate) use request::{CheckRequest, ReportNeeds, ShownDiff};
 pub(crate) use run::run;

@@ -7,7 +7,7 @@ use super::global::Global;
 use super::lint_args::LintArgs;
 use super::server_args::ServerArgs;
 use super::status::Status;
-use super::{select, terminal};
+use super::{select_inputs, terminal};
 use crate::config::Config;
 use crate::lint::{Linted, Options};
 use crate::mcp::proxy::{self, Event, Treatment};

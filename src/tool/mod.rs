@@ -27,5 +27,3 @@ pub(crate) use inspected::Inspected;
 pub use level::Level;
 pub use provider::Provider;
 pub(crate) use recognise::fold;
-mod descriptions;
-pub(crate) use descriptions::{Description, parameter_at};

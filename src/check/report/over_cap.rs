@@ -5,7 +5,6 @@ use std::fmt::Write;
 use super::words::place;
 use crate::check::checked::Checked;
 use crate::check::remaining::{Remaining, urgency};
-use crate::lint::Diagnostic;
 use crate::term::escape;
 use crate::term::style::{BOLD, CAUTION, DIM, counted, paint, thousands};
 use crate::term::table::{self, Column};
