@@ -74,13 +74,13 @@ fn a_docstring_entry_is_for_its_own_parameter_and_function() {
 
 #[test]
 fn what_cannot_be_written_is_reported_with_its_text() {
-    let code = "tool('a', f'Lists  the cities of {region}')\ntool('b', 'Twice  here', 'Twice  here')\n\
-                tool('d', 'Counts  all the towns. ' + NOTE)\nNOTE = 'Is slow.'";
+    let code = "tool('a', f' Lists the cities of {region}')\ntool('b', ' Twice here', ' Twice here')\n\
+                tool('d', ' Counts all the towns. ' + NOTE)\nNOTE = 'Is slow.'";
     let tools = [
-        tool("a", "Lists  the cities of Peru", &[]),
-        tool("b", "Twice  here", &[]),
-        tool("c", "From  elsewhere", &[]),
-        tool("d", "Counts  all the towns. Is slow.", &[]),
+        tool("a", " Lists the cities of Peru", &[]),
+        tool("b", " Twice here", &[]),
+        tool("c", " From elsewhere", &[]),
+        tool("d", " Counts all the towns. Is slow.", &[]),
     ];
     let review = review("a.py", code, &tools);
     let files = by_file(&review, None);
@@ -90,13 +90,13 @@ fn what_cannot_be_written_is_reported_with_its_text() {
     {
         assert!(messages.iter().any(|one| one.contains(cause) && one.contains(text)), "{text}: {messages:#?}");
     }
-    assert_eq!(review.fixed, [Some(code.replace("Counts  all", "Counts all"))]);
+    assert_eq!(review.fixed, [Some(code.replace("' Counts", "'Counts"))]);
 }
 
 #[test]
 fn a_constant_that_a_template_uses_too_stays() {
-    let code = "const NOTE = 'Is  slow.'\ntool('a', NOTE)\ntool('b', `Lists every known city. ${NOTE}`)";
-    let tools = [tool("a", "Is  slow.", &[]), tool("b", "Lists every known city. Is  slow.", &[])];
+    let code = "const NOTE = 'Is slow. '\ntool('a', NOTE)\ntool('b', `Lists every known city. ${NOTE}`)";
+    let tools = [tool("a", "Is slow. ", &[]), tool("b", "Lists every known city. Is slow. ", &[])];
     assert_eq!(review("a.js", code, &tools).fixed, [None]);
 }
 

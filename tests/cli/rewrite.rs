@@ -40,8 +40,8 @@ fn a_worksheet_is_written_checked_and_applied() {
     assert_eq!(lines(&sandbox), [empty]);
 
     let blank = sandbox.read(FILE);
-    sandbox.write(FILE, blank.replace("null", "\"Deletes 2 mailboxes.\""));
-    sandbox.run("rewrite").says(1, &["is refused: it has `2`", "1 refused, 0 to write"]);
+    sandbox.write(FILE, blank.replace("null", "\"Deletes 25 mailboxes.\""));
+    sandbox.run("rewrite").says(1, &["is refused: it has `25`", "1 refused, 0 to write"]);
     let filled = blank.replace("null", &format!("  \"{SHORT}\"")).replace('\n', "\r\n");
     sandbox.write(FILE, &filled);
     sandbox.run("rewrite").says(0, &["1 rewrite ready"]);
@@ -66,13 +66,13 @@ fn an_empty_line_follows_its_description_and_other_tools_lines_stay() {
 #[test]
 fn a_text_that_the_fix_moves_is_rewritten_where_it_lands() {
     let text = format!(
-        "{GUARDED}\n\nArgs:\n    address: Never pass an alias. Do not pass a group. It must belong to the domain of the caller."
+        "{GUARDED}\n\nArgs:\n    address: Never pass an alias. Do not pass a group. It must belong to one of the caller's own domains."
     );
     let schema = json!({"type": "object", "properties": {"address": {"type": "string"}}});
     let tool = json!({"name": "delete_mailbox", "description": text, "inputSchema": schema});
     let sandbox = Sandbox::with(&[("tools.json", &tool.to_string())]);
     sandbox.run("rewrite").says(1, &["2 to write"]);
-    let own = "No alias or group; in the caller's domain.";
+    let own = "No alias or group; in a domain of the caller's.";
     let filled =
         sandbox.read(FILE).replacen("null", &json!(SHORT).to_string(), 1).replace("null", &json!(own).to_string());
     sandbox.write(FILE, filled);

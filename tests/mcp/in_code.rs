@@ -1,7 +1,8 @@
 //! Fixing source code, with a shell script for a server: it prints the string of `app.py` as a tool's description.
 
-use std::fs;
 use std::process::Command;
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -9,7 +10,7 @@ use tempfile::TempDir;
 use crate::servers::{project, run};
 use crate::support::{failure, schemacomp, success, text, write};
 
-const CODE: &str = "\u{feff}# keep  this\r\nABOUT = \"Lists the \\\"open\\\"   orders.\"\r\n";
+const CODE: &str = "\u{feff}# keep  this\r\nABOUT = \"Lists the \\\"open\\\" orders.   \"\r\n";
 const SERVE: &str = r#"tr -d '\r' < app.py | sed -n 's/^ABOUT = \(.*\)/{"name":"list_orders","description":\1,"inputSchema":{"type":"object","title":"A"}}/p'"#;
 
 /// `once_fixed` runs first, when the server is started with the fixed code.
@@ -40,7 +41,7 @@ fn findings_point_at_the_literal_and_a_fix_changes_nothing_else() {
     assert_eq!(read(&folder, "app.py"), CODE);
     for verdict in ["fixed 1 finding", "nothing fixed"] {
         assert!(success(&run(&folder, &["--servers", "--fix"])).contains(verdict));
-        assert_eq!(read(&folder, "app.py"), CODE.replace("   ", " "));
+        assert_eq!(read(&folder, "app.py"), CODE.replace("   ", ""));
     }
     assert_eq!(read(&folder, "broken.py"), "def f(:\n");
 }
@@ -60,10 +61,11 @@ fn a_fix_is_taken_back_unless_the_server_serves_it() {
 #[test]
 fn an_interrupt_takes_the_fix_back() {
     let folder = server("echo > fixed; sleep 60");
-    let fifo = folder.path().join("fixed");
-    assert!(Command::new("mkfifo").arg(&fifo).status().unwrap().success());
-    let child = schemacomp(&["--servers", "--fix"]).current_dir(&folder).spawn().unwrap();
-    fs::read(&fifo).unwrap();
+    let mut child = schemacomp(&["--servers", "--fix"]).current_dir(&folder).spawn().unwrap();
+    while !folder.path().join("fixed").exists() {
+        assert_eq!(child.try_wait().unwrap(), None, "the server was never started with a fix");
+        thread::sleep(Duration::from_millis(10));
+    }
     assert_ne!(read(&folder, "app.py"), CODE);
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
     assert!(failure(&child.wait_with_output().unwrap()).contains("interrupted"));
@@ -73,7 +75,7 @@ fn an_interrupt_takes_the_fix_back() {
 #[test]
 fn the_formatter_gets_the_changed_files_and_is_taken_back_too() {
     let format = "format = ['sh', '-c', 'echo \"# formatted\" >> \"$0\"']\n";
-    for (once_fixed, code) in [("true", CODE.replace("   ", " ") + "# formatted\n"), ("exit 1", CODE.to_owned())] {
+    for (once_fixed, code) in [("true", CODE.replace("   ", "") + "# formatted\n"), ("exit 1", CODE.to_owned())] {
         let folder = server(once_fixed);
         write(&folder, "schemacomp.toml", read(&folder, "schemacomp.toml") + format);
         run(&folder, &["--servers", "--fix"]);
