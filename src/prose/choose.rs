@@ -81,7 +81,8 @@ impl<'a> Choice<'a> {
     pub fn loosen(&mut self, is_tool: bool) {
         let units = &self.segments.units;
         for (index, unit) in units.iter().enumerate() {
-            self.is_tied[index] &= unit.parent.map_or(is_tool, |parent| units[parent].sentence + 1 == unit.sentence);
+            self.is_tied[index] &=
+                unit.parent.map_or(is_tool && index == 0, |parent| units[parent].sentence + 1 == unit.sentence);
         }
         self.prices.fill(0);
         self.losses[0] += PURPOSE_WORTH;

@@ -31,7 +31,7 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
     cuts.retain(|(words, _)| index == 0 || !leaves_order(words));
     let opening = cuts.first().filter(|(words, cut)| words.start == start && *cut == Cut::Filler);
     let start = opening.map_or(start, |(words, _)| words.end);
-    let mut finder = Finder { tokens, subject, cuts };
+    let mut finder = Finder { tokens, subject, is_item: sentence.shape == Shape::Item, cuts };
     if outline.leads_in(index) && !outline.trails_off(index) {
         // Its last words lead to the list.
         finder.asides(start..body.end - 1);
@@ -44,6 +44,7 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
 struct Finder<'a> {
     tokens: &'a [Token<'a>],
     subject: &'a Subject<'a>,
+    is_item: bool,
     cuts: Vec<(Range<usize>, Cut)>,
 }
 
@@ -116,14 +117,29 @@ impl<'a> Finder<'a> {
             }
             let inside = at + 1..at + open.reach;
             let is_apart = (before.is_content() && !before.has(Cue::Function)) || before.kind == Kind::Close;
-            // In a script without spaces, the words on its two sides would run together.
-            let is_closed =
-                self.tokens.get(inside.end + 1).is_none_or(|next| next.gap > Gap::None || !next.is_content());
-            if is_apart && is_closed && !self.tokens[inside.start].has(Cue::Restriction) {
+            // The words on its two sides would run together in a script without spaces, or if it holds the full stop.
+            let holds_stop = self.tokens[inside.end - 1].text == "." && inside.end + 1 == range.end;
+            let runs_on =
+                |next: &Token| next.is_content() && (next.gap == Gap::None || (holds_stop && next.gap == Gap::Space));
+            let is_closed = !self.tokens.get(inside.end + 1).is_some_and(runs_on);
+            if is_apart && is_closed && !self.is_needed_aside(range.clone(), at) {
                 self.cuts.push((at..inside.end + 1, Cut::Aside));
             }
             self.clauses(inside, false);
         }
+    }
+
+    /// Whether the brackets at `at` narrow the clause, say how to read a list, or tell one value from its fellows.
+    fn is_needed_aside(&self, clause: Range<usize>, at: usize) -> bool {
+        let (tokens, close) = (self.tokens, at + self.tokens[at].reach);
+        let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].kind == Kind::Literal;
+        let is_one_of_several =
+            follows_value(&at) && self.outer(clause.clone()).skip(1).filter(follows_value).count() > 1;
+        let completes_item = self.is_item && at - clause.start <= 2 && close + 1 == clause.end;
+        let leads_to_list = tokens.get(close + 1).is_some_and(Token::is_colon) && self.has(at + 1..close, Cue::Values);
+        tokens[at + 1].has(Cue::Restriction)
+            || leads_to_list
+            || ((is_one_of_several || completes_item) && !tokens[at + 1].has(Cue::Example))
     }
 
     /// The cut, if any, that parts a clause's ending from its head.

@@ -50,3 +50,12 @@ pub(super) fn hides_heading(outline: &Outline, index: usize) -> bool {
     let last = outline.sentences[index].family_end - 1;
     outline.leads_in(last) && last + 1 < outline.sentences.len()
 }
+
+/// Whether a sentence opens as "Step 2:" or "Option 2 -" does, so that a gap in the numbers would show.
+pub(super) fn is_numbered_label(outline: &Outline, index: usize) -> bool {
+    let sentence = &outline.sentences[index];
+    let is_label = outline.label_end(sentence.body.start) == Some(sentence.body.start + 2);
+    let is_numbered =
+        matches!(outline.body(index), [word, number, ..] if word.is_capitalised() && number.kind == Kind::Number);
+    is_label && is_numbered && sentence.section == Section::Body
+}

@@ -8,8 +8,8 @@ mod unit;
 use std::ops::Range;
 
 use super::cue::Cue;
-use super::name_echo::restates_name;
-use super::outline::{Outline, Shape};
+use super::name_echo::{name_stems, restates_name, stem};
+use super::outline::{Outline, Section, Shape};
 use super::subject::Subject;
 use super::token::{Gap, Kind, Token};
 pub(crate) use unit::Cut;
@@ -29,6 +29,7 @@ impl<'a> Segments<'a> {
         let mut segments = Self { owners: vec![0; outline.tokens.len()], units: Vec::new(), outline };
         let count = segments.outline.sentences.len();
         let whole_lists = list::whole_lists(&segments.outline, subject);
+        let late_purpose = late_purpose(&segments.outline, subject);
         let mut unit_of = Vec::with_capacity(count);
         // The last sentence so far under each sentence, and at the top.
         let mut latest = vec![None; count + 1];
@@ -47,6 +48,9 @@ impl<'a> Segments<'a> {
             unit_of.push(segments.units.len());
             let is_tied = is_tied || (above.is_some() && list::hides_heading(outline, index));
             let is_tied = is_tied || (index == 0 && !is_spare_purpose(outline, subject));
+            let is_tied = is_tied || list::is_numbered_label(outline, index);
+            let is_tied =
+                is_tied || late_purpose.is_some_and(|at| (index..outline.sentences[index].family_end).contains(&at));
             let cuts = clause::cuts(outline, index, subject);
             segments.add_sentence(index, parent.map(|parent| unit_of[parent]), is_tied, cuts);
         }
@@ -126,6 +130,20 @@ fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
         && outline.sentences.len() > 1
         && !outline.body(1)[0].has(Cue::PointsBack)
         && restates_name(outline.source(first.body.clone()), subject)
+}
+
+/// Where a tool's description opens with a warning or a label, the sentence that starts with a word of its name.
+fn late_purpose(outline: &Outline, subject: &Subject) -> Option<usize> {
+    let opening = outline.sentences.first().filter(|_| subject.is_tool).map(|_| outline.body(0))?;
+    if !(opening[0].has(Cue::Preamble) || opening[0].has(Cue::Rule) || (opening.len() <= 2 && outline.leads_in(0))) {
+        return None;
+    }
+    let name = name_stems(subject.name);
+    let states_it = |&index: &usize| {
+        let (first, section) = (&outline.body(index)[0], outline.sentences[index].section);
+        section == Section::Body && first.is_capitalised() && name.contains(&stem(first.text))
+    };
+    (1..outline.sentences.len()).find(states_it)
 }
 
 /// Whether the sentence before promises this one, or both are rows of a table.

@@ -48,6 +48,8 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Converts recipe weights from ounces.",
         "Calls bake(tray) twice.",
         "Get information to help you bake.",
+        "This link can be used to view it.",
+        "Takes `rye` (a dark loaf) or `oat` (a light loaf).",
         "Matches all loaves Example 2: rye loaves",
         "烘烤面包（黑麦或燕麦）并冷却。",
     ] {
@@ -60,6 +62,8 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
     for list in [
         " You must give: 1. A name 2. A room",
         "\nModes:\n- fast: Heats the oven first\n- slow: Starts from a cold oven",
+        "\nTypes:\n- Fee (per loaf)\n- Fee (per tray)",
+        "\nGive a place (pass one of these):\n- oven\n- tray",
         "\nReturns:\n- The name of each loaf\n- The weight of each loaf",
         "\n\n| a | b |\n| 1 | Two. Or three. |",
         "\nGive its ID:\n- Provide a loaf ID for slicing\n- Provide a tray ID for washing",
@@ -67,6 +71,20 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
     ] {
         assert_eq!(cuts(&format!("Bake.{list}"), &tool("bake")), ["Bake."], "{list}");
     }
+}
+
+#[test]
+fn numbered_sections_and_a_purpose_after_a_warning_stay() {
+    for text in ["Bake.\n\nStep 1: Knead it.\n\nStep 2: Heat it.", "Requires a paid plan.\n\nBakes bread."] {
+        assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_full_stop_in_brackets_is_not_lost() {
+    assert!(
+        !cuts("Bakes bread (rye, oat, etc.) Needs heat.", &tool("bake")).contains(&"Bakes bread Needs heat.".into())
+    );
 }
 
 #[test]
