@@ -81,6 +81,14 @@ fn rules_outrank_the_cap_unless_fixes_are_unsafe() {
 }
 
 #[test]
+fn the_cap_is_met_where_restored_line_breaks_would_cost_more_than_the_cut() {
+    let text = "Update an existing bread tray. Args: bakery_id: The ID of the bakery name: The name of the tray (optional) \
+        description: The description of the tray (optional)";
+    let sandbox = Sandbox::with(&[("a.json", &described("update_tray", text).to_string())]);
+    sandbox.run("--fix --unsafe-fixes").says(0, &[]);
+}
+
+#[test]
 fn tools_that_differed_still_differ() {
     let filler =
         "It is a handy way to get a general feeling for how things have been going for everyone lately, all in all.";

@@ -29,7 +29,7 @@ impl<'a> Segments<'a> {
         let mut segments = Self { owners: vec![0; outline.tokens.len()], units: Vec::new(), outline };
         let count = segments.outline.sentences.len();
         let whole_lists = list::whole_lists(&segments.outline, subject);
-        let late_purpose = late_purpose(&segments.outline, subject);
+        let purposes = late_purposes(&segments.outline, subject);
         let mut unit_of = Vec::with_capacity(count);
         // The last sentence so far under each sentence, and at the top.
         let mut latest = vec![None; count + 1];
@@ -50,7 +50,7 @@ impl<'a> Segments<'a> {
             let is_tied = is_tied || (index == 0 && !is_spare_purpose(outline, subject));
             let is_tied = is_tied || list::is_numbered_label(outline, index);
             let is_tied =
-                is_tied || late_purpose.is_some_and(|at| (index..outline.sentences[index].family_end).contains(&at));
+                is_tied || purposes.iter().any(|at| (index..outline.sentences[index].family_end).contains(at));
             let cuts = clause::cuts(outline, index, subject);
             segments.add_sentence(index, parent.map(|parent| unit_of[parent]), is_tied, cuts);
         }
@@ -132,18 +132,19 @@ fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
         && restates_name(outline.source(first.body.clone()), subject)
 }
 
-/// Where a tool's description opens with a warning or a label, the sentence that starts with a word of its name.
-fn late_purpose(outline: &Outline, subject: &Subject) -> Option<usize> {
-    let opening = outline.sentences.first().filter(|_| subject.is_tool).map(|_| outline.body(0))?;
-    if !(opening[0].has(Cue::Preamble) || opening[0].has(Cue::Rule) || (opening.len() <= 2 && outline.leads_in(0))) {
-        return None;
+/// Where a tool's description opens with a warning or a label, the sentences that may say what it does.
+fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
+    let Some(opening) = outline.sentences.first().filter(|_| subject.is_tool) else { return Vec::new() };
+    let (words, name) = (outline.body(0), name_stems(subject.name));
+    let is_label = opening.shape == Shape::Heading || (words.len() <= 2 && outline.leads_in(0));
+    if !(is_label || words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)) {
+        return Vec::new();
     }
-    let name = name_stems(subject.name);
-    let states_it = |&index: &usize| {
-        let (first, section) = (&outline.body(index)[0], outline.sentences[index].section);
-        section == Section::Body && first.is_capitalised() && name.contains(&stem(first.text))
-    };
-    (1..outline.sentences.len()).find(states_it)
+    let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
+    let first_with = |starts: &dyn Fn(&Token) -> bool| body.clone().find(|&index| starts(&outline.body(index)[0]));
+    let by_name = first_with(&|word| word.is_capitalised() && name.contains(&stem(word.text)));
+    let by_subject = first_with(&|word| word.has(Cue::OwnSubject));
+    by_name.into_iter().chain(by_subject).chain((opening.shape == Shape::Heading).then_some(1)).collect()
 }
 
 /// Whether the sentence before promises this one, or both are rows of a table.

@@ -75,7 +75,11 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
 
 #[test]
 fn numbered_sections_and_a_purpose_after_a_warning_stay() {
-    for text in ["Bake.\n\nStep 1: Knead it.\n\nStep 2: Heat it.", "Requires a paid plan.\n\nBakes bread."] {
+    for text in [
+        "Bake.\n\nStep 1: Knead it.\n\nStep 2: Heat it.",
+        "Requires a paid plan.\n\nBakes bread.",
+        "Always ask first.\n\nThis tool can heat loaves.",
+    ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
     }
 }
