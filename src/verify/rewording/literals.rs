@@ -3,11 +3,13 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-const NUMBER_WORDS: [&str; 13] =
-    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+use super::numbers::{Role, number_in_words, numbers};
+
 /// Capitals that only stress or abbreviate an everyday word.
 const PLAIN_CAPITALS: [&str; 12] = ["ID", "OK", "DB", "AND", "OR", "NOT", "NO", "NEVER", "ONLY", "MUST", "ALL", "DO"];
 const LONGEST_ACRONYM: usize = 4;
+/// Between hyphens these make a phrase, such as "up-to-date", and no name.
+const JOINERS: [&str; 11] = ["a", "and", "as", "by", "for", "in", "of", "on", "or", "the", "to"];
 
 pub(super) struct Literal<'t> {
     pub text: &'t str,
@@ -18,20 +20,26 @@ pub(super) struct Literal<'t> {
 enum Kind {
     /// With its value, in one spelling.
     Number(String),
+    /// A number that may only count the items of a list.
+    Item(String),
     /// `tray_id`, `trayId`, `utf8`: the letter case counts.
     Code,
     /// `GitHub`, a quoted word, or a part of `oven.toml` or `--dry-run`.
     Name,
-    /// `USD`, but also `PR` for "pull request".
+    /// A word of a quoted phrase.
+    Phrase,
+    /// `oven-list-trays`.
+    Hyphenated,
+    /// `USD`, but also `PR` for "pull request", and `ORed`.
     Capitals,
 }
 
 impl Literal<'_> {
-    /// Capitals are as often emphasis, and a number in words is as often a figure of speech.
+    /// Capitals are as often emphasis, a quoted phrase an example, and a number in words a figure of speech.
     pub fn is_plainly_one(&self) -> bool {
         match self.kind {
             Kind::Number(_) => !self.text.starts_with(char::is_alphabetic),
-            _ => self.kind != Kind::Capitals,
+            _ => !matches!(self.kind, Kind::Capitals | Kind::Phrase),
         }
     }
 }
@@ -40,6 +48,10 @@ impl Literal<'_> {
 #[derive(Default)]
 pub(super) struct Known {
     numbers: FxHashSet<String>,
+    /// The numbers of a list's lines, which vouch for no limit or default.
+    items: FxHashSet<String>,
+    /// In lower case, whole and in parts.
+    hyphenated: FxHashSet<String>,
     spelled: FxHashSet<String>,
     /// Also the parts of each identifier.
     lower_case: FxHashSet<String>,
@@ -70,7 +82,12 @@ impl Known {
     }
 
     fn add(&mut self, text: &str) {
-        self.numbers.extend(numbers(text).map(|(_, value)| value));
+        for (_, value, role) in numbers(text) {
+            if role == Role::Item { &mut self.items } else { &mut self.numbers }.insert(value);
+        }
+        for name in hyphenated(text) {
+            self.hyphenated.extend(name.split('-').chain([name]).map(str::to_lowercase));
+        }
         let mut initials = Vec::new();
         for (_, word) in words(text) {
             self.numbers.extend(number_in_words(word).map(|number| number.to_string()));
@@ -84,17 +101,24 @@ impl Known {
         self.acronyms.extend((2..=LONGEST_ACRONYM).flat_map(|length| initials.windows(length)).map(String::from_iter));
     }
 
+    /// Any words may be hyphenated. They are taken for a name only if they share one with a known name.
+    pub fn resembles(&self, Literal { text, kind }: &Literal<'_>) -> bool {
+        *kind != Kind::Hyphenated || text.split('-').any(|part| self.hyphenated.contains(&part.to_lowercase()))
+    }
+
     pub fn has(&self, Literal { text, kind }: &Literal<'_>) -> bool {
         let in_any_case = |word: &str| self.lower_case.contains(&word.to_lowercase());
         match kind {
             Kind::Number(value) => self.numbers.contains(value),
+            Kind::Item(value) => self.numbers.contains(value) || self.items.contains(value),
             Kind::Code => {
                 self.spelled.contains(*text)
                     || (text.starts_with(char::is_uppercase) && !is_shouted(text) && in_any_case(text))
             }
-            Kind::Name => in_any_case(text),
+            Kind::Name | Kind::Phrase => in_any_case(text),
+            Kind::Hyphenated => self.hyphenated.contains(&text.to_lowercase()),
             Kind::Capitals => {
-                let single = text.trim_end_matches('s');
+                let single = without_ending(text);
                 in_any_case(single)
                     || in_any_case(&format!("{single}s"))
                     || PLAIN_CAPITALS.contains(&single)
@@ -105,18 +129,30 @@ impl Known {
 }
 
 pub(super) fn literals(text: &str) -> Vec<Literal<'_>> {
-    let mut found: Vec<_> = numbers(text).map(|(text, value)| Literal { text, kind: Kind::Number(value) }).collect();
+    let number = |(text, value, role)| match role {
+        Role::Fact => Some(Literal { text, kind: Kind::Number(value) }),
+        Role::InlineItem => Some(Literal { text, kind: Kind::Item(value) }),
+        Role::Item => None,
+    };
+    let mut found: Vec<_> = numbers(text).into_iter().filter_map(number).collect();
+    found.extend(hyphenated(text).map(|text| Literal { text, kind: Kind::Hyphenated }));
     let (mut quote, mut end_of_last) = (None, 0);
     for (start, word) in words(text) {
         quote = quote_after(quote, &text[end_of_last..start], end_of_last > 0);
         end_of_last = start + word.len();
-        let is_marked = quote.is_some() || is_part_of_name(&text[..start], word, &text[end_of_last..]);
-        found.extend(kind_of(word, is_marked).map(|kind| Literal { text: word, kind }));
+        let (before, after) = (&text[..start], &text[end_of_last..]);
+        let marked = match quote {
+            _ if is_part_of_name(before, word, after) => Some(Kind::Name),
+            Some(_) if before.ends_with(' ') || after.starts_with(' ') => Some(Kind::Phrase),
+            _ => quote.map(|_| Kind::Name),
+        };
+        found.extend(kind_of(word, marked).map(|kind| Literal { text: word, kind }));
     }
     found
 }
 
-fn kind_of(word: &str, is_marked: bool) -> Option<Kind> {
+/// `marked` is what the quotes, dots or dashes around it make of a plain word.
+fn kind_of(word: &str, marked: Option<Kind>) -> Option<Kind> {
     let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
     let is_code = word.contains(|c: char| c == '_' || c.is_ascii_digit())
         || (word.starts_with(char::is_lowercase) && has_inner_capital);
@@ -124,12 +160,25 @@ fn kind_of(word: &str, is_marked: bool) -> Option<Kind> {
         // `5th` and `10MB` are judged by their numbers.
         _ if word.starts_with(|c: char| c.is_ascii_digit()) || !word.contains(char::is_alphabetic) => None,
         _ if is_code => Some(Kind::Code),
-        _ if is_marked => Some(Kind::Name),
+        _ if marked.is_some() => marked,
         // "One" and "both" count nothing in most sentences.
         Some(number) if number > 2 => Some(Kind::Number(number.to_string())),
-        _ if has_inner_capital && is_shouted(word.trim_end_matches('s')) => Some(Kind::Capitals),
+        _ if has_inner_capital && is_shouted(without_ending(word)) => Some(Kind::Capitals),
         _ => has_inner_capital.then_some(Kind::Name),
     }
+}
+
+fn without_ending(word: &str) -> &str {
+    ["es", "s", "ed", "d", "ing"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
+}
+
+/// Three or more words with hyphens between them. Two are as often plain English, such as "read-only".
+fn hyphenated(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'));
+    runs.map(|run| run.trim_matches('-')).filter(|run| {
+        let is_word = |part: &str| part.starts_with(char::is_alphabetic) && !JOINERS.contains(&part);
+        run.split('-').count() > 2 && run.split('-').all(is_word)
+    })
 }
 
 fn is_shouted(word: &str) -> bool {
@@ -164,32 +213,4 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_inside = |c: char| c == '_' || (c.is_alphanumeric() && c < '\u{2e80}');
     let words = text.split(move |c| !is_inside(c)).filter(|word| !word.is_empty());
     words.map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
-}
-
-fn number_in_words(word: &str) -> Option<usize> {
-    let plain = match &*word.to_ascii_lowercase() {
-        "single" | "once" | "first" => return Some(1),
-        "both" | "twice" | "pair" => return Some(2),
-        _ => word,
-    };
-    NUMBER_WORDS.iter().position(|number| number.eq_ignore_ascii_case(plain))
-}
-
-/// Each as it is written, and its value: `1,000` and `1000.0` are one number, and `-1` and `1` are two.
-fn numbers(text: &str) -> impl Iterator<Item = (&str, String)> {
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    let digits = move |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    std::iter::from_fn(move || {
-        let first = end + bytes[end..].iter().position(u8::is_ascii_digit)?;
-        end = first + digits(first);
-        while let Some(joint) = bytes.get(end)
-            && matches!((joint, digits(end + 1)), (b'.', 1..) | (b',', 3))
-        {
-            end += 1 + digits(end + 1);
-        }
-        let is_negative =
-            text[..first].strip_suffix('-').is_some_and(|before| !before.ends_with(char::is_alphanumeric));
-        let written = &text[first - usize::from(is_negative)..end];
-        Some((written, written.strip_suffix(".0").unwrap_or(written).replace(',', "")))
-    })
 }

@@ -1,6 +1,7 @@
 //! The check of a reworded description. Its words may all be new, but its names, numbers and prohibitions may not.
 
 mod literals;
+mod numbers;
 mod prohibitions;
 #[cfg(test)]
 mod tests;
@@ -39,7 +40,10 @@ impl<'a> Rewording<'a> {
         }
         let in_old = Known::of_text(old);
         let is_invented = |literal: &Literal<'_>| {
-            !in_old.has(literal) && !self.known.get_or_init(|| Known::of_value(self.tool)).has(literal)
+            let in_tool = || self.known.get_or_init(|| Known::of_value(self.tool));
+            !in_old.has(literal)
+                && !in_tool().has(literal)
+                && (in_old.resembles(literal) || in_tool().resembles(literal))
         };
         if let Some(Literal { text, .. }) = literals(new).into_iter().find(is_invented) {
             return Some(format!("it has `{text}`, which neither the old text nor the tool has"));

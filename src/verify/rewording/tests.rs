@@ -22,6 +22,10 @@ fn other_words_for_the_same_thing_pass() {
         ("Do not preheat unless the baker asks.", "Preheat only if asked."),
         ("Salting the dough is not allowed.", "No salt in the dough."),
         ("Trays that do not fit wait outside.", "Oversize trays wait."),
+        ("Filters combine with AND, groups with OR. Sent by POST.", "Filters are ANDed, groups ORed, then POSTed."),
+        ("Steps:\n1. Mix the dough.\n2. Bake it.", "1) Mix 2) bake."),
+        ("The number of trays is\n1. You may change it.", "Default 1"),
+        ("Call oven-list-trays for a fresh list.", "Up-to-date, one-line-each list: oven-list-trays."),
         ("最多烤 12 个面包，使用trayId指定烤盘。", "最多12个，用trayId。"),
     ] {
         assert_eq!(fault(old, new), None, "{new}");
@@ -37,6 +41,10 @@ fn a_fault_is_named() {
         ("Pass -1 for all.", "1 for all.", "`1`"),
         ("Waits 1.5 hours.", "Waits 5 hours.", "`5`"),
         ("Bakes ten loaves.", "Bakes five loaves.", "`five`"),
+        ("Rules:\n1. Mix.\n2. Bake at most 6.", "Mix, bake at most 2. Done.", "`2`"),
+        ("Call oven-list-trays.", "Call oven-list-racks.", "`oven-list-racks`"),
+        ("A day, as YYYY-MM-DD.", "DD-MM-YYYY.", "`DD-MM-YYYY`"),
+        ("Prices are in USD.", "Prices are EURed.", "`EURed`"),
         ("Set trayId.", "Set trayID.", "`trayID`"),
         ("Reads oven.toml.", "Reads oven.yaml.", "`yaml`"),
         ("Pass --dry-run.", "Pass --dry-bake-off.", "`off`"),
@@ -55,6 +63,12 @@ fn a_fault_is_named() {
 fn what_was_dropped_is_listed_once() {
     let old = "IMPORTANT: set tray_id (see `list_trays`) to one of 12 trays; tray_id may be 'any'. Up to 1,000.";
     assert_eq!(dropped_literals(old, "One of the trays, up to 1000."), ["12", "tray_id", "list_trays", "any"]);
+}
+
+#[test]
+fn the_numbers_of_a_list_and_the_words_of_a_quoted_phrase_are_not_listed_as_dropped() {
+    let old = "1. Give an up-to-date reason, such as 'Burnt at the edge'.\n2. Call oven-list-trays for 3 trays.";
+    assert_eq!(dropped_literals(old, "Give a reason."), ["3", "oven-list-trays"]);
 }
 
 /// A long sentence and a good rewording of it. `#` is a number, `@` an identifier and `~` what is forbidden.
@@ -82,6 +96,7 @@ fn identifier(words: &[&str], style: usize) -> String {
         0 => words.join("_"),
         1 => words.join("_").to_uppercase(),
         2 => words.join("."),
+        3 => format!("oven-{}", words.join("-")),
         _ => words[0].to_owned() + &words[1..].iter().map(capital).collect::<String>(),
     }
 }
@@ -95,7 +110,7 @@ proptest! {
         order in Just(vec![0, 1, 2, 3]).prop_shuffle(),
         (number, step) in (8..5000, 1..50),
         words in subsequence(vec!["list", "fetch", "rack", "crumb", "shelf"], 3).prop_shuffle(),
-        style in 0..4usize,
+        style in 0..5usize,
         deeds in subsequence(DEEDS, 2).prop_shuffle(),
     ) {
         let name = identifier(&words[..2], style);
