@@ -77,7 +77,7 @@ pub(super) fn settle<T>(chat: &Chat, outcome: Result<T, ChatError>, global: &Glo
     if !global.quiet && spending.calls + spending.reused > 0 {
         terminal::note(format!("asked {}: {spending}", chat.name()));
     }
-    let can_resume = spending.calls + spending.reused > 0 && chat.cache_fault().is_none();
-    let sequel = if can_resume { "\nThe usable answers so far are kept; run the command again to go on." } else { "" };
+    let sequel =
+        if chat.can_resume() { "\nThe usable answers so far are kept; run the command again to go on." } else { "" };
     outcome.inspect(|_| chat.finish()).map_err(|error| Failure::new(format!("{error}{sequel}")))
 }

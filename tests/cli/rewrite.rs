@@ -129,6 +129,14 @@ fn a_model_that_fails_leaves_the_rewrites_so_far_and_no_changed_tool() {
 }
 
 #[test]
+fn a_run_without_a_usable_answer_does_not_offer_to_go_on() {
+    let (sandbox, mock) = (Sandbox::with(&[("tools.json", &mailbox())]), MockModel::start(|_, _| says("la la")));
+    let ran = sandbox.run(&format!("rewrite {}", flags(&mock)));
+    ran.says(2, &["no usable answer"]);
+    assert!(!ran.stderr.contains("are kept"), "{}", ran.stderr);
+}
+
+#[test]
 fn a_missing_key_names_its_variable() {
     let sandbox = Sandbox::with(&[("tools.json", &mailbox())]);
     let mut command = sandbox.command("rewrite --llm anthropic:claude");

@@ -1,5 +1,6 @@
 //! One run's dealings with a model: many questions at once, each paid for once, and the bill.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -46,7 +47,7 @@ pub(crate) struct Chat {
 struct Ledger {
     spending: Spending,
     /// The names under which this run's answers are kept.
-    names: Vec<String>,
+    names: HashSet<String>,
     usable: usize,
     /// What was wrong with each answer since the last usable one.
     unusable: Vec<String>,
@@ -127,7 +128,7 @@ impl Chat {
         let mut ledger = self.ledger();
         match &outcome {
             Ok(_) => {
-                ledger.names.push(name);
+                ledger.names.insert(name);
                 ledger.usable += 1;
                 ledger.unusable.clear();
             }
@@ -142,7 +143,14 @@ impl Chat {
 
     /// Has the next run ask anew, for a question whose answer led nowhere.
     pub fn forget(&self, prompt: &Prompt<'_>) {
-        self.kept.remove(&KeptAnswers::name(&self.endpoint, prompt));
+        let name = KeptAnswers::name(&self.endpoint, prompt);
+        self.kept.remove(&name);
+        self.ledger().names.remove(&name);
+    }
+
+    /// Whether another run would find any answer of this one.
+    pub fn can_resume(&self) -> bool {
+        !self.ledger().names.is_empty() && self.cache_fault().is_none()
     }
 
     /// Ends a run that has done its job. What stands behind an address or a command can change unseen, so its answers

@@ -28,7 +28,8 @@ pub(super) fn run(command: &str, prompt: &Prompt<'_>, timeout: Duration) -> Resu
     }
     if !status.success() {
         let last_line = [&text, &complaint].into_iter().flat_map(|said| said.trim().lines()).next_back();
-        return Err(failed(format!("ended with {status}: {}", escape::clipped(last_line.unwrap_or_default(), 400))));
+        let said = last_line.map_or(" and said nothing".into(), |line| format!(": {}", escape::clipped(line, 400)));
+        return Err(failed(format!("ended with {status}{said}")));
     }
     let call = last_object(&text).filter(|_| !prompt.tools.is_empty());
     Ok(Answer { text, calls: Vec::from_iter(call), ..Answer::default() })
