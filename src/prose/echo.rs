@@ -187,6 +187,7 @@ impl Finder<'_> {
         let start = body.clone().find(|&at| is_break(&tokens[at]))?;
         let head = &tokens[body.start..start];
         let is_whole = head.len() >= 2
+            && !head[0].has(Cue::Subordinate)
             && !head[head.len() - 1].has(Cue::Incomplete)
             && !head
                 .iter()

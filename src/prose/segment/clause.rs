@@ -138,6 +138,7 @@ impl<'a> Finder<'a> {
         let completes_item = self.is_item && at - clause.start <= 2 && close + 1 == clause.end;
         let leads_to_list = tokens.get(close + 1).is_some_and(Token::is_colon) && self.has(at + 1..close, Cue::Values);
         tokens[at + 1].has(Cue::Restriction)
+            || (self.is_item && tokens[at + 1].has(Cue::Optional))
             || leads_to_list
             || ((is_one_of_several || completes_item) && !tokens[at + 1].has(Cue::Example))
     }
@@ -172,7 +173,9 @@ impl<'a> Finder<'a> {
             Some(Cut::Examples)
         } else if first.has(Cue::Afterthought) {
             let says_enough = !is_purpose || self.says_enough(head.clone());
-            (first.is_comma() || (says_enough && self.ends_on_noun(head))).then_some(Cut::Tail)
+            // After "Default is true", the remark is all that says of what.
+            let holds_purpose = is_purpose && self.tokens[head.start].has(Cue::Default);
+            (!holds_purpose && (first.is_comma() || (says_enough && self.ends_on_noun(head)))).then_some(Cut::Tail)
         } else {
             self.can_lose_phrase(head, ending).then_some(Cut::Phrase)
         }

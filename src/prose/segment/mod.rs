@@ -171,5 +171,11 @@ fn leans_back(outline: &Outline, previous: usize, index: usize) -> bool {
             || (first.text.starts_with(char::is_lowercase) && before.is_capitalised()));
     // "Options are:" does not say of what.
     let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
-    lists_its_values || first.has(Cue::LeansBack) || (first.has(Cue::PointsBack) && !is_about_tool) || is_fragment
+    let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
+        && outline.sentences[index].shape == Shape::Prose;
+    lists_its_values
+        || ends_on_pronoun
+        || first.has(Cue::LeansBack)
+        || (first.has(Cue::PointsBack) && !is_about_tool)
+        || is_fragment
 }

@@ -50,6 +50,7 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Get information to help you bake.",
         "This link can be used to view it.",
         "Takes `rye` (a dark loaf) or `oat` (a light loaf).",
+        "Default is true, which discards burnt loaves.",
         "Matches all loaves Example 2: rye loaves",
         "烘烤面包（黑麦或燕麦）并冷却。",
     ] {
@@ -62,6 +63,7 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
     for list in [
         " You must give: 1. A name 2. A room",
         "\nModes:\n- fast: Heats the oven first\n- slow: Starts from a cold oven",
+        "\nFields:\n- name: Its trade name (optional)\n- size: Its baked size (optional)",
         "\nTypes:\n- Fee (per loaf)\n- Fee (per tray)",
         "\nGive a place (pass one of these):\n- oven\n- tray",
         "\nReturns:\n- The name of each loaf\n- The weight of each loaf",
@@ -93,8 +95,9 @@ fn a_full_stop_in_brackets_is_not_lost() {
 
 #[test]
 fn a_sentence_goes_with_the_one_that_it_leans_on() {
-    let cuts = cuts("Bake. Rye needs steam. Otherwise it cracks.", &tool("bake"));
-    assert_eq!(cuts, ["Bake.", "Bake. Rye needs steam."]);
+    for last in ["Otherwise it cracks.", "Pass `wet` to get it."] {
+        assert_eq!(cuts(&format!("Bake. Rye needs steam. {last}"), &tool("bake")), ["Bake.", "Bake. Rye needs steam."]);
+    }
 }
 
 #[test]
