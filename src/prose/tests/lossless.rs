@@ -108,6 +108,7 @@ fn prose_that_repeats_the_schema_is_an_echo() {
         "Optional toppings to add.",
         "A name and a note (optional).",
         "Flour to use. One of: rye.",
+        "Flour to use. For buns: rye or whole-wheat.",
         "Flour to use (rye for sour, whole-wheat for mild)",
         "Loaves to bake (1-50)",
         "Loaves to bake (1-40) The oven may take fewer.",
