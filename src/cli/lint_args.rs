@@ -16,7 +16,7 @@ pub(crate) struct LintArgs {
     /// Make only the fixes that keep the same calls valid and tell the model the same things
     #[arg(long, conflicts_with = "unsafe_fixes", help_heading = "Rules")]
     pub lossless: bool,
-    /// Cut every description to its length limit, even where a caller needs what goes
+    /// Cut every description to its length limit, even if a caller loses something
     #[arg(long, help_heading = "Rules")]
     pub unsafe_fixes: bool,
     /// Run only these rules

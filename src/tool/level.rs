@@ -12,6 +12,6 @@ pub enum Level {
     /// Annotations go and long descriptions lose what a caller does not need. Every valid call stays valid.
     #[default]
     Standard,
-    /// Every description is cut to its length limit, even where a caller needs what goes.
+    /// Every description is cut to its length limit, even if a caller loses something.
     Unsafe,
 }

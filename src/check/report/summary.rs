@@ -73,7 +73,7 @@ pub(super) fn details(checked: &Checked) -> Vec<String> {
     }
     let effects = listed(&[
         (checked.tally().defaults_dropped, "default", "dropped"),
-        (checked.tally().objects_opened, "object", "opened"),
+        (checked.tally().objects_opened, "object", "now taking unknown keys"),
     ]);
     lines.extend(effects.map(|effects| format!("Code that validates calls from these files will notice: {effects}.")));
     let passed_over = listed(&[
@@ -97,7 +97,7 @@ pub(super) fn details(checked: &Checked) -> Vec<String> {
     lines
 }
 
-/// "3 defaults dropped, 1 object opened", without what there is none of.
+/// "3 defaults dropped, 1 object now taking unknown keys", without what there is none of.
 fn listed(items: &[(usize, &str, &str)]) -> Option<String> {
     let present = items.iter().filter(|(count, ..)| *count > 0);
     let phrases: Vec<_> = present.map(|(count, noun, rest)| format!("{} {rest}", counted(*count, noun))).collect();
