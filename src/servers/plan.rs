@@ -80,8 +80,7 @@ fn splice(code: &Code, (placed, new): (&Placed, &str)) -> Result<Splice, Obstacl
     let (before, after) = (&placed.text[..part.start], &placed.text[part.end..]);
     let own = new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).ok_or(Obstacle::Computed)?;
     let file = &code.files[site.file];
-    let splice = rewrite(&file.source.text, &file.outline, &site.passage, &placed.text[part.clone()], own)?;
-    if splice.code == file.source.text[splice.span.clone()] { Err(Obstacle::ServedLayout) } else { Ok(splice) }
+    rewrite(&file.source.text, &file.outline, &site.passage, &placed.text[part.clone()], own)
 }
 
 /// Whether the passage is a named constant that a description with several parts may have been made from.

@@ -1,6 +1,7 @@
 //! Python, TypeScript and JavaScript: the string literals in a source file, and a new text in a literal's own style.
 
 mod language;
+mod layout;
 mod literal;
 mod outline;
 mod passage;

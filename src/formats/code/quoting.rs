@@ -40,6 +40,20 @@ impl Quoting {
         self.delimiter.len() == 3 || self.delimiter == "`"
     }
 
+    /// Whether a backslash at the end of a line is the usual way to leave the line break out.
+    pub fn can_continue_lines(self) -> bool {
+        self.delimiter.len() == 3 && !self.is_raw
+    }
+
+    pub fn with_other_quotes(self) -> Option<Self> {
+        let delimiter = match self.delimiter {
+            "'" => "\"",
+            "\"" => "'",
+            _ => return None,
+        };
+        Some(Self { delimiter, ..self })
+    }
+
     /// Each character that `body` stands for, with the bytes that spell it.
     pub fn decode(self, body: &str) -> impl Iterator<Item = (char, Range<usize>)> {
         let mut at = 0;

@@ -74,14 +74,40 @@ fn a_docstring_keeps_its_indentation_and_line_breaks() {
 fn joined_strings_keep_their_layout() {
     let new = "one three four five";
     for (language, before, after) in [
-        (Python, "(\n  'one two '\n  'three four '\n  'five'\n)", "(\n  'one three '\n  'four five'\n)"),
-        (Tsx, "f(\n  'one two ' +\n  'three four ' +\n  'five')", "f(\n  'one three ' +\n  'four five')"),
+        (Python, "(\n  'one two '\n  'three four '\n  'five'\n)", "(\n  'one '\n  'three four '\n  'five'\n)"),
+        (Tsx, "f(\n  'one two ' +\n  'three four ' +\n  'five')", "f(\n  'one ' +\n  'three four ' +\n  'five')"),
+        (Tsx, "f('one two ' +\n'three four ' +\n'five')", "f('one ' +\n'three four ' +\n'five')"),
         (Tsx, "[\n 'one two',\n 'three four',\n 'five',\n].join(' ')", "[\n 'one three',\n 'four five',\n].join(' ')"),
     ] {
         assert_eq!(rewritten(language, before, "one two three four five", new), Ok(after.into()));
     }
     assert_eq!(rewritten(Python, "('a ' # why\n 'b')", "a b", "a"), Err(Obstacle::Comment));
-    assert_eq!(rewritten(Python, "x = r'a b'", "a b", "it's"), Err(Obstacle::Unsupported));
+    assert_eq!(rewritten(Python, "x = r'a b'", "a b", "it's \"a\""), Err(Obstacle::Unsupported));
+    let mixed =
+        rewritten(Python, "(\n  'one two '\n  \'\'\'three\n  four\'\'\'\n)", "one two three\n  four", "one two four");
+    assert_eq!(mixed, Ok("(\n  'one two '\n  'four'\n)".into()));
+}
+
+#[test]
+fn wrapped_text_is_wrapped_again() {
+    let words = |count| vec!["word"; count].join(" ");
+    let docstring = |body: &str| format!("def f():\n    \'\'\'One.\n\n    {body}\n    \'\'\'");
+    for (start, next) in [("", "    "), ("- ", "      ")] {
+        let after = rewritten(Python, &docstring("Two."), "One.\n\nTwo.", &format!("One.\n\n{start}{}", words(20)));
+        let kept = if start.is_empty() { 15 } else { 14 };
+        assert_eq!(after, Ok(docstring(&format!("{start}{}\n{next}{}", words(kept), words(20 - kept)))));
+    }
+    let below = rewritten(Python, "x = \'\'\'\n  a\n  b\n\'\'\'", "\n  a\n  b\n", &words(20));
+    assert_eq!(below, Ok(format!("x = \'\'\'\\\n{}\n{}\'\'\'", words(15), words(5))));
+    assert_eq!(rewritten(Tsx, "`a b`", "a b", &words(20)), Ok(format!("`{}`", words(20))));
+}
+
+#[test]
+fn spelling_changes_only_for_a_new_text() {
+    assert_eq!(rewritten(Python, "x = f'a b'", "a b", "it's"), Ok("x = f\"it's\"".into()));
+    assert_eq!(rewritten(Python, r"x = 'it\'s a'", "it's a", "it's"), Ok(r"x = 'it\'s'".into()));
+    let code = "def f():\n    \'\'\'A \\\"b\\\".\n    C.\'\'\'";
+    assert_eq!(rewritten(Python, code, "A \"b\".\n    C.", "A \"b\".\nC."), Err(Obstacle::ServedLayout));
 }
 
 proptest! {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::layout::{Frame, LEAST_WIDTH, indented, margin, paragraphs, width_of, wrapped};
 use super::literal::{Kind, Literal, Piece};
 use super::outline::Outline;
 use super::passage::{Passage, indentation};
@@ -30,21 +31,23 @@ pub(crate) fn rewrite(
         Kind::Fragment => return Err(Obstacle::Computed),
         _ if new.trim().is_empty() => return Err(Obstacle::OutsideLiteral),
         Kind::Docstring => writer.in_docstring(passage, served.trim(), new.trim()),
-        Kind::Plain if served == literal.value => (0..served.len(), new.to_owned()),
+        Kind::Plain if served == literal.value => (0..served.len(), writer.verbatim(new)),
         Kind::Plain => {
             // What `dedent` and its like take from each line.
             let written = margin(&literal.value[passage.range.clone()]).unwrap_or_default();
             let taken = written.get(margin(served.trim()).map_or(0, str::len)..).unwrap_or_default();
-            (passage.range.clone(), indented(new.trim(), "", taken))
+            (passage.range.clone(), writer.filled(&passage.range, written, indented(new.trim(), "", taken)))
         }
     };
+    if value == literal.value[range.clone()] {
+        return Err(Obstacle::ServedLayout);
+    }
     match &literal.pieces[..] {
+        [piece] if range.len() == literal.value.len() => writer.in_whole(piece, &value),
         [piece] => {
             let is_followed = range.end < literal.value.len();
             let code = piece.quoting.encode(&value, Spelling { is_followed, ..writer.spelling(piece) });
-            let span =
-                if range.len() == literal.value.len() { piece.body.clone() } else { piece.spelling_of(text, &range) };
-            Ok(Splice { span, code: code.ok_or(Obstacle::Unsupported)? })
+            Ok(Splice { span: piece.spelling_of(text, &range), code: code.ok_or(Obstacle::Unsupported)? })
         }
         _ => writer.in_pieces(&[&literal.value[..range.start], &value, &literal.value[range.end..]].concat()),
     }
@@ -67,22 +70,69 @@ impl Writer<'_> {
         let hanging = margin(old).map_or_else(|| format!("{own}{step}"), str::to_owned);
         let left = if follows_name { &hanging } else { own };
 
-        // A line break is added only where the SDK takes it out again.
-        let new = if old.contains('\n') && !served.contains('\n') && !new.contains('\n') {
-            let lines = self.text[line_start(self.text, spelled.start)..line_end(self.text, spelled.end)].lines();
-            let width = lines.map(|line| line.chars().count()).max().unwrap_or_default().max(LEAST_WIDTH);
-            let rooms = [column(self.text, spelled.start), left.len()].map(|column| width.saturating_sub(column));
-            wrapped(new, rooms).into_iter().map(str::trim_end).collect::<Vec<_>>().join("\n")
-        } else {
-            new.to_owned()
-        };
-        if old == value.trim() && !new.contains('\n') {
-            return (0..value.len(), new);
+        let closed_at = column(self.text, piece.body.start) + new.chars().count() + piece.quoting.delimiter.len();
+        let fits = !value.contains('\n') || closed_at <= width_of(self.lines_of(&piece.span));
+        if old == value.trim() && !new.contains('\n') && fits {
+            return (0..value.len(), new.to_owned());
         }
         // A raw docstring comes with its indentation, which must not be doubled.
-        let present = margin(&new).filter(|_| follows_name || margin(served) == margin(old)).unwrap_or_default();
+        let present = margin(new).filter(|_| follows_name || margin(served) == margin(old)).unwrap_or_default();
         let present = if follows_name { present } else { &present[..present.len().min(own.len())] };
-        (passage.range.clone(), indented(&new, present, left))
+        (passage.range.clone(), self.filled(&passage.range, left, indented(new, present, left)))
+    }
+
+    /// Wraps what replaces a part of the value, if the author had wrapped that part.
+    fn filled(&self, part: &Range<usize>, left: &str, new: String) -> String {
+        let [piece] = &self.literal.pieces[..] else { return new };
+        let spelled = piece.spelling_of(self.text, part);
+        if self.is_wrapped(piece, &spelled) { self.frame(piece, &spelled, left).fill(&new) } else { new }
+    }
+
+    /// The value of a string that is served just as it is.
+    fn verbatim(&self, new: &str) -> String {
+        match &self.literal.pieces[..] {
+            [piece] if self.is_wrapped(piece, &piece.body) => {
+                let frame = self.frame(piece, &piece.body, "");
+                Frame { start: if self.starts_below(piece) { 0 } else { frame.start }, ..frame }.fill(new)
+            }
+            _ => new.to_owned(),
+        }
+    }
+
+    fn is_wrapped(&self, piece: &Piece, spelled: &Range<usize>) -> bool {
+        piece.quoting.can_span_lines() && has_break(self.text[spelled.clone()].trim())
+    }
+
+    /// Whether the text starts on the line below its quotes, and a backslash can keep it there.
+    fn starts_below(&self, piece: &Piece) -> bool {
+        let body = &self.text[piece.body.clone()];
+        let is_below = body.strip_prefix('\\').unwrap_or(body).starts_with(['\r', '\n']);
+        is_below && self.literal.kind == Kind::Plain && piece.quoting.can_continue_lines()
+    }
+
+    fn frame<'l>(&self, piece: &Piece, spelled: &Range<usize>, left: &'l str) -> Frame<'l> {
+        let closing = if spelled.end == piece.body.end { piece.quoting.delimiter.len() } else { 0 };
+        Frame { width: width_of(self.lines_of(spelled)), start: column(self.text, spelled.start), left, closing }
+    }
+
+    fn lines_of(&self, span: &Range<usize>) -> &str {
+        &self.text[line_start(self.text, span.start)..line_end(self.text, span.end)]
+    }
+
+    /// Like a formatter, it takes the other quotes rather than escape the usual ones.
+    fn in_whole(&self, piece: &Piece, value: &str) -> Result<Splice, Obstacle> {
+        let (spelling, own) = (self.spelling(piece), piece.quoting.delimiter);
+        let is_new_to_quotes = value.contains(own) && !self.literal.value.contains(own);
+        let other =
+            piece.quoting.with_other_quotes().filter(|other| is_new_to_quotes && !value.contains(other.delimiter));
+        let body = other.unwrap_or(piece.quoting).encode(value, spelling).ok_or(Obstacle::Unsupported)?;
+        if let Some(other) = other {
+            let code = [other.delimiter, &body, other.delimiter].concat();
+            return Ok(Splice { span: piece.body.start - own.len()..piece.span.end, code });
+        }
+        let line_break = spelling.line_break.filter(|_| self.starts_below(piece) && !value.starts_with('\n'));
+        let opening = line_break.map(|line_break| format!("\\{line_break}")).unwrap_or_default();
+        Ok(Splice { span: piece.body.clone(), code: opening + &body })
     }
 
     /// Spreads the value over strings that are separated as the first two were, and end no further right than any did.
@@ -93,11 +143,20 @@ impl Writer<'_> {
             return Err(Obstacle::Comment);
         }
         let is_stacked = |piece: &Piece| !has_break(&self.text[piece.span.clone()]);
-        let edge = pieces.iter().map(|piece| column(self.text, piece.body.end)).max().unwrap_or_default();
-        let rooms = [0, 1].map(|index| edge.saturating_sub(column(self.text, pieces[index].body.start)));
+        let stacked: Vec<_> = pieces.iter().filter(|piece| is_stacked(piece)).collect();
+        let edge = match stacked.len() == pieces.len() {
+            true => pieces.iter().map(|piece| column(self.text, piece.body.end)).max().unwrap_or_default(),
+            false => LEAST_WIDTH - 1,
+        };
+        let is_column = glue.is_empty() && has_break(gaps[0]) && !stacked.is_empty();
+        let is_aligned = column(self.text, pieces[0].span.start) <= column(self.text, pieces[1].span.start);
+        let (head, value, tail) =
+            if is_column && is_aligned { self.unchanged_ends(value) } else { (&[][..], value, &[][..]) };
+        let rooms =
+            [head.len().min(1), 1].map(|index| edge.saturating_sub(column(self.text, pieces[index].body.start)));
         let parts: Vec<&str> = match glue.as_str() {
-            "" if !has_break(gaps[0]) || !pieces.iter().all(is_stacked) => vec![value],
-            "" => paragraphs(value).flat_map(|paragraph| wrapped(paragraph, rooms)).collect(),
+            "" if is_column => paragraphs(value).flat_map(|paragraph| wrapped(paragraph, rooms)).collect(),
+            "" => vec![value],
             " " => {
                 let lines = wrapped(value, rooms);
                 let last = lines.len() - 1;
@@ -105,17 +164,40 @@ impl Writer<'_> {
             }
             glue => value.split(glue).collect(),
         };
-        let strings: Option<Vec<_>> = parts.into_iter().map(|part| self.string(part)).collect();
+        let models = if stacked.is_empty() { pieces.iter().collect() } else { stacked };
+        let kept = |piece: &Piece| Some(self.text[piece.span.clone()].to_owned());
+        let written = parts.into_iter().map(|part| self.string(&models, part));
+        let strings: Option<Vec<_>> = head.iter().map(kept).chain(written).chain(tail.iter().map(kept)).collect();
         Ok(Splice { span: span.clone(), code: strings.ok_or(Obstacle::Unsupported)?.join(gaps[0]) })
     }
 
-    /// In whichever of the literal's quotings is shortest.
-    fn string(&self, value: &str) -> Option<String> {
+    /// The pieces with which the new value starts and ends, and its words between them. They keep a diff small.
+    fn unchanged_ends<'v>(&self, mut value: &'v str) -> (&[Piece], &'v str, &[Piece]) {
+        let pieces = &self.literal.pieces[..];
+        let is_cut = |before: &str, after: &str| {
+            before.is_empty() || after.is_empty() || before.ends_with(char::is_whitespace) || after.starts_with(' ')
+        };
+        let (mut start, mut end) = (0, pieces.len());
+        while let Some(own) = pieces.get(start).map(|piece| piece.value(self.text))
+            && let Some(rest) = value.strip_prefix(&own).filter(|rest| is_cut(&own, rest))
+        {
+            (value, start) = (rest, start + 1);
+        }
+        while let Some(own) = pieces[start..end].last().map(|piece| piece.value(self.text))
+            && let Some(rest) = value.strip_suffix(&own).filter(|rest| is_cut(rest, &own))
+        {
+            (value, end) = (rest, end - 1);
+        }
+        (&pieces[..start], value, &pieces[end..])
+    }
+
+    /// In whichever of the quotings of `models` is shortest.
+    fn string(&self, models: &[&Piece], value: &str) -> Option<String> {
         let quoted = |piece: &Piece| {
             let body = piece.quoting.encode(value, self.spelling(piece))?;
             Some([&self.text[piece.span.start..piece.body.start], &body, piece.quoting.delimiter].concat())
         };
-        self.literal.pieces.iter().filter_map(quoted).min_by_key(String::len)
+        models.iter().copied().filter_map(quoted).min_by_key(String::len)
     }
 
     fn spelling(&self, piece: &Piece) -> Spelling {
@@ -127,48 +209,4 @@ impl Writer<'_> {
             is_followed: false,
         }
     }
-}
-
-/// PEP 8's width for docstrings, which every formatter's limit is above.
-const LEAST_WIDTH: usize = 72;
-
-/// The least indentation of the lines after the first.
-fn margin(text: &str) -> Option<&str> {
-    text.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indentation).min_by_key(|blanks| blanks.len())
-}
-
-/// The text with `new` in the place of `old` at the start of each line after the first.
-fn indented(text: &str, old: &str, new: &str) -> String {
-    let line = |(index, line): (usize, &str)| match line.trim() {
-        _ if index == 0 => line.to_owned(),
-        "" => String::new(),
-        _ => [new, line.strip_prefix(old).unwrap_or(line)].concat(),
-    };
-    text.split('\n').enumerate().map(line).collect::<Vec<_>>().join("\n")
-}
-
-/// Each with the line breaks after it.
-fn paragraphs(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let rest = text.find('\n').map_or("", |at| text[at..].trim_start_matches('\n'));
-        let paragraph = &text[..text.len() - rest.len()];
-        text = rest;
-        (!paragraph.is_empty()).then_some(paragraph)
-    })
-}
-
-/// Cuts after spaces, into lines that fit the room of the first line and of the others. There is at least one.
-fn wrapped(text: &str, rooms: [usize; 2]) -> Vec<&str> {
-    let (mut lines, mut line, mut width) = (Vec::new(), 0..0, 0);
-    for word in text.split_inclusive(' ') {
-        // Each of these is spelled with a backslash.
-        let length = word.chars().count() + word.matches(['\n', '"', '\\']).count();
-        if !line.is_empty() && width + length > rooms[lines.len().min(1)] {
-            lines.push(&text[line.clone()]);
-            (line.start, width) = (line.end, 0);
-        }
-        (line.end, width) = (line.end + word.len(), width + length);
-    }
-    lines.push(&text[line]);
-    lines
 }
