@@ -6,8 +6,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::ask::{Servers, answers, build};
-use super::compare::difference;
+use serde_json::Value;
+
+use super::ask::{Servers, answer, answers, build};
+use super::compare::differences;
 use super::review::Review;
 use crate::lint::Options;
 use crate::mcp::{Deferral, pull};
@@ -46,6 +48,19 @@ pub(crate) fn fix(
     }
 }
 
+/// A value that differs from one start to the next, such as a time in a default, says nothing about the fix.
+fn lasting_difference(
+    intended: &Value,
+    json: &str,
+    ask_again: impl FnOnce() -> Result<String, Failure>,
+) -> Result<Option<String>, Failure> {
+    let parse = |json: &str| serde_json::from_str::<Value>(json).map_err(Failure::new);
+    let now = parse(json)?;
+    let places = differences(intended, &now);
+    let varying = if places.is_empty() { Vec::new() } else { differences(&now, &parse(&ask_again()?)?) };
+    Ok(places.into_iter().find(|place| !varying.contains(place)))
+}
+
 /// For each file that was written, its bytes at first and now.
 #[derive(Default)]
 struct Edits(BTreeMap<PathBuf, [Vec<u8>; 2]>);
@@ -70,7 +85,7 @@ impl Edits {
         let mut inputs = Vec::new();
         for (server, served) in review.servers.iter().zip(served) {
             let json = answers.remove(&served.name).unwrap_or_default();
-            if let Some(place) = difference(&server.intended, &serde_json::from_str(&json).map_err(Failure::new)?) {
+            if let Some(place) = lasting_difference(&server.intended, &json, || answer(&served.name, servers))? {
                 return Err(Failure::about(
                     served.label(),
                     format!("after the fix, {place} is not as intended\n{ADVICE}"),

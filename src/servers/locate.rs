@@ -80,16 +80,17 @@ struct Locator<'a> {
 impl<'a> Locator<'a> {
     fn new(code: &'a Code, files: &[usize], tools: &[Tool<'_>]) -> Self {
         let index = Index::new(code, files);
+        let reach = Reach::new(code, files);
         let only_place = |tool: &Tool<'_>| match &index.whole(&squashed(tool.description()?), None)[..] {
             [site] => Some((site.file, code.literal(site).block)),
-            _ => None,
+            sites => docstring_with_parameters(code, &index, &reach, tool, sites),
         };
         let described: Vec<_> = tools.iter().map(only_place).collect();
         let named = places_of_names(code, files, tools);
         let descriptions: Anchors = described.iter().zip(0..).filter_map(|(at, tool)| Some(((*at)?, tool))).collect();
         let names = named.iter().zip(0..).flat_map(|(places, tool)| places.iter().map(move |at| (*at, tool)));
         let descriptions_and_names = names.chain(descriptions.iter().copied()).collect();
-        Self { code, index, reach: Reach::new(code, files), described, named, descriptions, descriptions_and_names }
+        Self { code, index, reach, described, named, descriptions, descriptions_and_names }
     }
 
     fn home(&self, tool: usize, pointer: &str, text: &str) -> Home {
@@ -123,7 +124,14 @@ impl<'a> Locator<'a> {
             Kind::Plain => is_literal(words[..part.start].trim()) && is_literal(words[part.end..].trim()),
             Kind::Fragment => false,
         };
-        Some(if is_written { Home::Written(site, unsquashed(text, words, part)) } else { Home::Computed(site) })
+        if !is_written {
+            return Some(Home::Computed(site));
+        }
+        let (part, literal) = (unsquashed(text, words, part), self.code.literal(&site));
+        // The white space at a string's ends is its own, where it is served.
+        let start = part.start.checked_sub(site.passage.range.start).filter(|_| literal.kind == Kind::Plain);
+        let whole = start.map(|start| start..start + literal.value.len());
+        Some(Home::Written(site, whole.filter(|whole| text.get(whole.clone()) == Some(&literal.value)).unwrap_or(part)))
     }
 
     /// Those of `sites` that belong to the tool, going by the code around its description or else around its name.
@@ -139,16 +147,45 @@ impl<'a> Locator<'a> {
     }
 }
 
+/// A tool often has the docstring of the function that it calls. Its own leads to more of its parameters' texts.
+fn docstring_with_parameters(
+    code: &Code,
+    index: &Index<'_>,
+    reach: &Reach<'_>,
+    tool: &Tool<'_>,
+    sites: &[Site],
+) -> Option<Region> {
+    if sites.is_empty() || sites.iter().any(|site| code.literal(site).kind != Kind::Docstring) {
+        return None;
+    }
+    let places =
+        |Description { pointer, text }| Some(index.whole(&squashed(text), parameter_at(&pointer)?.rsplit('.').next()));
+    let parameters: Vec<_> = tool.descriptions().into_iter().filter_map(places).collect();
+    let scored = |site: &Site| {
+        let region = (site.file, code.literal(site).block);
+        (parameters.iter().filter(|sites| reach.leads_to(region, sites)).count(), region)
+    };
+    let mut scores: Vec<_> = sites.iter().map(scored).collect();
+    scores.sort_unstable();
+    let [.., (second, _), (most, region)] = scores[..] else { return None };
+    (most > second).then_some(region)
+}
+
 fn places_of_names(code: &Code, files: &[usize], tools: &[Tool<'_>]) -> Vec<Vec<Region>> {
-    let numbers: FxHashMap<_, _> = tools.iter().map(|tool| plain_name(tool.name())).zip(0_usize..).collect();
+    let exact: FxHashMap<_, _> = tools.iter().map(Tool::name).zip(0_usize..).collect();
+    let plain: FxHashMap<_, _> = tools.iter().map(|tool| plain_name(tool.name())).zip(0_usize..).collect();
     let mut places = vec![Vec::new(); tools.len()];
     for &file in files {
-        let own = &code.files[file];
-        let strings = own.outline.literals.iter().filter(|literal| !literal.value.contains(' '));
-        let blocks = own.outline.blocks.iter().enumerate().filter(|(_, block)| block.role == Role::Definition);
-        let definitions = blocks.map(|(block, _)| (own.name_of(block), block));
-        for (name, block) in strings.map(|literal| (literal.value.as_str(), literal.block)).chain(definitions) {
-            if let Some(&tool) = numbers.get(&plain_name(name)) {
+        let (own, outline) = (&code.files[file], &code.files[file].outline);
+        let defined = |block: usize| {
+            let is_definition = outline.blocks[block].role == Role::Definition;
+            is_definition.then(|| plain.get(&plain_name(own.name_of(block)))).flatten()
+        };
+        let strings = outline.literals.iter().filter_map(|one| Some((exact.get(one.value.as_str())?, one.block)));
+        let definitions = (0..outline.blocks.len()).filter_map(|block| Some((defined(block)?, block)));
+        for (&tool, block) in strings.chain(definitions) {
+            // Within another tool's function, it is a variable or a value that happens to have the name.
+            if outline.outwards(block).filter_map(defined).last().is_none_or(|owner| *owner == tool) {
                 places[tool].push((file, block));
             }
         }

@@ -62,6 +62,10 @@ impl<'a> Reach<'a> {
         outline.outwards(block).take_while(is_own).find_map(search).unwrap_or_default()
     }
 
+    pub fn leads_to(&self, region: Region, sites: &[Site]) -> bool {
+        !sites.is_empty() && !self.nearest(vec![region], sites).is_empty()
+    }
+
     /// The nearest blocks of that name that lead to one of `sites`. Without any, `regions` as they are.
     fn narrowed(&self, regions: Vec<Region>, name: &str, sites: &[Site]) -> Vec<Region> {
         let name = plain_name(name);
@@ -69,7 +73,7 @@ impl<'a> Reach<'a> {
             let own = &self.code.files[file];
             own.outline.blocks[block].role != Role::Group
                 && plain_name(own.name_of(block)) == name
-                && !self.nearest(vec![(file, block)], sites).is_empty()
+                && self.leads_to((file, block), sites)
         };
         let inside =
             |(file, block): Region| self.code.files[file].outline.inwards(block).map(move |inner| (file, inner));

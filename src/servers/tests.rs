@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::compare::difference;
+use super::compare::differences;
 use super::{Review, by_file};
 use crate::lint::Options;
 use crate::project::{Input, Served};
@@ -73,12 +73,27 @@ fn a_docstring_entry_is_for_its_own_parameter_and_function() {
 }
 
 #[test]
+fn a_tool_is_told_from_the_function_that_it_calls() {
+    let code = "class Client:\n  def get(self):\n    \'\'\'Gets a page.\'\'\'\n    log('wiki.get')\n\
+                def get(id=Field(description='Its number')):\n  \'\'\'Gets a page.\'\'\'";
+    assert_eq!(lines("a.py", code, &[tool("wiki_get", "Gets a page.", &[("id", "Its number")])]), [6, 5]);
+    assert_eq!(lines("a.py", code, &[tool("wiki_get", "Gets a page.", &[])]), [0]);
+}
+
+#[test]
+fn a_variable_with_another_tools_name_is_not_that_tool() {
+    let code = "def kind():\n  \'\'\'Tells the kind of key.\'\'\'\n  info = 1\ndef info():\n  \'\'\'Tells all.\'\'\'";
+    let tools = [tool("kind", "<summary>Tells the kind of key.</summary>", &[]), tool("info", "Tells all.", &[])];
+    assert_eq!(lines("a.py", code, &tools), [2, 5]);
+}
+
+#[test]
 fn what_cannot_be_written_is_reported_with_its_text() {
-    let code = "tool('a', f' Lists the cities of {region}')\ntool('b', ' Twice here', ' Twice here')\n\
+    let code = "tool('a', f' Lists the cities of {region}')\ntool('b', 'Twice here.   ', 'Twice here.   ')\n\
                 tool('d', ' Counts all the towns. ' + NOTE)\nNOTE = 'Is slow.'";
     let tools = [
         tool("a", " Lists the cities of Peru", &[]),
-        tool("b", " Twice here", &[]),
+        tool("b", "Twice here.   ", &[]),
         tool("c", " From elsewhere", &[]),
         tool("d", " Counts all the towns. Is slow.", &[]),
     ];
@@ -104,6 +119,6 @@ fn a_constant_that_a_template_uses_too_stays() {
 fn only_order_and_white_space_may_differ() {
     let intended = json!([tool("a", "One.\nTwo.", &[]), tool("b", "Three.", &[("x", "Four.")])]);
     let now = |text| json!([tool("b", "Three.", &[("x", text)]), tool("a", "One.\n    Two.\n", &[])]);
-    assert_eq!(difference(&intended, &now("Four.")), None);
-    assert_eq!(difference(&intended, &now("Three.")).unwrap(), "/b/inputSchema/properties/x/description");
+    assert!(differences(&intended, &now("Four.")).is_empty());
+    assert_eq!(differences(&intended, &now("Three.")), ["/b/inputSchema/properties/x/description"]);
 }

@@ -59,6 +59,15 @@ fn a_fix_is_taken_back_unless_the_server_serves_it() {
 }
 
 #[test]
+fn what_varies_from_start_to_start_does_not_stop_a_fix() {
+    let folder = server("true");
+    let serve = SERVE.replace(r#""A""#, r#""'$$'""#);
+    write(&folder, "serve", format!("[ \"$PYTHONHASHSEED\" = 0 ] && {serve}"));
+    assert!(success(&run(&folder, &["--servers", "--fix"])).contains("fixed 1 finding"));
+    assert_eq!(read(&folder, "app.py"), CODE.replace("   ", ""));
+}
+
+#[test]
 fn an_interrupt_takes_the_fix_back() {
     let folder = server("echo > fixed; sleep 60");
     let mut child = schemacomp(&["--servers", "--fix"]).current_dir(&folder).spawn().unwrap();
