@@ -4,6 +4,8 @@ use super::passage::indentation;
 
 /// PEP 8's width, the least that linters ask for.
 pub(super) const LEAST_WIDTH: usize = 79;
+/// Black and ruff close a docstring on its line if that fits in this width, unless they are told another.
+pub(super) const FORMATTED_WIDTH: usize = 88;
 
 /// The room for a text in the source.
 pub(super) struct Frame<'a> {

@@ -99,6 +99,10 @@ fn wrapped_text_is_wrapped_again() {
     }
     let below = rewritten(Python, "x = \'\'\'\n  a\n  b\n\'\'\'", "\n  a\n  b\n", &words(20));
     assert_eq!(below, Ok(format!("x = \'\'\'\\\n{}\n{}\'\'\'", words(15), words(5))));
+    let continued = rewritten(Tsx, "'a \\\n  b'", "a   b", &words(20));
+    assert_eq!(continued, Ok(format!("'{} \\\n{}'", words(15), words(5))));
+    let closed = rewritten(Python, &docstring("Two."), "One.\n\nTwo.", &words(15));
+    assert_eq!(closed, Ok(format!("def f():\n    \'\'\'{}\'\'\'", words(15))));
     assert_eq!(rewritten(Tsx, "`a b`", "a b", &words(20)), Ok(format!("`{}`", words(20))));
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::{Frame, LEAST_WIDTH, indented, margin, paragraphs, width_of, wrapped};
+use super::layout::{FORMATTED_WIDTH, Frame, LEAST_WIDTH, indented, margin, paragraphs, width_of, wrapped};
 use super::literal::{Kind, Literal, Piece};
 use super::outline::Outline;
 use super::passage::{Passage, indentation};
@@ -71,7 +71,7 @@ impl Writer<'_> {
         let left = if follows_name { &hanging } else { own };
 
         let closed_at = column(self.text, piece.body.start) + new.chars().count() + piece.quoting.delimiter.len();
-        let fits = !value.contains('\n') || closed_at <= width_of(self.lines_of(&piece.span));
+        let fits = !value.contains('\n') || closed_at <= width_of(self.lines_of(&piece.span)).max(FORMATTED_WIDTH);
         if old == value.trim() && !new.contains('\n') && fits {
             return (0..value.len(), new.to_owned());
         }
@@ -126,6 +126,7 @@ impl Writer<'_> {
         let other =
             piece.quoting.with_other_quotes().filter(|other| is_new_to_quotes && !value.contains(other.delimiter));
         let body = other.unwrap_or(piece.quoting).encode(value, spelling).ok_or(Obstacle::Unsupported)?;
+        let body = self.continued(piece, body);
         if let Some(other) = other {
             let code = [other.delimiter, &body, other.delimiter].concat();
             return Ok(Splice { span: piece.body.start - own.len()..piece.span.end, code });
@@ -133,6 +134,17 @@ impl Writer<'_> {
         let line_break = spelling.line_break.filter(|_| self.starts_below(piece) && !value.starts_with('\n'));
         let opening = line_break.map(|line_break| format!("\\{line_break}")).unwrap_or_default();
         Ok(Splice { span: piece.body.clone(), code: opening + &body })
+    }
+
+    /// A string in ordinary quotes that went on after backslashes does so again.
+    fn continued(&self, piece: &Piece, body: String) -> String {
+        let is_continued = !piece.quoting.can_span_lines() && has_break(&self.text[piece.body.clone()]);
+        let Some(line_break) = self.spelling(piece).line_break.filter(|_| is_continued) else {
+            return body;
+        };
+        let width = width_of(self.lines_of(&piece.span)) - 1;
+        wrapped(&body, [width.saturating_sub(column(self.text, piece.body.start)), width])
+            .join(&format!("\\{line_break}"))
     }
 
     /// Spreads the value over strings that are separated as the first two were, and end no further right than any did.
