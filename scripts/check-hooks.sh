@@ -105,9 +105,9 @@ commit fails "--servers" "schemacomp-budget does not pass servers that it has no
 
 use_hooks schemacomp-servers schemacomp-servers-budget
 commit passes Passed "a short docstring passes both hooks for servers"
-write_server "Get a port's     tides."
+write_server "Get a port's tides.    "
 commit fails "files were modified" "schemacomp-servers stops the commit to show its fix"
-grep --quiet "Get a port's tides" server.py || fail "schemacomp-servers fixes the docstring"
+grep --quiet --fixed-strings 'tides."""' server.py || fail "schemacomp-servers fixes the docstring"
 write_server "Get a port's tides.$(printf ' Never ask for port %s.' {1..9})"
 commit fails "Over budget" "a longer docstring alone stops the commit"
 grep --quiet long-tool-description "$scratch/output" || fail "schemacomp-servers reports the longer docstring"
