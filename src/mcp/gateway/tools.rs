@@ -137,7 +137,10 @@ pub(super) async fn run_most(
 ) {
     let (done, mut finished) = mpsc::unbounded_channel();
     for (job, done) in jobs.zip(std::iter::repeat(done)) {
-        spawn_local(async move { done.send(job.await) });
+        spawn_local(async move {
+            job.await;
+            done.send(())
+        });
     }
     let deadline = Instant::now() + PATIENCE;
     while let Ok(Some(())) = timeout_at(deadline, finished.recv()).await {}

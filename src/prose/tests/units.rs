@@ -51,6 +51,7 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "This link can be used to view it.",
         "Takes `rye` (a dark loaf) or `oat` (a light loaf).",
         "Default is true, which discards burnt loaves.",
+        "Teaches baking in areas including:\n- rye\n- oat",
         "Matches all loaves Example 2: rye loaves",
         "烘烤面包（黑麦或燕麦）并冷却。",
     ] {

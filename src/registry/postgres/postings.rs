@@ -52,7 +52,8 @@ impl Session {
     }
 
     pub fn edit_postings(&mut self, PostingEdits { gone, rows }: PostingEdits) -> Result<(), Failure> {
-        let ((terms, blocks), mut lists): ((Vec<&str>, Vec<Id>), Vec<Vec<Posting>>) = rows.into_iter().unzip();
+        let (keys, mut lists): (Vec<(&str, Id)>, Vec<Vec<Posting>>) = rows.into_iter().unzip();
+        let (terms, blocks): (Vec<&str>, Vec<Id>) = keys.into_iter().unzip();
         let take = query(
             "DELETE FROM schemacomp.postings
              USING unnest($1::text[], $2::integer[]) WITH ORDINALITY AS edited (term, block, place)
