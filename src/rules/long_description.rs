@@ -1,5 +1,7 @@
 //! `long-tool-description` and `long-parameter-description`
 
+use serde_json::Value;
+
 use super::context::{Context, Rival};
 use super::finding::{Fix, Report, Severity};
 use super::subject;
@@ -109,5 +111,6 @@ fn cut(shortener: Shortener<'_>, text: &str) -> Option<String> {
 
 /// A shortened text gets back the line breaks that it had lost, and those can cost more than what was cut.
 fn costs_more(text: &str, shorter: &str) -> bool {
-    shorter.lines().count() > text.lines().count() && tokens::count(shorter) > tokens::count(text)
+    let cost = |text: &str| tokens::count(&Value::from(text).to_string());
+    shorter.lines().count() > text.lines().count() && cost(shorter) > cost(text)
 }
