@@ -6,8 +6,7 @@ use std::ops::Range;
 use anstyle::Style;
 use serde_json::Value;
 use similar::algorithms::{Capture, DiffHook, Replace};
-use similar::udiff::UnifiedHunkHeader;
-use similar::{Algorithm, ChangeTag, DiffTag, capture_diff, group_diff_ops};
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff, group_diff_ops};
 
 use super::escape;
 use super::style::{ACCENT, BAD, BOLD, GOOD};
@@ -122,7 +121,9 @@ impl Diff {
         }
         let Ok(()) = joined.finish();
         for hunk in group_diff_ops(joined.into_inner().into_ops(), CONTEXT_LINES) {
-            self.line(ACCENT, "", &format!("{}\n", UnifiedHunkHeader::new(&hunk)));
+            let [before, after] = [DiffOp::old_range, DiffOp::new_range]
+                .map(|lines| hunk_range(lines(&hunk[0]).start..lines(&hunk[hunk.len() - 1]).end));
+            self.line(ACCENT, "", &format!("@@ -{before} +{after} @@\n"));
             for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
                 match change.tag() {
                     _ if self.lines > self.most_lines => return,
@@ -150,6 +151,15 @@ impl Diff {
         if !line.ends_with('\n') {
             self.text.push_str("\n\\ No newline at end of file\n");
         }
+    }
+}
+
+/// Lines count from 1, but an empty range names the line before it.
+fn hunk_range(lines: Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        length => format!("{},{length}", lines.start + 1),
     }
 }
 
