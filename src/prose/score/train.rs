@@ -14,6 +14,8 @@ use crate::prose::token::Token;
 /// A feature that fewer servers have says more about them than about descriptions.
 const LEAST_SERVERS: usize = 2;
 const EPOCHS: usize = 8;
+/// The result is the mean of the weights at this many points in each later epoch, since the last steps alone are noisy.
+const POINTS_AN_EPOCH: usize = 16;
 const LEARNING_RATE: f32 = 0.15;
 /// Added to a feature's squared gradients, so that a rare feature moves slowly.
 const INERTIA: f32 = 0.3;
@@ -48,6 +50,7 @@ struct Weight {
     last_server: Option<usize>,
     is_word: bool,
     value: f32,
+    mean: f32,
     squared_gradients: f32,
 }
 
@@ -66,15 +69,20 @@ pub(crate) fn train(descriptions: &[Labelled]) -> Vec<u8> {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % below
     };
-    for _ in 0..EPOCHS {
+    let mut points = 0.0;
+    for epoch in 0..EPOCHS {
         (1..samples.len()).for_each(|at| samples.swap(at, random(at + 1)));
-        for sample in &samples {
+        for (number, sample) in samples.iter().enumerate() {
             let mut is_shown =
                 |place: usize| weights.all[place].servers > RARE_SERVERS || random(100) >= HIDDEN_PERCENT;
             let mut shown = sample.clone();
             shown.shared.retain(|&(place, _)| is_shown(place));
             shown.words.iter_mut().for_each(|(features, _)| features.retain(|&place| is_shown(place)));
             weights.learn(&shown);
+            if epoch >= EPOCHS / 2 && number % samples.len().div_ceil(POINTS_AN_EPOCH) == 0 {
+                points += 1.0;
+                weights.all.iter_mut().for_each(|weight| weight.mean += (weight.value - weight.mean) / points);
+            }
         }
     }
     weights.table()
@@ -145,7 +153,7 @@ impl Weights {
     }
 
     fn table(&self) -> Vec<u8> {
-        let rounded = |weight: &Weight| (weight.value * WEIGHT_UNIT as f32).round() as i16;
+        let rounded = |weight: &Weight| (weight.mean * WEIGHT_UNIT as f32).round() as i16;
         let is_kept = |weight: &&Weight| {
             weight.servers >= LEAST_SERVERS && (weight.is_word || rounded(weight).abs() >= LEAST_WEIGHT)
         };
