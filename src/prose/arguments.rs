@@ -70,7 +70,9 @@ struct Entry<'s, 'a> {
 
 fn is_heading(outline: &Outline, index: usize) -> bool {
     let words = outline.body(index).iter().filter(|token| token.text != "-");
-    words.clone().count() <= 2 && words.clone().next_back().is_some_and(|word| word.has(Cue::Arguments))
+    !outline.body(index)[0].has(Cue::Output)
+        && words.clone().count() <= 2
+        && words.clone().next_back().is_some_and(|word| word.has(Cue::Arguments))
 }
 
 /// The tokens from the first line under a heading such as "Args:" to the last.

@@ -9,7 +9,7 @@ const TOKENS_A_FACT: u64 = 140;
 /// What it is worth to meet the cap.
 const CAP_WORTH: u64 = FACT * 8 / 100;
 /// What a parameter's first sentence is worth beyond its facts, when the cap forces a choice.
-const PURPOSE_WORTH: u64 = FACT / 2;
+const PURPOSE_WORTH: u64 = FACT / 4;
 /// Articles and closing phrases go only to meet the cap, since the text reads worse without them.
 const STYLE_LOSS: u64 = FACT / 100;
 /// The room is counted in at most this many steps, whatever the cap.
@@ -64,7 +64,12 @@ impl<'a> Choice<'a> {
                 is_tied[child] = true;
             }
             let rival = &mut best[unit.parent.unwrap_or(units.len())];
-            if unit.cut == Cut::Sentence && rival.is_none_or(|rival| losses[rival] <= losses[index]) {
+            // A sentence that only leans on a heading is no part of its list.
+            let is_under = |parent: usize| unit.sentence < outline.sentences[units[parent].sentence].family_end;
+            if unit.cut == Cut::Sentence
+                && unit.parent.is_none_or(is_under)
+                && rival.is_none_or(|rival| losses[rival] <= losses[index])
+            {
                 *rival = Some(index);
             }
             if let Some(parent) = unit.parent {

@@ -137,7 +137,7 @@ impl<'a> Lexer<'a> {
         if kind == Kind::Tag {
             self.sections.insert(tag_name(&text[1..]));
         }
-        if gap == Gap::Paragraph || kind == Kind::Fence {
+        if (gap == Gap::Paragraph && !self.is_in_json()) || kind == Kind::Fence {
             self.open.clear();
         }
         self.tokens.push(Token {
@@ -159,6 +159,12 @@ impl<'a> Lexer<'a> {
             "】" => self.close(&["【"]),
             _ => {}
         }
+    }
+
+    /// A blank line ends a stray bracket's reach, but a JSON object may hold one.
+    fn is_in_json(&self) -> bool {
+        let opening = self.open.first().map_or(&[][..], |&open| &self.tokens[open..]);
+        matches!(opening, [brace, key, ..] if brace.text == "{" && key.text.starts_with('"'))
     }
 
     fn close(&mut self, openers: &[&str]) {

@@ -6,6 +6,7 @@ use super::outline::Outline;
 use super::token::{Gap, Kind, Token};
 
 /// The text of the tokens for which `stays` holds. Lines keep their indentation, and wrapped ones are joined.
+/// A line break that the text had lost is only a guess, so it is not written where the next run would guess it again.
 pub(super) fn render(outline: &Outline, stays: &[bool]) -> String {
     let tokens = &outline.tokens;
     let mut roles = vec![Role::Inner; tokens.len()];
@@ -37,6 +38,9 @@ pub(super) fn render(outline: &Outline, stays: &[bool]) -> String {
         }
         if !stays[at] {
             continue;
+        }
+        if token.gap >= Gap::Line && outline.indentation(at).is_none() {
+            line_break.take_if(|_| last.is_some_and(|last| !outline.source(last..at + 1).contains('\n')));
         }
         if roles[at] == Role::Stale {
             out.push_str(

@@ -135,7 +135,7 @@ fn distinction(segments: &Segments, rival: &str) -> Option<usize> {
     own.min_by_key(|(token, _)| token.has(Cue::Function)).map(|(_, &unit)| unit)
 }
 
-/// The start of a text: up to a word that can end it, else in whole graphemes, else in characters.
+/// The start of a text: up to a comma or a stop, else to a word that can end it, else in whole graphemes, else in characters.
 fn truncate(text: &str, cap: usize) -> String {
     let text = if text.trim().is_empty() { text } else { text.trim_start() };
     let limit = text.char_indices().nth(cap).map_or(text.len(), |(at, _)| at);
@@ -144,7 +144,10 @@ fn truncate(text: &str, cap: usize) -> String {
         token.end() <= limit
             && (token.kind == Kind::Close || (token.is_content() && !token.is_nested && !token.has(Cue::Function)))
     };
-    let by_word = tokens.iter().rfind(can_end).map(|token| token.end()).filter(|&end| 2 * end > limit);
+    let ends_clause =
+        |[last, mark]: &&[Token; 2]| can_end(&last) && (mark.is_comma() || matches!(mark.text, "." | ";"));
+    let ends = [tokens.array_windows().rfind(ends_clause).map(|[last, _]| last), tokens.iter().rfind(can_end)];
+    let by_word = ends.into_iter().flatten().map(Token::end).find(|&end| 2 * end > limit);
     let graphemes = text.grapheme_indices(true).map(|(at, grapheme)| at + grapheme.len());
     text[..by_word.or_else(|| graphemes.take_while(|&end| end <= limit).last()).unwrap_or(limit)].to_owned()
 }

@@ -1,13 +1,11 @@
 //! `long-tool-description` and `long-parameter-description`
 
-use serde_json::Value;
-
 use super::context::{Context, Rival};
 use super::finding::{Fix, Report, Severity};
 use super::subject;
 use crate::prose::{self, Shortener, Subject};
+use crate::statements;
 use crate::tool::{Edit, Level};
-use crate::{statements, tokens};
 
 pub(super) fn check_tool(cx: &Context<'_>, report: &mut Report) {
     let (tool, outline, cap) = (&cx.inspected.tool, &cx.inspected.outline, cx.settings.tool_cap);
@@ -85,8 +83,7 @@ fn shorten(cx: &Context<'_>, shortener: Shortener<'_>, text: &str, pointer: &str
     let safe = if held.contains(&shortener.subject.key(text)) { None } else { cut(shortener, text) };
     let left = safe.as_deref().unwrap_or(text);
     if cx.level == Level::Unsafe && is_over(left, shortener.cap) {
-        let force = |tenths| Shortener { is_forced: true, cap: shortener.cap * tenths / 10, ..shortener }.shorten(left);
-        let forced = (1..=10).rev().filter_map(force).find(|forced| !costs_more(text, forced))?;
+        let forced = Shortener { is_forced: true, ..shortener }.shorten(left)?;
         let mut lost_guards: Vec<_> = statements::cut_sentences(left, &forced).map(str::to_owned).collect();
         // Even a cut that loses no word is one that a safe fix would not make.
         if lost_guards.is_empty() {
@@ -105,12 +102,5 @@ fn cut(shortener: Shortener<'_>, text: &str) -> Option<String> {
     shortener.shorten(text).filter(|shorter| {
         statements::lost_rule(text, shorter, is_bounded).is_none()
             && statements::lost_qualifier(text, shorter).is_none()
-            && !costs_more(text, shorter)
     })
-}
-
-/// A shortened text gets back the line breaks that it had lost, and those can cost more than what was cut.
-fn costs_more(text: &str, shorter: &str) -> bool {
-    let cost = |text: &str| tokens::count(&Value::from(text).to_string());
-    shorter.lines().count() > text.lines().count() && cost(shorter) > cost(text)
 }

@@ -117,11 +117,12 @@ impl<'a> Outline<'a> {
         self.tokens[self.sentences[sentence].stop.clone()].iter().any(Token::is_content)
     }
 
-    /// Whether a line without a stop runs on into a list: "Use it when".
+    /// Whether a line without a stop runs on into a list, or is its title: "Use it when", "Response fields".
     fn breaks_off(&self, sentence: usize) -> bool {
         let end = self.sentences[sentence].body.end;
         let last = &self.tokens[end - 1];
-        last.has(Cue::BreaksOff)
+        let is_title = sentence > 0 && self.body(sentence).len() <= MAX_LABEL_TOKENS;
+        (last.has(Cue::BreaksOff) || is_title)
             && end < self.tokens.len()
             && self.bullet_length(end) > 0
             && self.sentences[sentence].shape == Shape::Prose

@@ -29,6 +29,12 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
     let leaves_order =
         |words: &Range<usize>| words.start == start && matches!(tokens[words.end - 1].text, "to" | "you");
     cuts.retain(|(words, _)| index == 0 || !leaves_order(words));
+    // A parameter's "Tool to use" is its value, and no way of speaking of itself.
+    let names_value = |words: &Range<usize>| {
+        let has = |word| tokens[words.clone()].iter().any(|token| token.text.eq_ignore_ascii_case(word));
+        (has("tool") || has("parameter")) && words.start == start && !has("this")
+    };
+    cuts.retain(|(words, _)| subject.is_tool || !names_value(words));
     let opening = cuts.first().filter(|(words, cut)| words.start == start && *cut == Cut::Filler);
     let start = opening.map_or(start, |(words, _)| words.end);
     let mut finder = Finder { tokens, subject, is_item: sentence.shape == Shape::Item, cuts };
@@ -72,7 +78,11 @@ impl<'a> Finder<'a> {
         let lists = |&at: &usize| tokens[at].is_colon() || tokens[at].text == "=";
         let inner =
             self.outer(range.clone()).take_while(|at| !lists(at)).filter(|&at| at > range.start && at + 1 < range.end);
-        let mut ends: Vec<_> = inner.filter(parts).filter(|&at| self.is_whole(range.start..at)).collect();
+        // As in "baking - Heats a loaf", where the purpose follows the dash.
+        let opens_tool = is_purpose && self.subject.is_tool && !self.is_item;
+        let is_category = |at: usize| opens_tool && tokens[at].is_dash() && !self.says_enough(range.start..at);
+        let mut ends: Vec<_> =
+            inner.filter(parts).filter(|&at| self.is_whole(range.start..at) && !is_category(at)).collect();
         ends.push(range.end);
         self.clause(range.start..ends[0], is_purpose);
         for (number, pair) in ends.windows(2).enumerate() {
@@ -137,10 +147,15 @@ impl<'a> Finder<'a> {
             follows_value(&at) && self.outer(clause.clone()).skip(1).filter(follows_value).count() > 1;
         let completes_item = self.is_item && at - clause.start <= 2 && close + 1 == clause.end;
         let leads_to_list = tokens.get(close + 1).is_some_and(Token::is_colon) && self.has(at + 1..close, Cue::Values);
+        let has_twin = self.outer(clause.clone()).any(|open| {
+            open != at && tokens[open].reach == tokens[at].reach && tokens[open + 1].text == tokens[at + 1].text
+        });
+        // As in "The size (for `bake`) is in grams".
+        let sets_scope = tokens[at + 1].has(Cue::Subordinate) && close + 1 < clause.end;
         tokens[at + 1].has(Cue::Restriction)
             || (self.is_item && tokens[at + 1].has(Cue::Optional))
             || leads_to_list
-            || ((is_one_of_several || completes_item) && !tokens[at + 1].has(Cue::Example))
+            || ((is_one_of_several || completes_item || has_twin || sets_scope) && !tokens[at + 1].has(Cue::Example))
     }
 
     /// The cut, if any, that parts a clause's ending from its head.
@@ -162,11 +177,15 @@ impl<'a> Finder<'a> {
         let may_belong_to_head =
             self.has(rest, Cue::Restriction) || verbs > usize::from(has_own_verb && !first.is_comma());
         if is_gloss {
-            let announces =
-                self.has(head.clone(), Cue::Values) || self.has(head.clone(), Cue::Rule) || self.has(head, Cue::Verb);
+            let announces = self.has(head.clone(), Cue::Values)
+                || self.has(head.clone(), Cue::Rule)
+                || self.has(head.clone(), Cue::Verb);
             // As in "Example 2:", a label that has lost its line break.
             let is_label = self.tokens[ending.start - 2..ending.start].iter().any(Token::is_capitalised);
-            (!announces && !is_label).then_some(Cut::Gloss)
+            // As in "Needs for each step: bake: an oven".
+            let opens_entries = self.outer(head.start..ending.end).filter(|&at| self.tokens[at].is_colon()).count() > 1
+                || matches!(&self.tokens[ending.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
+            (!announces && !is_label && !opens_entries).then_some(Cut::Gloss)
         } else if may_belong_to_head {
             None
         } else if is_example {
@@ -190,6 +209,7 @@ impl<'a> Finder<'a> {
         // In "tins with lids or trays", the phrase is not the end of the head.
         let has_choice = self.outer(phrase).any(|at| self.tokens[at].text == "or");
         self.says_enough(head.clone())
+            && !matches!(second.text, "each" | "every")
             && !waits
             && !has_choice
             && self.ends_on_noun(head)

@@ -3,15 +3,15 @@
 mod clause;
 mod filler;
 mod list;
+mod ties;
 mod unit;
 
 use std::ops::Range;
 
-use super::cue::Cue;
-use super::name_echo::{name_stems, restates_name, stem};
-use super::outline::{Outline, Section, Shape};
+use super::outline::{Outline, Shape};
 use super::subject::Subject;
-use super::token::{Gap, Kind, Token};
+use super::token::{Kind, Token};
+use ties::{completes, is_spare_purpose, late_purposes, leans_back};
 pub(crate) use unit::Cut;
 use unit::Unit;
 
@@ -42,7 +42,9 @@ impl<'a> Segments<'a> {
                 Some(previous) if is_listed && above.is_none() && outline.sentences[previous].shape == Shape::Item => {
                     (Some(previous), true)
                 }
-                Some(previous) if !is_listed && leans_back(outline, previous, index) => (Some(previous), false),
+                Some(previous) if !is_listed && leans_back(outline, previous, index, subject) => {
+                    (Some(previous), false)
+                }
                 _ => (above, is_listed && above.is_some()),
             };
             unit_of.push(segments.units.len());
@@ -121,61 +123,4 @@ impl<'a> Segments<'a> {
             }
         }
     }
-}
-
-/// A parameter's first sentence can go if it only repeats the name, and the next one stands by itself.
-fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
-    let first = &outline.sentences[0];
-    first.family_end == 1
-        && outline.sentences.len() > 1
-        && !outline.body(1)[0].has(Cue::PointsBack)
-        && restates_name(outline.source(first.body.clone()), subject)
-}
-
-/// Where a tool's description opens with a warning or a label, the sentences that may say what it does.
-fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
-    let Some(opening) = outline.sentences.first().filter(|_| subject.is_tool) else { return Vec::new() };
-    let (words, name) = (outline.body(0), name_stems(subject.name));
-    let is_label = opening.shape == Shape::Heading || (words.len() <= 2 && outline.leads_in(0));
-    if !(is_label || words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)) {
-        return Vec::new();
-    }
-    let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
-    let first_with = |starts: &dyn Fn(&Token) -> bool| body.clone().find(|&index| starts(&outline.body(index)[0]));
-    let by_name = first_with(&|word| word.is_capitalised() && name.contains(&stem(word.text)));
-    let by_subject = first_with(&|word| word.has(Cue::OwnSubject));
-    by_name.into_iter().chain(by_subject).chain((opening.shape == Shape::Heading).then_some(1)).collect()
-}
-
-/// Whether the sentence before promises this one, or both are rows of a table.
-fn completes(outline: &Outline, previous: usize, index: usize) -> bool {
-    let (before, body) = (outline.body(previous), outline.body(index));
-    let announces_list =
-        outline.sentences[index].shape == Shape::Item && before.iter().any(|token| token.has(Cue::Values));
-    let promises =
-        outline.leads_in(previous) || announces_list || before.iter().any(|token| token.has(Cue::PointsAhead));
-    let is_sample = body.len() == 1 && (body[0].kind == Kind::Fence || body[0].text.starts_with('{'));
-    let promises = promises || (is_sample && outline.sentences[previous].stop.is_empty());
-    (promises && outline.descendants(previous).is_empty()) || (before[0].text == "|" && body[0].text == "|")
-}
-
-fn leans_back(outline: &Outline, previous: usize, index: usize) -> bool {
-    let (before, first) = (&outline.body(previous)[0], &outline.body(index)[0]);
-    // After "This tool bakes", the "It" of "It also cools" is the tool, and needs no sentence to explain it.
-    let is_about_tool =
-        first.has(Cue::OwnSubject) || (first.text == "It" && (before.has(Cue::OwnSubject) || before.text == "It"));
-    // A sentence in lower case may be the rest of one that a stray stop or line break cut short.
-    let is_fragment = outline.sentences[index].shape == Shape::Prose
-        && (first.kind == Kind::Mark
-            || first.kind == Kind::Open
-            || (first.text.starts_with(char::is_lowercase) && before.is_capitalised()));
-    // "Options are:" does not say of what.
-    let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
-    let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
-        && outline.sentences[index].shape == Shape::Prose;
-    lists_its_values
-        || ends_on_pronoun
-        || first.has(Cue::LeansBack)
-        || (first.has(Cue::PointsBack) && !is_about_tool)
-        || is_fragment
 }

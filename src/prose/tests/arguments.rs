@@ -48,6 +48,7 @@ fn a_line_that_is_not_plainly_one_parameters_stays() {
     for text in [
         "Bake.\n\nArgs:\n    steam: How much",
         "Bake.\n\nReturns:\n    heat: What the params reached",
+        "Bake.\n\nResponse parameters:\n    heat: What the oven reached",
         "Bake.\n\nArgs:\n    heat (only for rye): In degrees",
         "Bake.\n\nArgs:\n    heat: For rye\n    heat: For oats",
         "Bake. Args: heat: In degrees. Needs a login.",

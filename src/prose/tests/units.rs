@@ -54,6 +54,10 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Teaches baking in areas including:\n- rye\n- oat",
         "Matches all loaves Example 2: rye loaves",
         "烘烤面包（黑麦或燕麦）并冷却。",
+        "The size (for `bake`) is in grams.",
+        "Lists loaves (read-only) and weighs trays (read-only).",
+        "Heats a different stone oven for each loaf.",
+        "bread baking - Heats one loaf",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
     }
@@ -99,6 +103,53 @@ fn a_sentence_goes_with_the_one_that_it_leans_on() {
     for last in ["Otherwise it cracks.", "Pass `wet` to get it."] {
         assert_eq!(cuts(&format!("Bake. Rye needs steam. {last}"), &tool("bake")), ["Bake.", "Bake. Rye needs steam."]);
     }
+}
+
+#[test]
+fn a_sentence_goes_with_the_one_that_brings_in_its_topic() {
+    for (first, second) in [
+        ("Pass force to skip the proof.", "Force is slow."),
+        ("On Sundays, ovens are cold.", "Do not wait, since Sundays are short."),
+        ("Use it for rye.", "Also use it for oats."),
+    ] {
+        let left = cuts(&format!("Bake. {first} {second}"), &tool("bake"));
+        assert!(left.iter().all(|text| text.contains(&first[..8]) || !text.contains(&second[..8])), "{left:?}");
+    }
+}
+
+#[test]
+fn labelled_entries_keep_their_labels_and_each_other() {
+    let entries = "Needs for each step: knead: a bowl. heat: an oven. cool: a rack.";
+    assert_eq!(cuts(&format!("Bake. {entries}"), &tool("bake")), ["Bake."]);
+    let left = cuts("GET /ovens/hot/all heat: In degrees. fan: Its speed.", &tool("list"));
+    assert!(left.iter().all(|text| text.contains("heat: In degrees")), "{left:?}");
+}
+
+#[test]
+fn a_title_without_a_colon_and_a_sample_with_a_blank_line_go_whole() {
+    for rest in ["\nResponse fields\n- name: Its name\n- size: Its size", "\nExample: {\n\"a\": 1,\n\n\"b\": 2\n}"] {
+        assert_eq!(cuts(&format!("Bake.{rest}"), &tool("bake"))[0], "Bake.", "{rest}");
+    }
+}
+
+#[test]
+fn a_parameter_that_names_a_tool_keeps_the_noun() {
+    assert_eq!(cuts("Tool to slice bread", &parameter("x")), [""; 0]);
+    assert_eq!(cuts("Tool to slice bread", &tool("x")), ["Slice bread"]);
+}
+
+#[test]
+fn a_lost_line_break_is_written_only_where_it_could_not_be_guessed_again() {
+    let left = cuts("Bake. Args: heat: In degrees fan: Its speed Returns: A loaf. Ovens vary.", &tool("bake"));
+    assert!(left.contains(&"Bake. Returns: A loaf. Ovens vary.".into()), "{left:?}");
+    assert!(left.contains(&"Bake. Args: heat: In degrees fan: Its speed\n\nOvens vary.".into()), "{left:?}");
+}
+
+#[test]
+fn a_forced_cut_ends_on_a_whole_clause() {
+    let (text, subject) = ("Whether to wait until the loaf has cooled, default is false", parameter("x"));
+    let short = Shortener { is_forced: true, ..Shortener::new(52, &subject) }.shorten(text);
+    assert_eq!(short.as_deref(), Some("Whether to wait until the loaf has cooled"));
 }
 
 #[test]

@@ -1,0 +1,107 @@
+//! Which sentences stay whatever they hold, and which make no sense without the one before.
+
+use crate::prose::cue::Cue;
+use crate::prose::name_echo::{name_stems, restates_name, stem};
+use crate::prose::outline::{Outline, Section, Shape};
+use crate::prose::subject::Subject;
+use crate::prose::token::{Gap, Kind, Token};
+
+/// So many words at the start of a sentence say what it is about.
+const TOPIC_WORDS: usize = 2;
+/// Keeps the search for a word in another sentence linear.
+const MAX_SEARCHED_TOKENS: usize = 100;
+
+/// A parameter's first sentence can go if it only repeats the name, and the next one stands by itself.
+pub(super) fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
+    let first = &outline.sentences[0];
+    first.family_end == 1
+        && outline.sentences.len() > 1
+        && !outline.body(1)[0].has(Cue::PointsBack)
+        && !outline.body(1).iter().any(|word| matches!(word.text, "it" | "them" | "Either"))
+        && restates_name(outline.source(first.body.clone()), subject)
+}
+
+/// Where a tool's description opens with a warning or a label, the sentences that may say what it does.
+pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
+    let Some(opening) = outline.sentences.first().filter(|_| subject.is_tool) else { return Vec::new() };
+    let (words, name) = (outline.body(0), name_stems(subject.name));
+    let is_label = opening.shape == Shape::Heading || (words.len() <= 2 && outline.leads_in(0));
+    if !(is_label || words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)) {
+        return Vec::new();
+    }
+    let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
+    let first_with = |starts: &dyn Fn(&Token) -> bool| body.clone().find(|&index| starts(&outline.body(index)[0]));
+    let by_name = first_with(&|word| word.is_capitalised() && name.contains(&stem(word.text)));
+    let by_subject = first_with(&|word| word.has(Cue::OwnSubject));
+    by_name.into_iter().chain(by_subject).chain((opening.shape == Shape::Heading).then_some(1)).collect()
+}
+
+/// Whether the sentence before promises this one, or both are rows of a table.
+pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> bool {
+    let (before, body) = (outline.body(previous), outline.body(index));
+    let announces_list =
+        outline.sentences[index].shape == Shape::Item && before.iter().any(|token| token.has(Cue::Values));
+    let promises =
+        outline.leads_in(previous) || announces_list || before.iter().any(|token| token.has(Cue::PointsAhead));
+    let is_sample = body.len() == 1 && (body[0].kind == Kind::Fence || body[0].text.starts_with('{'));
+    let promises = promises || (is_sample && outline.sentences[previous].stop.is_empty());
+    let is_row = (before[0].text == "|" && body[0].text == "|") || continues_labels(outline, previous, index);
+    (promises && outline.descendants(previous).is_empty()) || is_row
+}
+
+/// As in "Needs: bake: an oven. cool: a rack.", where a missing entry would seem to need nothing.
+fn continues_labels(outline: &Outline, previous: usize, index: usize) -> bool {
+    let is_label = |word: &Token, next: &Token| word.kind == Kind::Word && !word.is_capitalised() && next.is_colon();
+    let opens_with_label = |body: &[Token]| matches!(body, [word, next, ..] if is_label(word, next));
+    let (before, body) = (outline.body(previous), outline.body(index));
+    body[0].gap == Gap::Space
+        && opens_with_label(body)
+        && (opens_with_label(before) || before.split(Token::is_colon).count() > 2)
+}
+
+pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize, subject: &Subject) -> bool {
+    let (before, first) = (&outline.body(previous)[0], &outline.body(index)[0]);
+    // After "This tool bakes", the "It" of "It also cools" is the tool, and needs no sentence to explain it.
+    let is_about_tool =
+        first.has(Cue::OwnSubject) || (first.text == "It" && (before.has(Cue::OwnSubject) || before.text == "It"));
+    // A sentence in lower case may be the rest of one that a stray stop or line break cut short.
+    let is_fragment = outline.sentences[index].shape == Shape::Prose
+        && (first.kind == Kind::Mark
+            || first.kind == Kind::Open
+            || (first.text.starts_with(char::is_lowercase) && before.is_capitalised()));
+    // "Options are:" does not say of what.
+    let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
+    let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
+        && outline.sentences[index].shape == Shape::Prose;
+    lists_its_values
+        || ends_on_pronoun
+        || first.has(Cue::LeansBack)
+        || (first.has(Cue::PointsBack) && !is_about_tool)
+        || is_fragment
+        || takes_up_topic(outline, previous, index, subject)
+}
+
+/// Whether a sentence is about something that the one before it brought in: "Pass `force` to … Force is slow."
+fn takes_up_topic(outline: &Outline, previous: usize, index: usize, subject: &Subject) -> bool {
+    let is_statement = outline.sentences[index].shape == Shape::Prose && !outline.leads_in(index);
+    if previous == 0 || outline.leads_in(previous) || !is_statement {
+        return false;
+    }
+    let is_telling = |token: &&Token| token.kind == Kind::Word && !token.has(Cue::Function);
+    let has = |tokens: &[Token], word| {
+        tokens.iter().take(MAX_SEARCHED_TOKENS).filter(is_telling).any(|other| stem(other.text) == word)
+    };
+    let (before, body) = (outline.body(previous), outline.body(index));
+    if body[0].text == "Also" {
+        return body.get(1).is_some_and(|verb| before.iter().any(|word| word.key == verb.key));
+    }
+    // "On Windows, …" sets the scene for as long as Windows is spoken of.
+    let scene = before.iter().position(Token::is_comma).filter(|_| before[0].has(Cue::Subordinate));
+    let mut names = before[1..scene.unwrap_or(1)].iter().filter(|word| word.is_capitalised());
+    if names.any(|name| has(body, stem(name.text))) {
+        return true;
+    }
+    let is_named = |word| name_stems(subject.name).contains(&word) || name_stems(subject.owner).contains(&word);
+    let mut topic = body.iter().filter(is_telling).take(TOPIC_WORDS).map(|word| stem(word.text));
+    topic.any(|word| has(before, word) && !has(outline.body(0), word) && !is_named(word))
+}
