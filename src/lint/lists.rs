@@ -52,6 +52,8 @@ impl<'a> Lists<'a> {
                     check(&list, &options.settings, &mut reports);
                     for (&member, report) in members.iter().zip(reports) {
                         let base = self.tools[member].pointer();
+                        // A list's least room, of four, would be most of a large file's memory.
+                        findings[member].reserve_exact(report.findings.len());
                         findings[member].extend(report.findings.into_iter().map(|own| Diagnostic::of(rule, base, own)));
                     }
                 }

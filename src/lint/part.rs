@@ -81,6 +81,7 @@ pub(super) fn fix(
         }
         outcome.kept.extend(result.kept.drain(..).map(|kept| kept.in_text(tool, document)));
     }
+    [&mut outcome.found, &mut outcome.left, &mut outcome.kept].into_iter().for_each(Vec::shrink_to_fit);
     let is_verified = reread.is_some();
     drop(reread);
     outcome.fixed = text.filter(|_| is_verified);

@@ -10,6 +10,9 @@ use crate::formats::json_yaml::tree::{KeyRole, TextNode};
 use crate::text::{pointer, same_in_order};
 use crate::tool::{Draft, Placement, Trace};
 
+/// Fewer are planned sooner than another thread wakes.
+const LEAST_DRAFTS_A_THREAD: usize = 64;
+
 /// A value as it was read.
 #[derive(Clone, Copy)]
 struct Original<'a> {
@@ -24,7 +27,8 @@ impl<'a> Planner<'a> {
     pub(super) fn document(&self, drafts: impl IntoIterator<Item = &'a Draft>) -> Item<'a> {
         let mut root = Item::untouched(&self.0.root, &self.0.value, None, 0);
         let changed: Vec<_> = drafts.into_iter().filter(|draft| draft.is_changed()).collect();
-        let plans: Vec<_> = changed.par_iter().map(|draft| self.draft(draft)).collect();
+        let plans: Vec<_> =
+            changed.par_iter().with_min_len(LEAST_DRAFTS_A_THREAD).map(|draft| self.draft(draft)).collect();
         for (draft, plan) in changed.into_iter().zip(plans) {
             let found = pointer::tokens(draft.base()).try_fold(&mut root, |item, token| item.open(&token));
             if let Some(item) = found {
