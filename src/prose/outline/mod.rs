@@ -182,7 +182,9 @@ impl<'a> Outline<'a> {
 
     fn heading_length(&self, at: usize) -> usize {
         let hashes = self.tokens[at..].iter().take(6).take_while(|token| token.text == "#").count();
-        if self.is_spaced(at + hashes) { hashes } else { 0 }
+        let is_in_sample = self.sentences.last().is_some_and(|last| last.section == Section::Examples);
+        let is_comment = hashes == 1 && is_in_sample && self.tokens[at].gap == Gap::Line;
+        if self.is_spaced(at + hashes) && !is_comment { hashes } else { 0 }
     }
 
     fn add_block(&mut self, block: Range<usize>, scopes: &mut Scopes) {

@@ -87,7 +87,8 @@ impl<'a> Finder<'a> {
         self.clause(range.start..ends[0], is_purpose);
         for (number, pair) in ends.windows(2).enumerate() {
             let first = &tokens[pair[0] + 1];
-            if !(first.has(Cue::Restriction) && (tokens[pair[0]].is_dash() || !first.has(Cue::Subordinate))) {
+            let narrows = first.has(Cue::Restriction) && (tokens[pair[0]].is_dash() || !first.has(Cue::Subordinate));
+            if !narrows && first.text != "or" {
                 let leans = |&end: &usize| {
                     end < range.end && (tokens[end + 1].has(Cue::LeansBack) || tokens[end + 1].has(Cue::PointsBack))
                 };
@@ -139,7 +140,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Whether the brackets at `at` narrow the clause, say how to read a list, or tell one value from its fellows.
+    /// Whether the brackets at `at` narrow the clause, make a demand, say how to read a list, or tell one value from its fellows.
     fn is_needed_aside(&self, clause: Range<usize>, at: usize) -> bool {
         let (tokens, close) = (self.tokens, at + self.tokens[at].reach);
         let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].kind == Kind::Literal;
@@ -153,6 +154,7 @@ impl<'a> Finder<'a> {
         // As in "The size (for `bake`) is in grams".
         let sets_scope = tokens[at + 1].has(Cue::Subordinate) && close + 1 < clause.end;
         tokens[at + 1].has(Cue::Restriction)
+            || tokens[at + 1].has(Cue::Preamble)
             || (self.is_item && tokens[at + 1].has(Cue::Optional))
             || leads_to_list
             || ((is_one_of_several || completes_item || has_twin || sets_scope) && !tokens[at + 1].has(Cue::Example))
@@ -183,9 +185,12 @@ impl<'a> Finder<'a> {
             // As in "Example 2:", a label that has lost its line break.
             let is_label = self.tokens[ending.start - 2..ending.start].iter().any(Token::is_capitalised);
             // As in "Needs for each step: bake: an oven".
-            let opens_entries = self.outer(head.start..ending.end).filter(|&at| self.tokens[at].is_colon()).count() > 1
+            let parts_entries =
+                |&at: &usize| self.tokens[at].is_colon() || (at < head.end && self.tokens[at].text == ";");
+            let opens_entries = self.outer(head.start..ending.end).filter(parts_entries).count() > 1
                 || matches!(&self.tokens[ending.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
-            (!announces && !is_label && !opens_entries).then_some(Cut::Gloss)
+            let holds_purpose = is_purpose && self.subject.is_tool && !self.is_item && second.is_capitalised();
+            (!announces && !is_label && !opens_entries && !holds_purpose).then_some(Cut::Gloss)
         } else if may_belong_to_head {
             None
         } else if is_example {

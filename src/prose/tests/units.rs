@@ -58,6 +58,9 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Lists loaves (read-only) and weighs trays (read-only).",
         "Heats a different stone oven for each loaf.",
         "bread baking - Heats one loaf",
+        "Slow bake or fast bake: Heats one loaf",
+        "Empties one stone oven — or every oven.",
+        "Discards loaves (requires confirm).",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
     }
@@ -126,8 +129,12 @@ fn labelled_entries_keep_their_labels_and_each_other() {
 }
 
 #[test]
-fn a_title_without_a_colon_and_a_sample_with_a_blank_line_go_whole() {
-    for rest in ["\nResponse fields\n- name: Its name\n- size: Its size", "\nExample: {\n\"a\": 1,\n\n\"b\": 2\n}"] {
+fn a_list_under_a_bare_title_goes_whole_and_so_does_a_sample() {
+    for rest in [
+        "\nExample:\nbake()\n# Gives a loaf",
+        "\nResponse fields\n- name: Its name\n- size: Its size",
+        "\nExample: {\n\"a\": 1,\n\n\"b\": 2\n}",
+    ] {
         assert_eq!(cuts(&format!("Bake.{rest}"), &tool("bake"))[0], "Bake.", "{rest}");
     }
 }
