@@ -4,6 +4,7 @@
 mod access;
 mod staging;
 
+use std::io::BufRead;
 use std::path::Path;
 use std::{fs, io};
 
@@ -28,10 +29,21 @@ pub(crate) fn replace(path: &Path, expected: &[u8], new: &[u8]) -> io::Result<()
     #[cfg(unix)]
     access::take_over(&target, &metadata, staged.file())?;
     staged.file().set_permissions(metadata.permissions())?;
-    if fs::read(&target)? != expected {
+    if !holds(&target, expected)? {
         return Err(io::Error::other("someone else changed the file during the run"));
     }
     staged.rename_to(&target)
+}
+
+/// Compares piece by piece, since a second copy of a large file would set the run's peak of memory.
+fn holds(path: &Path, mut expected: &[u8]) -> io::Result<bool> {
+    let mut file = io::BufReader::with_capacity(1 << 16, fs::File::open(path)?);
+    while let piece @ [_, ..] = file.fill_buf()? {
+        let (length, Some(rest)) = (piece.len(), expected.strip_prefix(piece)) else { return Ok(false) };
+        expected = rest;
+        file.consume(length);
+    }
+    Ok(expected.is_empty())
 }
 
 /// Writes a file that may or may not exist, with its folders.
@@ -78,8 +90,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("tools.json");
         fs::write(&path, "theirs").unwrap();
-        let error = replace(&path, b"what we read", b"ours").unwrap_err();
-        assert_eq!(error.to_string(), "someone else changed the file during the run");
+        for read in ["what we read", "their", "theirs and more"] {
+            let error = replace(&path, read.as_bytes(), b"ours").unwrap_err();
+            assert_eq!(error.to_string(), "someone else changed the file during the run");
+        }
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
