@@ -183,7 +183,7 @@ impl<'a> Outline<'a> {
     fn heading_length(&self, at: usize) -> usize {
         let hashes = self.tokens[at..].iter().take(6).take_while(|token| token.text == "#").count();
         let is_in_sample = self.sentences.last().is_some_and(|last| last.section == Section::Examples);
-        let is_comment = hashes == 1 && is_in_sample && self.tokens[at].gap == Gap::Line;
+        let is_comment = hashes == 1 && is_in_sample && (self.tokens[at].gap == Gap::Line || self.indent(at) > 0);
         if self.is_spaced(at + hashes) && !is_comment { hashes } else { 0 }
     }
 

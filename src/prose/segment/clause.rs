@@ -101,6 +101,10 @@ impl<'a> Finder<'a> {
 
     fn clause(&mut self, range: Range<usize>, is_purpose: bool) {
         self.asides(range.clone());
+        // What follows a dash speaks of the words just before it.
+        if self.tokens.get(range.end).is_some_and(|next| next.is_dash() && next.gap < Gap::Line) {
+            return;
+        }
         // A closing "(default 3)" speaks of the whole, and outlives the remark before it.
         let last = self.outer(range.clone()).last().unwrap_or(range.end);
         let has_default =
@@ -152,7 +156,7 @@ impl<'a> Finder<'a> {
             open != at && tokens[open].reach == tokens[at].reach && tokens[open + 1].text == tokens[at + 1].text
         });
         // As in "The size (for `bake`) is in grams".
-        let sets_scope = tokens[at + 1].has(Cue::Subordinate) && close + 1 < clause.end;
+        let sets_scope = tokens[at + 1].has(Cue::Subordinate) || tokens[at + 1].text == "or";
         tokens[at + 1].has(Cue::Restriction)
             || tokens[at + 1].has(Cue::Preamble)
             || (self.is_item && tokens[at + 1].has(Cue::Optional))
@@ -179,30 +183,48 @@ impl<'a> Finder<'a> {
         let may_belong_to_head =
             self.has(rest, Cue::Restriction) || verbs > usize::from(has_own_verb && !first.is_comma());
         if is_gloss {
-            let announces = self.has(head.clone(), Cue::Values)
-                || self.has(head.clone(), Cue::Rule)
-                || self.has(head.clone(), Cue::Verb);
-            // As in "Example 2:", a label that has lost its line break.
-            let is_label = self.tokens[ending.start - 2..ending.start].iter().any(Token::is_capitalised);
-            // As in "Needs for each step: bake: an oven".
-            let parts_entries =
-                |&at: &usize| self.tokens[at].is_colon() || (at < head.end && self.tokens[at].text == ";");
-            let opens_entries = self.outer(head.start..ending.end).filter(parts_entries).count() > 1
-                || matches!(&self.tokens[ending.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
-            let holds_purpose = is_purpose && self.subject.is_tool && !self.is_item && second.is_capitalised();
-            (!announces && !is_label && !opens_entries && !holds_purpose).then_some(Cut::Gloss)
+            self.can_lose_gloss(head, ending, is_purpose).then_some(Cut::Gloss)
         } else if may_belong_to_head {
             None
         } else if is_example {
             Some(Cut::Examples)
         } else if first.has(Cue::Afterthought) {
-            let says_enough = !is_purpose || self.says_enough(head.clone());
-            // After "Default is true", the remark is all that says of what.
-            let holds_purpose = is_purpose && self.tokens[head.start].has(Cue::Default);
-            (!holds_purpose && (first.is_comma() || (says_enough && self.ends_on_noun(head)))).then_some(Cut::Tail)
+            self.can_lose_tail(head, ending, is_purpose).then_some(Cut::Tail)
         } else {
             self.can_lose_phrase(head, ending).then_some(Cut::Phrase)
         }
+    }
+
+    fn can_lose_gloss(&self, head: Range<usize>, gloss: Range<usize>, is_purpose: bool) -> bool {
+        let tokens = self.tokens;
+        let announces = [Cue::Values, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
+        // As in "Example 2:", a label that has lost its line break.
+        let is_label = tokens[gloss.start - 2..gloss.start].iter().any(Token::is_capitalised);
+        // As in "Needs for each step: bake: an oven".
+        let parts_entries = |&at: &usize| tokens[at].is_colon() || (at < head.end && tokens[at].text == ";");
+        let is_entry = self.outer(head.start..gloss.end).filter(parts_entries).count() > 1
+            || matches!(&tokens[gloss.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
+        let holds_purpose =
+            is_purpose && self.subject.is_tool && !self.is_item && tokens[gloss.start + 1].is_capitalised();
+        !(announces || is_label || is_entry || holds_purpose)
+    }
+
+    fn can_lose_tail(&self, head: Range<usize>, tail: Range<usize>, is_purpose: bool) -> bool {
+        let (opening, first, second) =
+            (&self.tokens[head.start], &self.tokens[tail.start], &self.tokens[tail.start + 1]);
+        // After "Default is true", the remark is all that says of what.
+        if is_purpose && opening.has(Cue::Default) {
+            return false;
+        }
+        if first.is_comma() {
+            // As in "ovens, trays, and this room" or "which rose, which sank".
+            let began_list =
+                |word: &Token| if second.text == "and" { word.is_comma() } else { word.text == second.text };
+            return !self.outer(head).any(|at| began_list(&self.tokens[at]));
+        }
+        // Without its aim, "Use rye to avoid cracks" is a flat order.
+        let holds_aim = first.text == "to" && opening.has(Cue::Action);
+        !holds_aim && (!is_purpose || self.says_enough(head.clone())) && self.ends_on_noun(head)
     }
 
     fn can_lose_phrase(&self, head: Range<usize>, phrase: Range<usize>) -> bool {
@@ -246,6 +268,7 @@ impl<'a> Finder<'a> {
             && (!last.has(Cue::Function) || (last.has(Cue::IdleVerb) && self.tokens[head.end - 2].text == "to"))
             && !last.text.ends_with("ly")
             && !self.tokens[head.end - 2].is_comma()
+            && self.tokens[head.end - 2].text != ";"
             && (!first.has(Cue::Subordinate) || has_main_clause())
             && !self.has(head, Cue::PointsAhead)
     }

@@ -36,7 +36,7 @@ pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> 
     by_name.into_iter().chain(by_subject).chain((opening.shape == Shape::Heading).then_some(1)).collect()
 }
 
-/// Whether the sentence before promises this one, or both are rows of a table.
+/// Whether the sentence before promises this one, or both are entries of one table.
 pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> bool {
     let (before, body) = (outline.body(previous), outline.body(index));
     let announces_list =
@@ -46,7 +46,11 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
     let is_sample = body.len() == 1 && (body[0].kind == Kind::Fence || body[0].text.starts_with('{'));
     let promises = promises || (is_sample && outline.sentences[previous].stop.is_empty());
     let is_row = (before[0].text == "|" && body[0].text == "|") || continues_labels(outline, previous, index);
-    (promises && outline.descendants(previous).is_empty()) || is_row
+    // Of "For rye: steam. For oats: none.", one alone would seem to be the only case.
+    let is_parallel = before[0].has(Cue::Subordinate)
+        && before[0].key == body[0].key
+        && [previous, index].iter().all(|&own| outline.has_colon_label(outline.sentences[own].body.start));
+    (promises && outline.descendants(previous).is_empty()) || is_row || is_parallel
 }
 
 /// As in "Needs: bake: an oven. cool: a rack.", where a missing entry would seem to need nothing.
@@ -54,7 +58,7 @@ fn continues_labels(outline: &Outline, previous: usize, index: usize) -> bool {
     let is_label = |word: &Token, next: &Token| word.kind == Kind::Word && !word.is_capitalised() && next.is_colon();
     let opens_with_label = |body: &[Token]| matches!(body, [word, next, ..] if is_label(word, next));
     let (before, body) = (outline.body(previous), outline.body(index));
-    body[0].gap == Gap::Space
+    (body[0].gap == Gap::Space || previous == 0)
         && opens_with_label(body)
         && (opens_with_label(before) || before.split(Token::is_colon).count() > 2)
 }

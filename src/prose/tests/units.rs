@@ -61,6 +61,11 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Slow bake or fast bake: Heats one loaf",
         "Empties one stone oven — or every oven.",
         "Discards loaves (requires confirm).",
+        "Bakes bread (or buns).",
+        "Cleans ovens, trays, and this room.",
+        "Tells which loaves rose, which sank.",
+        "Use rye flour to avoid cracks.",
+        "mode: oven heat; determines which fan runs.",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
     }
@@ -124,6 +129,8 @@ fn a_sentence_goes_with_the_one_that_brings_in_its_topic() {
 fn labelled_entries_keep_their_labels_and_each_other() {
     let entries = "Needs for each step: knead: a bowl. heat: an oven. cool: a rack.";
     assert_eq!(cuts(&format!("Bake. {entries}"), &tool("bake")), ["Bake."]);
+    assert_eq!(cuts("Bake. For rye: steam. For oats: none.", &tool("bake")), ["Bake."]);
+    assert_eq!(cuts("knead: Works dough\nheat: Warms ovens\ncool: Airs loaves", &parameter("x")), [""; 0]);
     let left = cuts("GET /ovens/hot/all heat: In degrees. fan: Its speed.", &tool("list"));
     assert!(left.iter().all(|text| text.contains("heat: In degrees")), "{left:?}");
 }
@@ -157,6 +164,12 @@ fn a_forced_cut_ends_on_a_whole_clause() {
     let (text, subject) = ("Whether to wait until the loaf has cooled, default is false", parameter("x"));
     let short = Shortener { is_forced: true, ..Shortener::new(52, &subject) }.shorten(text);
     assert_eq!(short.as_deref(), Some("Whether to wait until the loaf has cooled"));
+}
+
+#[test]
+fn what_follows_a_dash_keeps_the_words_before_it() {
+    let left = cuts("Lists all bakery goods, including buns — round ones.", &tool("list"));
+    assert_eq!(left, ["Lists all bakery goods, including buns."]);
 }
 
 #[test]
