@@ -10,6 +10,8 @@ mod train;
 
 use super::cue::Cue;
 use super::lexer::tokenize;
+use super::name_echo::restates_name;
+use super::outline::Section;
 use super::segment::{Cut, Segments};
 use super::subject::Subject;
 use super::token::{Kind, Token};
@@ -54,6 +56,7 @@ pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
         losses.push(loss);
     }
     add_vital(segments, subject, &mut losses);
+    add_sole_descriptions(segments, subject, &mut losses);
     if let Some(at) =
         reader.first_format.filter(|_| !subject.is_tool && !subject.has_format && subject.values.is_empty())
     {
@@ -94,6 +97,21 @@ fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
             if at < default_until && may_be_value {
                 losses[owner] += VITAL;
             }
+        }
+    }
+}
+
+/// A line that is all that describes a parameter counts as a fact: moved to that parameter, it would stay.
+fn add_sole_descriptions(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
+    let outline = &segments.outline;
+    for (index, unit) in segments.units.iter().enumerate().filter(|(_, unit)| unit.cut == Cut::Sentence) {
+        let (sentence, name) = (&outline.sentences[unit.sentence], outline.body(unit.sentence)[0].unquoted());
+        let is_bare = subject.parameter(name).is_some_and(|parameter| parameter.description.is_empty());
+        let colon = is_bare.then(|| outline.label_end(sentence.body.start)).flatten();
+        let said = colon.map_or("", |colon| outline.source(colon + 1..sentence.body.end));
+        let parameter = Subject { name, owner: subject.name, ..Subject::default() };
+        if sentence.section == Section::Body && !said.is_empty() && !restates_name(said, &parameter) {
+            losses[index] += FACT;
         }
     }
 }

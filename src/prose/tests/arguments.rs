@@ -2,6 +2,7 @@
 
 use super::tool;
 use crate::prose::arguments::move_arguments;
+use crate::prose::shorten::Shortener;
 use crate::prose::subject::{Parameter, Subject};
 
 /// What is left of the tool's text, then each new description after its name.
@@ -55,4 +56,12 @@ fn a_line_that_is_not_plainly_one_parameters_stays() {
     ] {
         assert_eq!(moved(text, ""), None, "{text}");
     }
+}
+
+#[test]
+fn a_line_that_cannot_move_stays_if_it_says_more_than_the_name() {
+    let parameters = ["id", "tray_id"].map(|name| Parameter { name, description: "", is_writable: false }).into();
+    let text = "Bake.\n\nArgs:\n    id: The customer's email address.\n    tray_id: The tray ID.";
+    let short = Shortener::new(20, &Subject { parameters, ..tool("bake") }).shorten(text);
+    assert_eq!(short.as_deref(), Some("Bake.\n\nArgs:\n    id: The customer's email address."));
 }
