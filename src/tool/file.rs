@@ -38,6 +38,7 @@ pub(crate) enum Obstacle {
     NotFound,
     SharedLiteral,
     OutsideLiteral,
+    Doctest,
 }
 
 impl Obstacle {
@@ -64,9 +65,10 @@ impl fmt::Display for Obstacle {
             }
             Self::Computed => "the text is computed",
             Self::FoundTwice => "several literals in the server's `sources` have this text",
-            Self::NotFound => "the text is not a literal in the server's `sources`",
+            Self::NotFound => "no literal that could be read in the server's `sources` has the text",
             Self::SharedLiteral => "other descriptions use this literal too, and would not change alike",
             Self::OutsideLiteral => "the code around the literal would have to change",
+            Self::Doctest => "a doctest would be lost",
         })
     }
 }

@@ -114,6 +114,16 @@ fn spelling_changes_only_for_a_new_text() {
     assert_eq!(rewritten(Python, code, "A \"b\".\n    C.", "A \"b\".\nC."), Err(Obstacle::ServedLayout));
 }
 
+#[test]
+fn a_doctest_is_never_lost() {
+    let code = "def f():\n    '''A. B.\n\n    >>> f()\n    1\n    '''";
+    let served = "A. B.\n\n>>> f()\n1";
+    assert_eq!(rewritten(Python, code, served, "A.\n\n>>> f()\n1"), Ok(code.replace(" B.", "")));
+    for new in ["A.", "A.\n\n>>> f()"] {
+        assert_eq!(rewritten(Python, code, served, new), Err(Obstacle::Doctest));
+    }
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), cases: 64, failure_persistence: None, ..Config::default() })]
 

@@ -30,6 +30,7 @@ pub(crate) fn rewrite(
     let (range, value) = match literal.kind {
         Kind::Fragment => return Err(Obstacle::Computed),
         _ if new.trim().is_empty() => return Err(Obstacle::OutsideLiteral),
+        Kind::Docstring if doctests(served).ne(doctests(new)) => return Err(Obstacle::Doctest),
         Kind::Docstring => writer.in_docstring(passage, served.trim(), new.trim()),
         Kind::Plain if served == literal.value => (0..served.len(), writer.verbatim(new)),
         Kind::Plain => {
@@ -51,6 +52,15 @@ pub(crate) fn rewrite(
         }
         _ => writer.in_pieces(&[&literal.value[..range.start], &value, &literal.value[range.end..]].concat()),
     }
+}
+
+/// The lines of a docstring's tests: each `>>>`, and what follows it up to a blank line.
+fn doctests(docstring: &str) -> impl Iterator<Item = &str> {
+    let mut is_inside = false;
+    docstring.lines().map(str::trim).filter(move |line| {
+        is_inside = line.starts_with(">>>") || (is_inside && !line.is_empty());
+        is_inside
+    })
 }
 
 struct Writer<'a> {
