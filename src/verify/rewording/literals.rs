@@ -24,7 +24,9 @@ enum Kind {
     Item(String),
     /// `tray_id`, `trayId`, `utf8`: the letter case counts.
     Code,
-    /// `GitHub`, a quoted word, or a part of `oven.toml` or `--dry-run`.
+    /// A quoted word. Its letter case counts where that is unusual, as in `'OPEN'`.
+    Quoted,
+    /// `GitHub`, or a part of `oven.toml` or `--dry-run`.
     Name,
     /// A word of a quoted phrase.
     Phrase,
@@ -55,6 +57,8 @@ pub(super) struct Known {
     spelled: FxHashSet<String>,
     /// Also the parts of each identifier.
     lower_case: FxHashSet<String>,
+    /// In lower case, the words with a capital after their first letter.
+    oddly_cased: FxHashSet<String>,
     acronyms: FxHashSet<String>,
 }
 
@@ -93,6 +97,7 @@ impl Known {
             self.numbers.extend(number_in_words(word).map(|number| number.to_string()));
             self.spelled.insert(word.to_owned());
             self.lower_case.insert(word.to_lowercase());
+            self.oddly_cased.extend(has_inner_capital(word).then(|| word.to_lowercase()));
             for part in crate::text::identifier::words(word) {
                 initials.extend(part.chars().next());
                 self.lower_case.insert(part);
@@ -114,6 +119,10 @@ impl Known {
             Kind::Code => {
                 self.spelled.contains(*text)
                     || (text.starts_with(char::is_uppercase) && !is_shouted(text) && in_any_case(text))
+            }
+            Kind::Quoted => {
+                let is_odd = has_inner_capital(text) || self.oddly_cased.contains(&text.to_lowercase());
+                self.spelled.contains(*text) || (in_any_case(text) && !is_odd)
             }
             Kind::Name | Kind::Phrase => in_any_case(text),
             Kind::Hyphenated => self.hyphenated.contains(&text.to_lowercase()),
@@ -144,7 +153,7 @@ pub(super) fn literals(text: &str) -> Vec<Literal<'_>> {
         let marked = match quote {
             _ if is_part_of_name(before, word, after) => Some(Kind::Name),
             Some(_) if before.ends_with(' ') || after.starts_with(' ') => Some(Kind::Phrase),
-            _ => quote.map(|_| Kind::Name),
+            _ => quote.map(|_| Kind::Quoted),
         };
         found.extend(kind_of(word, marked).map(|kind| Literal { text: word, kind }));
     }
@@ -153,7 +162,7 @@ pub(super) fn literals(text: &str) -> Vec<Literal<'_>> {
 
 /// `marked` is what the quotes, dots or dashes around it make of a plain word.
 fn kind_of(word: &str, marked: Option<Kind>) -> Option<Kind> {
-    let has_inner_capital = word.chars().skip(1).any(char::is_uppercase);
+    let has_inner_capital = has_inner_capital(word);
     let is_code = word.contains(|c: char| c == '_' || c.is_ascii_digit())
         || (word.starts_with(char::is_lowercase) && has_inner_capital);
     match number_in_words(word) {
@@ -179,6 +188,10 @@ fn hyphenated(text: &str) -> impl Iterator<Item = &str> {
         let is_word = |part: &str| part.starts_with(char::is_alphabetic) && !JOINERS.contains(&part);
         run.split('-').count() > 2 && run.split('-').all(is_word)
     })
+}
+
+fn has_inner_capital(word: &str) -> bool {
+    word.chars().skip(1).any(char::is_uppercase)
 }
 
 fn is_shouted(word: &str) -> bool {

@@ -5,6 +5,7 @@ mod numbers;
 mod prohibitions;
 #[cfg(test)]
 mod tests;
+mod units;
 
 use std::cell::OnceCell;
 
@@ -47,6 +48,9 @@ impl<'a> Rewording<'a> {
         };
         if let Some(Literal { text, .. }) = literals(new).into_iter().find(is_invented) {
             return Some(format!("it has `{text}`, which neither the old text nor the tool has"));
+        }
+        if let Some(quantity) = units::changed(old, new) {
+            return Some(format!("it has `{quantity}`, and the old text gives that number another unit"));
         }
         prohibitions::lost(old, new).map(|rule| format!("it has lost \"{}\"", escape::clipped(rule, 100)))
     }

@@ -47,13 +47,17 @@ pub(super) fn number_in_words(word: &str) -> Option<usize> {
     NUMBER_WORDS.iter().position(|number| number.eq_ignore_ascii_case(plain))
 }
 
-/// Each as it is written, and its value: `1,000` and `1000.0` are one number, and `-1` and `1` are two.
+/// Each as it is written, and its value: `1,000` and `1000.0` are one number, and `-1` and `1` are two. A date is one.
 fn numerals(text: &str) -> impl Iterator<Item = (&str, String)> {
     let (bytes, mut end) = (text.as_bytes(), 0);
     let digits = move |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     std::iter::from_fn(move || {
         let first = end + bytes[end..].iter().position(u8::is_ascii_digit)?;
         end = first + digits(first);
+        let goes_on = |at: usize| bytes.get(at) == Some(&b'-') && digits(at + 1) == 2;
+        if end == first + 4 && goes_on(end) && goes_on(end + 3) {
+            end += "-01-01".len();
+        }
         while let Some(joint) = bytes.get(end)
             && matches!((joint, digits(end + 1)), (b'.', 1..) | (b',', 3))
         {
@@ -61,7 +65,10 @@ fn numerals(text: &str) -> impl Iterator<Item = (&str, String)> {
         }
         let is_negative =
             text[..first].strip_suffix('-').is_some_and(|before| !before.ends_with(char::is_alphanumeric));
-        let written = &text[first - usize::from(is_negative)..end];
-        Some((written, written.strip_suffix(".0").unwrap_or(written).replace(',', "")))
+        let is_fraction =
+            text[..first].strip_suffix('.').is_some_and(|before| before.is_empty() || before.ends_with([' ', '(']));
+        let written = &text[first - usize::from(is_negative || is_fraction)..end];
+        let value = written.strip_suffix(".0").unwrap_or(written).replace(',', "");
+        Some((written, if is_fraction { format!("0{value}") } else { value }))
     })
 }

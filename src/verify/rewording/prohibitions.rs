@@ -42,12 +42,25 @@ pub(super) fn lost<'t>(old: &'t str, new: &str) -> Option<&'t str> {
     let is_restricted: FxHashSet<_> =
         after.iter().filter(|clause| clause.has(&["only", "first"])).flat_map(|clause| stems(&clause.words)).collect();
     let (was_affirmed, is_affirmed) = (affirmed(&before), affirmed(&after));
+    let pairs = |clause: &Clause<'_>| stems(&clause.words).array_windows().cloned().collect::<Vec<[String; 2]>>();
+    let is_forbidden: FxHashSet<_> =
+        after.iter().filter(|clause| clause.prohibition().is_some()).flat_map(pairs).collect();
+    let is_possible = |clauses: &[Clause<'_>]| -> FxHashSet<_> {
+        clauses.iter().filter(|clause| !clause.has(NEGATIONS)).filter_map(|clause| clause.stem_after("can")).collect()
+    };
+    let newly_possible = &is_possible(&after) - &is_possible(&before);
 
     let is_lost = |clause: &&Clause<'_>| {
+        // "Cannot be undone" may become "permanent", but not "can be undone".
+        if clause.stem_after("cannot").is_some_and(|stem| newly_possible.contains(&stem)) && !clause.has(EXCEPTIONS) {
+            return true;
+        }
         let Some(marker) = clause.prohibition() else { return false };
         let following = stems(&clause.words[marker + 1..]);
         let start = following.first_chunk::<2>();
-        if start.is_some_and(|start| is_affirmed.contains(start) && !was_affirmed.contains(start)) {
+        let is_turned =
+            |start| is_affirmed.contains(start) && !was_affirmed.contains(start) && !is_forbidden.contains(start);
+        if start.is_some_and(is_turned) {
             return true;
         }
         // "Never stack trays" is not kept by "Do not wash trays", if the old text said both.
@@ -80,6 +93,11 @@ impl Clause<'_> {
         self.words.iter().any(|word| wanted.contains(&word.as_str()))
     }
 
+    fn stem_after(&self, word: &str) -> Option<String> {
+        let at = self.words.iter().position(|own| own == word)?;
+        stems(&self.words[at + 1..]).into_iter().next()
+    }
+
     /// The index of the word that forbids. "Trays that do not fit" forbids nothing.
     fn prohibition(&self) -> Option<usize> {
         let word = |at: Option<usize>| at.and_then(|at| self.words.get(at)).map_or("", String::as_str);
@@ -88,7 +106,7 @@ impl Clause<'_> {
             match (verb, own, next) {
                 (_, "not", "hesitate" | "worry" | "need" | "have" | "know" | "forget") => false,
                 (_, "never" | "forbidden" | "prohibited", _) | ("must" | "should" | "shall", "not", _) => true,
-                (_, "not", "allowed" | "permitted") => true,
+                (_, "not", "allowed" | "permitted") | ("you", "cannot", _) => true,
                 ("do", "not", _) => opener.is_empty() || OPENERS.contains(&opener) || self.text.contains("NOT"),
                 _ => false,
             }
@@ -102,7 +120,7 @@ fn clauses(text: &str) -> Vec<Clause<'_>> {
     for sentence in sentences {
         let mut follows_negation = false;
         for text in sentence.split([',', ':', '(', ')', '—', '–']).flat_map(|part| part.split(" - ")) {
-            let spelled_out = text.to_lowercase().replace('’', "'").replace("n't", " not");
+            let spelled_out = text.to_lowercase().replace('’', "'").replace("can't", "cannot").replace("n't", " not");
             let words = spelled_out.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
             let clause = Clause { text, words: words.map(str::to_owned).collect(), follows_negation };
             follows_negation |= clause.has(NEGATIONS);
