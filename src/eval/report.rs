@@ -63,7 +63,8 @@ impl<'a> EvalReport<'a> {
         let (mut correct, mut changed) = ([0, 0], Vec::new());
         for (index, task) in tasks.iter().enumerate() {
             let pair = answers.each_ref().map(|side| &side[index]);
-            let misses = pair.map(|answer| task.miss(answer, trial.before));
+            let misses = [(pair[0], trial.before), (pair[1], trial.after)]
+                .map(|(answer, offered)| task.miss(answer, trial.before, offered));
             correct = [0, 1].map(|side| correct[side] + usize::from(misses[side].is_none()));
             let (miss, wrong) = match &misses {
                 [None, Some(miss)] => (miss, pair[1]),

@@ -33,14 +33,20 @@ impl Task {
             text("query").ok_or(r#"a task is {"query": "…", "tool": "…", "arguments": {…}}, and this has no query"#)?;
         let tool = text("tool").filter(|name| tools.tool(name).is_some()).ok_or("`tool` names none of the tools")?;
         let arguments = match &value["arguments"] {
+            Value::Null if value.as_object().is_some_and(|keys| keys.values().any(Value::is_object)) => {
+                return Err("it has an object under another key, and no `arguments`; write {} for none");
+            }
             Value::Null => Map::new(),
             arguments => arguments.as_object().ok_or("`arguments` is not an object")?.clone(),
         };
+        if !tools.takes_values(&tool, &arguments) {
+            return Err("the tool's schema refuses one of the `arguments`, so no call could be right");
+        }
         Ok(Self { line, query, tool, arguments })
     }
 
-    /// The first call counts. Both sides are marked against the original tools, which are what the server takes.
-    pub(super) fn miss(&self, answer: &Answer, original: &Toolset<'_>) -> Option<Miss> {
+    /// The first call counts. It must suit the tools that were offered, and the original ones, which the server has.
+    pub(super) fn miss(&self, answer: &Answer, original: &Toolset<'_>, offered: &Toolset<'_>) -> Option<Miss> {
         let Some(call) = answer.calls.first() else { return Some(Miss::NoCall(answer.ending)) };
         if call.tool != self.tool {
             return Some(Miss::OtherTool(call.tool.clone()));
@@ -50,8 +56,9 @@ impl Task {
             !holds(call.arguments.get(name).or_else(|| default(name)).unwrap_or(&Value::Null), wanted)
         };
         let differing: Vec<_> = self.arguments.iter().filter(differs).map(|(name, _)| name.clone()).collect();
+        let is_valid = |tools: &Toolset<'_>| tools.is_valid_call(&call.tool, &call.arguments);
         match differing.is_empty() {
-            true => (!original.is_valid_call(&call.tool, &call.arguments)).then_some(Miss::Invalid),
+            true => (!(is_valid(original) && is_valid(offered))).then_some(Miss::Invalid),
             false => Some(Miss::Arguments(differing)),
         }
     }
@@ -94,7 +101,21 @@ mod tests {
             ("boil", json!({}), Some(Miss::OtherTool("boil".to_owned()))),
         ] {
             let answer = Answer { calls: vec![Call { tool: tool.to_owned(), arguments }], ..Answer::default() };
-            assert_eq!(task.miss(&answer, &tools), expected, "{:?}", answer.calls);
+            assert_eq!(task.miss(&answer, &tools, &tools), expected, "{:?}", answer.calls);
+            assert!(task.miss(&answer, &tools, &Toolset::default()).is_some());
         }
+    }
+
+    #[test]
+    fn a_task_that_checks_nothing_by_mistake_or_cannot_be_passed_is_refused() {
+        let schema = json!({"properties": {"time": {"type": "integer"}}, "required": ["oven"]});
+        let definition = json!({"name": "bake", "inputSchema": schema});
+        let tools = Toolset::new(crate::tool::find(&definition)).unwrap();
+        let is_read = |(key, time): (&str, Value)| {
+            Task::read(1, &json!({"query": "q", "tool": "bake", key: {"time": time}}), &tools).is_ok()
+        };
+        let tasks =
+            [("arguments", json!(5)), ("arguments", json!(null)), ("arguments", json!("5")), ("args", json!(5))];
+        assert_eq!(tasks.map(is_read), [true, true, false, false]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::model::chat::Function;
 use crate::project::Failure;
@@ -53,12 +53,22 @@ impl<'a> Toolset<'a> {
         self.indices.get(name).map(|&index| &self.functions[index])
     }
 
-    /// A schema that does not compile refuses no object.
     pub(super) fn is_valid_call(&self, name: &str, arguments: &Value) -> bool {
-        self.function(name).is_some_and(|function| {
-            let verdicts =
-                schema::accepts(&Outline::new(Some(&function.parameters), ""), std::slice::from_ref(arguments));
-            arguments.is_object() && verdicts.is_none_or(|verdicts| verdicts[0])
-        })
+        self.function(name).is_some_and(|function| arguments.is_object() && accepts(&function.parameters, arguments))
     }
+
+    /// Whether each plain value suits its parameter. A task may name only a part of the call, or of an object in it.
+    pub(super) fn takes_values(&self, name: &str, arguments: &Map<String, Value>) -> bool {
+        let keywords = self.function(name).and_then(|function| function.parameters.as_object()).into_iter().flatten();
+        let per_value =
+            keywords.filter(|(key, _)| ["$schema", "$defs", "definitions", "properties"].contains(&key.as_str()));
+        let plain = arguments.iter().filter(|(_, value)| value.is_string() || value.is_number() || value.is_boolean());
+        let owned = |(key, value): (&String, &Value)| (key.clone(), value.clone());
+        accepts(&per_value.map(owned).collect(), &plain.map(owned).collect())
+    }
+}
+
+/// A schema that does not compile refuses nothing.
+fn accepts(schema: &Value, instance: &Value) -> bool {
+    schema::accepts(&Outline::new(Some(schema), ""), std::slice::from_ref(instance)).is_none_or(|verdicts| verdicts[0])
 }
