@@ -3,6 +3,8 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::piece::uncoloured;
+
 const LONGEST_FACT: usize = 100;
 const LONGEST_IDENTIFIER: usize = 64;
 /// More of a kind than this never fit in a line.
@@ -96,7 +98,7 @@ impl Facts {
             Value::Array(items) => items.iter().for_each(|item| self.read_json(key, item)),
             Value::String(text) if matches!(key, "error" | "errors" | "error_message") => self.errors.add(text),
             Value::String(text) if is_identifier_key(key) || is_code(text) => self.add_identifier(text),
-            Value::String(text) => text.lines().for_each(|line| self.read_line(line.trim())),
+            Value::String(text) => text.lines().for_each(|line| self.read_line(uncoloured(line).trim())),
             Value::Number(number) if is_identifier_key(key) && !number.is_f64() => {
                 self.identifiers.add(&format!("{key}={number}"));
             }
@@ -198,6 +200,7 @@ mod tests {
             ("FAIL: test_total (cart.Tests)", "test_total"),
             ("    --- FAIL: TestTotal (0.01s)", "TestTotal"),
             ("  ✕ adds the tax (4 ms)", "adds the tax"),
+            ("\u{1b}[31mFAILED\u{1b}[0m test_total", "test_total"),
             ("not ok 3 - adds the tax", "adds the tax"),
         ] {
             assert_eq!(summary(format!("test fine ... ok\n{line}\n"), 200), format!("; failing: {name}"));

@@ -35,6 +35,14 @@ pub(super) fn text_of(value: &Value) -> Cow<'_, str> {
     value.as_str().map_or_else(|| value.to_string().into(), Cow::from)
 }
 
+/// A line without its colour codes, which may be escaped as in JSON.
+pub(super) fn uncoloured(line: &str) -> Cow<'_, str> {
+    if !line.contains('\u{1b}') && !line.contains("\\u001b") {
+        return line.into();
+    }
+    anstream::adapter::strip_str(&line.replace("\\u001b", "\u{1b}")).to_string().into()
+}
+
 /// Whether printing the value again would give the digits that were read.
 pub(super) fn is_exact(value: &Value) -> bool {
     const FIRST_INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;

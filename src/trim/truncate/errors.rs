@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::conversation::Digest;
 use crate::trim::facts::FAILURE_OPENINGS;
+use crate::trim::piece::uncoloured;
 
 /// Words that tell of an error wherever they stand.
 const SURE_WORDS: [&str; 6] = ["fatal", "panicked", "traceback", "segfault", "segmentation", "denied"];
@@ -42,11 +43,11 @@ enum Sign {
 /// only in its numbers comes late, so that a flood of one error cannot crowd out another.
 pub(super) fn ranked<'a>(texts: impl Iterator<Item = &'a str>) -> impl Iterator<Item = usize> {
     let (mut found, mut seen, mut report_above) = (Vec::new(), FxHashSet::default(), None);
-    for (index, text) in texts.enumerate() {
+    for (index, text) in texts.map(uncoloured).enumerate() {
         if let Some(is_repeat) = report_above.take().filter(|_| text.starts_with([' ', '\t'])) {
             found.push((is_repeat, Sign::Detail, index));
         }
-        if let Some(sign) = sign(text) {
+        if let Some(sign) = sign(&text) {
             let is_repeat = !seen.insert(Digest::of(text.replace(|c: char| c.is_ascii_digit(), "")));
             report_above = (sign == Sign::Report).then_some(is_repeat);
             found.push((is_repeat, sign, index));

@@ -50,6 +50,8 @@ fn lines_that_report_errors_stay() {
     for line in [
         "error[E0308]: mismatched types\n  --> src/main.rs:4:5",
         "2026-03-01 10:00:00 [ERROR] disk full",
+        "\u{1b}[31mERROR\u{1b}[0m disk full",
+        r#"{"log": "\u001b[1;31merror\u001b[0m: no linker"}"#,
         "level=error msg=\"lost the lease\"",
         "test cart::total ... FAILED",
         "  ✕ adds the tax (4 ms)",
