@@ -22,9 +22,7 @@ pub(crate) struct Lazy {
 
 impl Policy {
     pub(super) fn permits(&self, tool: ToolName<'_>) -> bool {
-        let is_denied = self.deny.0.iter().any(|pattern| {
-            [tool.own, tool.shown, &prefixed(tool.server, tool.own)].into_iter().any(|name| pattern.is_match(name))
-        });
+        let is_denied = self.deny.0.iter().any(|pattern| tool.fits(pattern) || tool.fits_with_prefix(pattern));
         !is_denied && (self.allow.0.is_empty() || self.allow.matches(tool))
     }
 
@@ -58,7 +56,13 @@ impl ToolName<'_> {
     fn fits(self, pattern: &GlobMatcher) -> bool {
         pattern.is_match(self.own)
             || pattern.is_match(self.shown)
-            || (pattern.glob().glob().contains(SEPARATOR) && pattern.is_match(prefixed(self.server, self.own)))
+            || (pattern.glob().glob().contains(SEPARATOR) && self.fits_with_prefix(pattern))
+    }
+
+    /// With the server's name as a prefix shows it, or as the settings have it.
+    fn fits_with_prefix(self, pattern: &GlobMatcher) -> bool {
+        pattern.is_match(prefixed(self.server, self.own))
+            || pattern.is_match([self.server, SEPARATOR, self.own].concat())
     }
 }
 
@@ -84,5 +88,17 @@ impl Patterns {
 
     pub(super) fn matches(&self, tool: ToolName<'_>) -> bool {
         self.0.iter().any(|pattern| tool.fits(pattern))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prefix_matches_as_configured_and_as_shown() {
+        let tool = ToolName { server: "prod.db", own: "drop", shown: "drop" };
+        let matches = |glob: &str| Patterns::new(&[glob.to_owned()]).unwrap().matches(tool);
+        assert_eq!(["prod.db__*", "prod_db__*", "prod*"].map(matches), [true, true, false]);
     }
 }
