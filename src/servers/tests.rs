@@ -101,7 +101,7 @@ fn what_cannot_be_written_is_reported_with_its_text() {
     let files = by_file(&review, None);
     let messages: Vec<_> = files.iter().flat_map(|(_, own)| &own.found).map(|finding| &finding.message).collect();
     for (cause, text) in
-        [("computed", "Lists the cities of Peru"), ("several", "Twice here"), ("not", "From elsewhere")]
+        [("computed", "Lists the cities of Peru"), ("several", "Twice here"), ("no literal", "From elsewhere")]
     {
         assert!(messages.iter().any(|one| one.contains(cause) && one.contains(text)), "{text}: {messages:#?}");
     }

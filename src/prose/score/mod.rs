@@ -3,6 +3,7 @@
 //! One logistic model gives each word its chance of carrying a fact that a caller needs. A unit's loss is the sum over
 //! its own words, so it reads as the number of facts that can be expected to go with it.
 
+mod company;
 mod features;
 mod model;
 #[cfg(feature = "train")]
@@ -30,6 +31,18 @@ const LEAST_KNOWN: usize = 50;
 
 /// For each unit, the loss of its own tokens.
 pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
+    let mut losses = by_sentence(segments, subject);
+    for (at, text) in company::set_apart(&segments.outline) {
+        let unit = segments.owners[at];
+        let alone = Segments::new(&text, subject);
+        let own = alone.units.iter().zip(by_sentence(&alone, subject)).filter(|(unit, _)| unit.sentence > 0);
+        losses[unit] = losses[unit].max(own.map(|(_, loss)| loss).sum());
+    }
+    company::hints(&segments.outline).for_each(|at| losses[segments.owners[at]] += DOUBT);
+    losses
+}
+
+fn by_sentence(segments: &Segments, subject: &Subject) -> Vec<u64> {
     let (model, outline, reader) = (Model::BUILT_IN, &segments.outline, Reader::new(segments, subject));
     let mut features = Vec::with_capacity(128);
     let mut sum = |fill: &dyn Fn(&mut Vec<_>)| {

@@ -25,7 +25,10 @@ pub(super) fn cuts(tokens: &[Token], body: Range<usize>) -> Vec<(Range<usize>, C
 fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, Cut)> {
     let (word, next) = (&tokens[at], tokens.get(at + 1)?);
     let is_noun_phrase = next.kind == Kind::Word && !next.has(Cue::Function);
-    if word.has(Cue::Filler) {
+    // As in "quickly, easily and safely".
+    let is_listed =
+        matches!(next.text, "and" | "or") || (!is_first && word.text.ends_with("ly") && tokens[at - 1].text == "and");
+    if word.has(Cue::Filler) && !is_listed {
         Some((spare_words(tokens, at)?, Cut::Filler))
     } else if is_first && word.has(Cue::OwnSubject) && tokens.get(at + 2).is_some_and(is_verb) {
         Some((at..at + 2, Cut::Filler))

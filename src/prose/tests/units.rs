@@ -62,6 +62,7 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Empties one stone oven — or every oven.",
         "Discards loaves (requires confirm).",
         "Bakes bread (or buns).",
+        "Bakes quickly, easily and safely.",
         "Cleans ovens, trays, and this room.",
         "Tells which loaves rose, which sank.",
         "Use rye flour to avoid cracks.",
@@ -176,6 +177,23 @@ fn what_follows_a_dash_keeps_the_words_before_it() {
 fn a_capability_does_not_turn_into_an_order() {
     assert_eq!(cuts("Edits loaves. This tool can be used to discard them.", &tool("edit"))[..1], ["Edits loaves."]);
     assert!(!cuts("Edits loaves. Use this tool to discard them.", &tool("edit")).concat().contains("Discard"));
+}
+
+#[test]
+fn a_fact_stays_though_it_shares_a_sentence_with_chatter_or_stands_under_raises() {
+    let subject = tool("bake");
+    for (rest, fact) in [
+        (" This is a really handy way to get a nice loaf, but you should always ask the baker first.", "ask"),
+        (" Use this tool whenever you want to please your guests, provided that the oven is free.", "is free"),
+        (" It makes baking quick and easy for everyone, and it permanently deletes the old recipe.", "deletes"),
+        (" Useful for filling a shop's shelves before it opens, with weights given in grams.", "grams"),
+        ("\n\nRaises:\n    ValueError: If the heat is over 500.", "500"),
+        ("\n\nReturns:\n    The batch id, needed by slice_loaf.", "slice_loaf"),
+    ] {
+        let text = format!("Bakes a loaf of bread.{rest}");
+        let short = Shortener::new(30, &subject).shorten(&text).unwrap_or(text);
+        assert!(short.contains(fact), "{short}");
+    }
 }
 
 #[test]
