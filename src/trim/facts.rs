@@ -93,10 +93,16 @@ impl Facts {
     }
 
     fn read_json(&mut self, key: &str, value: &Value) {
+        let is_error = matches!(key, "error" | "errors" | "error_message");
         match value {
-            Value::Object(members) => members.iter().for_each(|(key, member)| self.read_json(key, member)),
+            Value::Object(members) => {
+                if is_error && !members.is_empty() {
+                    self.errors.add(&value["message"].as_str().map_or_else(|| value.to_string(), str::to_owned));
+                }
+                members.iter().for_each(|(key, member)| self.read_json(key, member));
+            }
             Value::Array(items) => items.iter().for_each(|item| self.read_json(key, item)),
-            Value::String(text) if matches!(key, "error" | "errors" | "error_message") => self.errors.add(text),
+            Value::String(text) if is_error => self.errors.add(text),
             Value::String(text) if is_identifier_key(key) || is_code(text) => self.add_identifier(text),
             Value::String(text) => text.lines().for_each(|line| self.read_line(uncoloured(line).trim())),
             Value::Number(number) if is_identifier_key(key) && !number.is_f64() => {
@@ -212,6 +218,8 @@ mod tests {
     fn quotes_errors_but_not_code_that_handles_them() {
         assert_eq!(summary("try:\nexcept KeyError:\nKeyError: 'vat'\n0 errors", 200), "; errors: KeyError: 'vat'");
         assert_eq!(summary(json!({"error": "quota\nexceeded"}), 200), "; errors: quota exceeded");
+        assert_eq!(summary(json!({"error": {"code": 403, "message": "No access"}}), 200), "; errors: No access");
+        assert_eq!(summary(json!({"errors": [{"code": 403}]}), 200), r#"; errors: {"code":403}"#);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Cutting text at whole lines and JSON at whole rows; each can hold the other. What stays keeps its spelling.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -55,17 +56,16 @@ fn cut_container(json: &str, limits: Limits, depth: usize) -> Option<String> {
     // An item runs from the bracket or comma before it, over its indentation and key, to the end of its value.
     let (mut items, mut leads, mut start) = (Vec::new(), Vec::new(), 0);
     for value in &values {
-        let value_start = value.get().as_ptr().addr() - json.as_ptr().addr();
-        let lead = json[start..value_start].trim_start();
-        start = value_start + value.get().len();
-        items.push(Chunk::new(&json[value_start - lead.len()..start], lead.chars().count()));
+        let lead = json[start..value.start].trim_start();
+        start = value.end;
+        items.push(Chunk::new(&json[value.start - lead.len()..start], lead.chars().count()));
         leads.push(&lead[1..]);
     }
     let (mut kept, mut gaps) = (Vec::new(), 0);
-    for ((lead, value), fate) in leads.iter().zip(&values).zip(plan(&items, kind, limits)) {
+    for ((lead, value), fate) in leads.iter().zip(values).zip(plan(&items, kind, limits)) {
         match fate {
-            Fate::Whole => kept.push(format!("{lead}{}", value.get())),
-            Fate::Cut(limits) => kept.push(format!("{lead}{}", cut_json(value.get(), limits, depth + 1))),
+            Fate::Whole => kept.push(format!("{lead}{}", &json[value])),
+            Fate::Cut(limits) => kept.push(format!("{lead}{}", cut_json(&json[value], limits, depth + 1))),
             Fate::Gone(Some(note)) if kind == ChunkKind::Rows => kept.push(format!("\"{note}\"")),
             Fate::Gone(Some(note)) => {
                 gaps += 1;
@@ -78,15 +78,23 @@ fn cut_container(json: &str, limits: Limits, depth: usize) -> Option<String> {
     Some(format!("{}{}{}", &json[..1], kept.join(","), &json[json.len() - 1..]))
 }
 
-/// The elements or the members' values, in the order of the text.
-fn children(json: &str) -> Option<(ChunkKind, Vec<&RawValue>)> {
-    if json.starts_with('[') {
-        return Some((ChunkKind::Rows, serde_json::from_str(json).ok()?));
-    }
-    let members: BTreeMap<String, &RawValue> = json.starts_with('{').then(|| serde_json::from_str(json).ok())??;
-    let mut values: Vec<_> = members.into_values().collect();
-    values.sort_by_key(|value| value.get().as_ptr());
-    Some((ChunkKind::Members, values))
+/// The bytes of the elements or the members' values, in the order of the text.
+fn children(json: &str) -> Option<(ChunkKind, Vec<Range<usize>>)> {
+    // Python writes these into JSON. Numbers of the same length keep every offset.
+    let strict = json.starts_with(['[', '{']).then(|| json.replace("NaN", "0.0").replace("Infinity", "0.000000"))?;
+    let (kind, values): (_, Vec<&RawValue>) = match json.starts_with('[') {
+        true => (ChunkKind::Rows, serde_json::from_str(&strict).ok()?),
+        false => {
+            (ChunkKind::Members, serde_json::from_str::<BTreeMap<String, _>>(&strict).ok()?.into_values().collect())
+        }
+    };
+    let bytes = |value: &RawValue| {
+        let start = value.get().as_ptr().addr() - strict.as_ptr().addr();
+        start..start + value.get().len()
+    };
+    let mut values: Vec<_> = values.into_iter().map(bytes).collect();
+    values.sort_by_key(|value| value.start);
+    Some((kind, values))
 }
 
 /// A text that is over the limits, within them. `depth` is how deep it lies in the result.
@@ -94,7 +102,8 @@ pub(super) fn cut_text(text: &str, limits: Limits, depth: usize) -> String {
     if let Some(json) = cut_if_json(text.trim_start_matches('\u{feff}'), limits, depth) {
         return json;
     }
-    let lines: Vec<_> = text.split_inclusive('\n').map(|line| Chunk::new(line, 1)).collect();
+    let lines = csv_records(text).unwrap_or_else(|| text.split_inclusive('\n').collect());
+    let lines: Vec<_> = lines.into_iter().map(|line| Chunk::new(line, 1)).collect();
     if lines.len() == 1 {
         return cut_characters(text, limits);
     }
@@ -115,6 +124,22 @@ pub(super) fn cut_text(text: &str, limits: Limits, depth: usize) -> String {
         }
     }
     kept
+}
+
+/// The records of a table whose quoted fields may hold line breaks; `None` unless all have as many fields as the first.
+fn csv_records(text: &str) -> Option<Vec<&str>> {
+    let separator = text.lines().next()?.chars().find(|c| matches!(c, ',' | ';' | '\t'))?;
+    let mut is_quoted = false;
+    let ends_record = |c| {
+        is_quoted ^= c == '"';
+        c == '\n' && !is_quoted
+    };
+    let records: Vec<_> = text.split_inclusive(ends_record).collect();
+    let fields = |record: &str| record.split('"').step_by(2).flat_map(|part| part.matches(separator)).count();
+    let width = fields(records[0]);
+    let is_table =
+        records.len() > 2 && records.iter().all(|record| record.trim().is_empty() || fields(record) == width);
+    is_table.then_some(records)
 }
 
 /// For a text in which no whole line fits.

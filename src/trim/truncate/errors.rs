@@ -7,9 +7,10 @@ use crate::trim::facts::FAILURE_OPENINGS;
 use crate::trim::piece::uncoloured;
 
 /// Words that tell of an error wherever they stand.
-const SURE_WORDS: [&str; 6] = ["fatal", "panicked", "traceback", "segfault", "segmentation", "denied"];
+const SURE_WORDS: [&str; 7] = ["fatal", "goroutine", "panicked", "traceback", "segfault", "segmentation", "denied"];
 /// Words that do so as a label or a value, and may in a sentence.
-const WORDS: [&str; 15] = [
+const WORDS: [&str; 16] = [
+    "conflict",
     "error",
     "errors",
     "err",
@@ -26,40 +27,53 @@ const WORDS: [&str; 15] = [
     "killed",
     "cannot",
 ];
-const PHRASES: [(&str, &str); 4] = [("no ", "such"), ("not ", "found"), ("timed ", "out"), ("unable ", "to")];
+const PHRASES: [(&str, &str); 5] =
+    [("undefined ", "reference"), ("no ", "such"), ("not ", "found"), ("timed ", "out"), ("unable ", "to")];
 /// After `error:`, these say that there was none.
 const NOTHING: [&str; 9] = ["null", "None", "nil", "false", "False", "\"\"", "''", "[]", "{}"];
+
+/// Of a longer trace, only both ends stay: languages differ on which is the innermost.
+const TRACE_ENDS: usize = 8;
 
 /// The surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sign {
     Report,
-    /// The indented line under a report, which often names the place.
+    /// The line under a report, which often has its message or its place.
     Detail,
+    /// The indented lines after that, as of a stack trace.
+    Trace,
     Mention,
 }
 
 /// The positions of the texts that may report an error, the most telling first. One that differs from an earlier one
 /// only in its numbers comes late, so that a flood of one error cannot crowd out another.
 pub(super) fn ranked<'a>(texts: impl Iterator<Item = &'a str>) -> impl Iterator<Item = usize> {
-    let (mut found, mut seen, mut report_above) = (Vec::new(), FxHashSet::default(), None);
-    for (index, text) in texts.map(uncoloured).enumerate() {
-        if let Some(is_repeat) = report_above.take().filter(|_| text.starts_with([' ', '\t'])) {
-            found.push((is_repeat, Sign::Detail, index));
-        }
-        if let Some(sign) = sign(&text) {
-            let is_repeat = !seen.insert(Digest::of(text.replace(|c: char| c.is_ascii_digit(), "")));
-            report_above = (sign == Sign::Report).then_some(is_repeat);
-            found.push((is_repeat, sign, index));
-        }
+    let texts: Vec<_> = texts.map(uncoloured).collect();
+    let signs: Vec<_> = texts.iter().map(|text| sign(text)).collect();
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    for (index, text) in texts.iter().enumerate() {
+        let Some(sign) = signs[index] else { continue };
+        let is_repeat = !seen.insert(Digest::of(text.replace(|c: char| c.is_ascii_digit(), "")));
+        found.push((is_repeat, sign, index));
+        let belongs = |&at: &usize| {
+            let is_announced = at == index + 1 && text.trim_end().ends_with(':');
+            (is_announced || texts[at].starts_with([' ', '\t'])) && signs[at] != Some(Sign::Report)
+        };
+        let count = if sign == Sign::Report { (index + 1..texts.len()).take_while(belongs).count() } else { 0 };
+        let ends = (0..count).filter(|&line| line < TRACE_ENDS || count - line <= TRACE_ENDS);
+        found
+            .extend(ends.map(|line| (is_repeat, if line == 0 { Sign::Detail } else { Sign::Trace }, index + 1 + line)));
     }
     found.sort_unstable();
     found.into_iter().map(|(.., index)| index)
 }
 
 fn sign(text: &str) -> Option<Sign> {
-    // pytest puts an `E` before what went wrong.
-    if text.starts_with("E  ") || FAILURE_OPENINGS.iter().any(|opening| text.trim_start().starts_with(opening)) {
+    // pytest puts an `E` before what went wrong, glog an `E` or `F` before the day, and Jest a dot before the test.
+    let is_glog = matches!(text.as_bytes(), [b'E' | b'F', b'0' | b'1', _, _, _, b' ', b'0'..=b'2', ..]);
+    let is_marked = is_glog || text.starts_with("E  ") || text.starts_with("  ● ");
+    if is_marked || FAILURE_OPENINGS.iter().any(|opening| text.trim_start().starts_with(opening)) {
         return Some(Sign::Report);
     }
     let mut end = 0;

@@ -52,6 +52,12 @@ fn lines_that_report_errors_stay() {
         "2026-03-01 10:00:00 [ERROR] disk full",
         "\u{1b}[31mERROR\u{1b}[0m disk full",
         r#"{"log": "\u001b[1;31merror\u001b[0m: no linker"}"#,
+        "thread 'main' panicked at src/main.rs:4:5:\nattempt to divide by zero",
+        "goroutine 1 [running]:\nmain.f()\n\t/app/main.go:12",
+        "  ● cart adds\n    Expected: 3\n    Received: 4",
+        "main.c:(.text+0x5): undefined reference to 'foo'",
+        "CONFLICT (content): a.py",
+        "E0102 12:00:00.1 1 a.go:3] db down",
         "level=error msg=\"lost the lease\"",
         "test cart::total ... FAILED",
         "  ✕ adds the tax (4 ms)",
@@ -66,6 +72,29 @@ fn lines_that_report_errors_stay() {
     for line in ["errors: 0", "no errors", r#"{"error": null, "failed": false}"#, "a terror of a day"] {
         assert!(!cut(Limits::TIGHT, &log_with(line)).contains(line), "{line}");
     }
+}
+
+#[test]
+fn a_long_trace_keeps_both_ends() {
+    let frames: String = (0..40).map(|frame| format!("  in f{frame}()\n")).collect();
+    let cut = cut(Limits::WIDE, &log_with(&format!("Traceback (most recent call last):\n{frames}KeyError: 'k'")));
+    assert_eq!(["f0()", "f20()", "f39()\nKeyError"].map(|line| cut.contains(line)), [true, false, true]);
+}
+
+#[test]
+fn a_table_keeps_whole_records_where_a_field_has_two_lines() {
+    let rows: String = (0..2000).map(|id| format!("{id},\"one of {id}\ntwo, of {id}\"\n")).collect();
+    let cut = cut(Limits::WIDE, &format!("id,note\n{rows}"));
+    let (before, after) = cut.split_once("[...").unwrap();
+    assert!(before.ends_with("\"\n") && after.lines().nth(1).unwrap().contains(",\"one of"), "{after:.90}");
+}
+
+#[test]
+fn pythons_json_with_nan_keeps_whole_rows() {
+    let rows = [r#"{"a": NaN, "b": -Infinity}"#; 2000].join(", ");
+    let cut = cut(Limits::WIDE, &format!("[{rows}]"));
+    let rows: Vec<Value> = serde_json::from_str(&cut.replace("NaN", "1").replace("Infinity", "2")).unwrap();
+    assert_eq!(rows[0], json!({"a": 1, "b": -2}));
 }
 
 #[test]
