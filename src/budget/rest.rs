@@ -72,6 +72,7 @@ impl UsageLog {
         let billed = |usage: Option<Usage>| usage.map(|usage| usage.input).filter(|&input| input > 0);
         let mut repeats = Repeats::default();
         read_log(input, |line, entry| match entry {
+            Ok(entry) if entry.has_failed => {}
             Ok(entry) if Answer::of(&entry).is_some_and(|answer| repeats.has_seen(answer)) => {}
             Ok(LogEntry { request: Some(request), usage, .. }) if !request.leaves_tools_to_server() => {
                 let (name, provider) = (request.model.or(model), request.api.provider());

@@ -116,7 +116,8 @@ fn a_log_gives_its_median_call_less_the_tools_with_the_overhead_once() {
     let call = |input| json!({"request": request, "response": {"usage": {"input_tokens": input, "output_tokens": 1}}});
     let bare = json!({"usage": {"prompt_tokens": 1100, "completion_tokens": 1}});
     let unmetered = json!({"usage": {"prompt_tokens": 0, "completion_tokens": 0}});
-    let text = format!("{}\n{}\n{{\"level\": 1}}\n{bare}\n{unmetered}\n", call(9000), call(2000));
+    let failed = json!({"request": request, "response": {"error": {"message": "rate limit"}}});
+    let text = format!("{}\n{}\n{{\"level\": 1}}\n{bare}\n{unmetered}\n{failed}\n", call(9000), call(2000));
 
     let (models, mut faults) = (Models::default(), Vec::new());
     let log = UsageLog::read(String::new(), text.as_bytes(), &models, None, |line, _| faults.push(line)).unwrap();

@@ -69,12 +69,14 @@ impl Usage {
         }
     }
 
+    /// DeepSeek, and gateways in front of Claude, put their cache counts beside the details.
     fn openai(usage: &Value) -> Self {
         let details = either(usage, &["prompt_tokens_details", "input_tokens_details"]);
         Self {
             input: count(usage, &["prompt_tokens", "input_tokens"]),
-            cache_read: count(details, &["cached_tokens"]),
-            cache_write: count(details, &["cache_write_tokens"]),
+            cache_read: count(details, &["cached_tokens"])
+                .max(count(usage, &["prompt_cache_hit_tokens", "cache_read_input_tokens"])),
+            cache_write: count(details, &["cache_write_tokens"]).max(count(usage, &["cache_creation_input_tokens"])),
             cache_write_hour: 0,
             output: count(usage, &["completion_tokens", "output_tokens"]),
         }
@@ -163,6 +165,8 @@ mod tests {
         let details = json!({"cached_tokens": 700, "cache_write_tokens": 200});
         for usage in [
             json!({"prompt_tokens": "1000", "prompt_tokens_details": details, "completion_tokens": 50}),
+            json!({"prompt_tokens": 1000, "prompt_cache_hit_tokens": 700, "cache_creation_input_tokens": 200,
+                   "completion_tokens": 50}),
             json!({"input_tokens": 1000.0, "input_tokens_details": details, "output_tokens": 50}),
             json!({"input_tokens": 100, "cache_read_input_tokens": 700, "cache_creation_input_tokens": 200,
                    "output_tokens": 50}),

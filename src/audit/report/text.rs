@@ -92,7 +92,9 @@ fn cost_remark(audit: &Audit) -> String {
     let share = bill.input_share_of_cost().map_or("input only".to_owned(), |share| format!("{share:.0}% of it input"));
     match bill.calls - bill.priced_calls {
         0 => share,
-        _ if bill.priced_calls == 0 => "name the model with --model, or give its prices under [models]".to_owned(),
+        _ if bill.priced_calls == 0 => {
+            "give the model's prices under [models], or --model if the log names none".to_owned()
+        }
         unpriced => format!("{share}; leaves out {} without prices", counted(unpriced, "call")),
     }
 }
