@@ -78,8 +78,12 @@ impl<'a> Outline<'a> {
     fn of_tokens(text: &'a str, tokens: Vec<Token<'a>>) -> Self {
         let mut outline = Self { text, tokens, sentences: Vec::new() };
         let mut scopes = Scopes::default();
+        let own_sections = outline.own_sections_start();
         let mut start = 0;
         while start < outline.tokens.len() {
+            if own_sections == Some(start) {
+                scopes.close_all();
+            }
             let end = outline.block_end(start);
             outline.add_block(start..end, &mut scopes);
             start = end;
@@ -185,6 +189,17 @@ impl<'a> Outline<'a> {
         let is_in_sample = self.sentences.last().is_some_and(|last| last.section == Section::Examples);
         let is_comment = hashes == 1 && is_in_sample && (self.tokens[at].gap == Gap::Line || self.indent(at) > 0);
         if self.is_spaced(at + hashes) && !is_comment { hashes } else { 0 }
+    }
+
+    /// Where `Args:` or `Returns:` ends the last Markdown section. One that recurs belongs to its section instead.
+    fn own_sections_start(&self) -> Option<usize> {
+        let lines = || (0..self.tokens.len()).filter(|&at| at == 0 || self.tokens[at].gap >= Gap::Line);
+        let heading = lines().rfind(|&at| self.heading_length(at) > 0)?;
+        let start = lines().filter(|&at| at > heading).skip(1).find(|&at| {
+            let first = &self.tokens[at];
+            first.gap == Gap::Paragraph && (first.has(Cue::Arguments) || first.has(Cue::Closing))
+        })?;
+        lines().all(|at| at >= start || self.tokens[at].text != self.tokens[start].text).then_some(start)
     }
 
     fn add_block(&mut self, block: Range<usize>, scopes: &mut Scopes) {

@@ -65,3 +65,18 @@ fn a_line_that_cannot_move_stays_if_it_says_more_than_the_name() {
     let short = Shortener::new(20, &Subject { parameters, ..tool("bake") }).shorten(text);
     assert_eq!(short.as_deref(), Some("Bake.\n\nArgs:\n    id: The customer's email address."));
 }
+
+#[test]
+fn a_docstrings_own_section_does_not_hold_up_the_heading_above_it() {
+    let parameters = vec![Parameter { name: "id", description: "", is_writable: false }];
+    let shortener = |text: &str| {
+        Shortener::new(20, &Subject { parameters: parameters.clone(), ..tool("bake") }).shorten(text).unwrap()
+    };
+    let tips = "## Tips\n- This powerful tool is great for all your baking needs";
+    let arguments = "Args:\n    id: The customer's email address.";
+    assert_eq!(shortener(&format!("Bake.\n\n{tips}\n\n{arguments}")), format!("Bake.\n\n{arguments}"));
+
+    let kinds =
+        format!("Bake.\n\n## Rye\nA loaf.\n\n{arguments}\n\n{tips}\n\n{}", arguments.replace("customer", "baker"));
+    assert!(shortener(&kinds).contains("## Tips"), "{}", shortener(&kinds));
+}
