@@ -152,9 +152,10 @@ impl<'a> Finder<'a> {
             follows_value(&at) && self.outer(clause.clone()).skip(1).filter(follows_value).count() > 1;
         let completes_item = self.is_item && at - clause.start <= 2 && close + 1 == clause.end;
         let leads_to_list = tokens.get(close + 1).is_some_and(Token::is_colon) && self.has(at + 1..close, Cue::Values);
-        let has_twin = self.outer(clause.clone()).any(|open| {
-            open != at && tokens[open].reach == tokens[at].reach && tokens[open + 1].text == tokens[at + 1].text
-        });
+        let opening = |open: usize| tokens[open + 1].text.split('=').next();
+        let has_twin = self
+            .outer(clause.clone())
+            .any(|open| open != at && tokens[open].reach == tokens[at].reach && opening(open) == opening(at));
         // As in "The size (for `bake`) is in grams".
         let sets_scope = tokens[at + 1].has(Cue::Subordinate) || tokens[at + 1].text == "or";
         tokens[at + 1].has(Cue::Restriction)
@@ -198,8 +199,9 @@ impl<'a> Finder<'a> {
     fn can_lose_gloss(&self, head: Range<usize>, gloss: Range<usize>, is_purpose: bool) -> bool {
         let tokens = self.tokens;
         let announces = [Cue::Values, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
-        // As in "Example 2:", a label that has lost its line break.
-        let is_label = tokens[gloss.start - 2..gloss.start].iter().any(Token::is_capitalised);
+        // As in "Rye/oat/spelt:", or "Example 2:" where its line break is lost.
+        let is_label = tokens[head.start + 1..head.end].iter().all(|token| token.gap < Gap::Space)
+            || tokens[gloss.start - 2..gloss.start].iter().any(Token::is_capitalised);
         // As in "Needs for each step: bake: an oven".
         let parts_entries = |&at: &usize| tokens[at].is_colon() || (at < head.end && tokens[at].text == ";");
         let is_entry = self.outer(head.start..gloss.end).filter(parts_entries).count() > 1
