@@ -1,5 +1,7 @@
 //! Telling the lines and rows that report an error.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashSet;
 
 use crate::conversation::Digest;
@@ -31,6 +33,15 @@ const PHRASES: [(&str, &str); 5] =
     [("undefined ", "reference"), ("no ", "such"), ("not ", "found"), ("timed ", "out"), ("unable ", "to")];
 /// After `error:`, these say that there was none.
 const NOTHING: [&str; 9] = ["null", "None", "nil", "false", "False", "\"\"", "''", "[]", "{}"];
+
+/// For each first letter, a bit for each length that a word above has. It spares most words any comparison.
+static LENGTHS: LazyLock<[u32; 32]> = LazyLock::new(|| {
+    let mut lengths = [0; 32];
+    for word in SURE_WORDS.into_iter().chain(WORDS).chain(PHRASES.map(|(_, last)| last)) {
+        lengths[initial(word.as_bytes())] |= 1 << word.len();
+    }
+    lengths
+});
 
 /// Of a longer trace, only both ends stay: languages differ on which is the innermost.
 const TRACE_ENDS: usize = 8;
@@ -76,14 +87,23 @@ fn sign(text: &str) -> Option<Sign> {
     if is_marked || FAILURE_OPENINGS.iter().any(|opening| text.trim_start().starts_with(opening)) {
         return Some(Sign::Report);
     }
-    let mut end = 0;
-    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
-    let signs = runs.filter_map(|run| {
-        let start = end;
-        end += run.len();
-        run[0].is_ascii_alphabetic().then(|| sign_of_word(&text[..start], &text[start..end], &text[end..]))?
+    let (lengths, mut end) = (&*LENGTHS, 0);
+    let signs = text.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).filter_map(|word| {
+        let range = end..end + word.len();
+        end = range.end + 1;
+        let may_tell = !word.is_empty() && ((lengths[initial(word)] >> word.len().min(31)) & 1 == 1 || is_class(word));
+        may_tell.then(|| sign_of_word(&text[..range.start], &text[range.clone()], &text[range.end..]))?
     });
     signs.min()
+}
+
+/// The place of a word's first letter in the alphabet, in either case.
+fn initial(word: &[u8]) -> usize {
+    usize::from(word[0] % 32)
+}
+
+fn is_class(word: &[u8]) -> bool {
+    word.ends_with(b"Error") || word.ends_with(b"Exception")
 }
 
 fn sign_of_word(before: &str, word: &str, after: &str) -> Option<Sign> {
@@ -93,7 +113,7 @@ fn sign_of_word(before: &str, word: &str, after: &str) -> Option<Sign> {
         before.as_bytes()[start..].eq_ignore_ascii_case(lead.as_bytes())
     };
     let is_sure = is_in(&SURE_WORDS);
-    if !(is_sure || is_in(&WORDS) || word.ends_with("Error") || word.ends_with("Exception")) {
+    if !(is_sure || is_in(&WORDS) || is_class(word.as_bytes())) {
         return PHRASES.iter().any(|(lead, last)| is_in(&[last]) && follows(lead)).then_some(Sign::Mention);
     }
     let value = after.trim_start_matches(|c: char| c.is_alphabetic() || "_\"'".contains(c)).strip_prefix([':', '=']);
