@@ -120,10 +120,12 @@ fn add_sole_descriptions(segments: &Segments, subject: &Subject, losses: &mut [u
     for (index, unit) in segments.units.iter().enumerate().filter(|(_, unit)| unit.cut == Cut::Sentence) {
         let (sentence, name) = (&outline.sentences[unit.sentence], outline.body(unit.sentence)[0].unquoted());
         let is_bare = subject.parameter(name).is_some_and(|parameter| parameter.description.is_empty());
-        let colon = is_bare.then(|| outline.label_end(sentence.body.start)).flatten();
-        let said = colon.map_or("", |colon| outline.source(colon + 1..sentence.body.end));
-        let parameter = Subject { name, owner: subject.name, ..Subject::default() };
-        if sentence.section == Section::Body && !said.is_empty() && !restates_name(said, &parameter) {
+        if !is_bare || sentence.section != Section::Body {
+            continue;
+        }
+        let Some(colon) = outline.label_end(sentence.body.start) else { continue };
+        let said = outline.source(colon + 1..sentence.body.end);
+        if !said.is_empty() && !restates_name(said, &Subject { name, owner: subject.name, ..Subject::default() }) {
             losses[index] += FACT;
         }
     }

@@ -41,19 +41,21 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
     let (before, body) = (outline.body(previous), outline.body(index));
     let announces_list =
         outline.sentences[index].shape == Shape::Item && before.iter().any(|token| token.has(Cue::Values));
-    let promises =
-        outline.leads_in(previous) || announces_list || before.iter().any(|token| token.has(Cue::PointsAhead));
     let is_sample = body.len() == 1 && (body[0].kind == Kind::Fence || body[0].text.starts_with('{'));
-    let promises = promises || (is_sample && outline.sentences[previous].stop.is_empty());
     let cites_examples = outline.sentences[previous].section == Section::Body
         && outline.sentences[index].section == Section::Examples
         && before.iter().any(|token| token.has(Cue::ExampleNoun));
+    let promises = outline.leads_in(previous)
+        || announces_list
+        || before.iter().any(|token| token.has(Cue::PointsAhead))
+        || (is_sample && outline.sentences[previous].stop.is_empty())
+        || cites_examples;
     let is_row = (before[0].text == "|" && body[0].text == "|") || continues_labels(outline, previous, index);
     // Of "For rye: steam. For oats: none.", one alone would seem to be the only case.
     let is_parallel = before[0].has(Cue::Subordinate)
         && before[0].key == body[0].key
         && [previous, index].iter().all(|&own| outline.has_colon_label(outline.sentences[own].body.start));
-    ((promises || cites_examples) && outline.descendants(previous).is_empty()) || is_row || is_parallel
+    (promises && outline.descendants(previous).is_empty()) || is_row || is_parallel
 }
 
 /// As in "Needs: bake: an oven. cool: a rack.", where a missing entry would seem to need nothing.

@@ -67,11 +67,14 @@ pub(super) fn ranked<'a>(texts: impl Iterator<Item = &'a str>) -> impl Iterator<
         let Some(sign) = signs[index] else { continue };
         let is_repeat = !seen.insert(Digest::of(text.replace(|c: char| c.is_ascii_digit(), "")));
         found.push((is_repeat, sign, index));
+        if sign != Sign::Report {
+            continue;
+        }
         let belongs = |&at: &usize| {
             let is_announced = at == index + 1 && text.trim_end().ends_with(':');
             (is_announced || texts[at].starts_with([' ', '\t'])) && signs[at] != Some(Sign::Report)
         };
-        let count = if sign == Sign::Report { (index + 1..texts.len()).take_while(belongs).count() } else { 0 };
+        let count = (index + 1..texts.len()).take_while(belongs).count();
         let ends = (0..count).filter(|&line| line < TRACE_ENDS || count - line <= TRACE_ENDS);
         found
             .extend(ends.map(|line| (is_repeat, if line == 0 { Sign::Detail } else { Sign::Trace }, index + 1 + line)));

@@ -48,7 +48,7 @@ pub(super) fn number_in_words(word: &str) -> Option<usize> {
 }
 
 /// Each as it is written, and its value: `1,000` and `1000.0` are one number, and `-1` and `1` are two. A date is one.
-fn numerals(text: &str) -> impl Iterator<Item = (&str, String)> {
+pub(super) fn numerals(text: &str) -> impl Iterator<Item = (&str, String)> {
     let (bytes, mut end) = (text.as_bytes(), 0);
     let digits = move |from: usize| bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     std::iter::from_fn(move || {

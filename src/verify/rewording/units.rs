@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::numbers::numbers;
+use super::numbers::numerals;
 
 /// The spellings of each unit, in the singular. A bare "m" may be minutes, months or metres, and is left out.
 #[rustfmt::skip]
@@ -24,7 +24,7 @@ pub(super) fn changed<'t>(old: &str, new: &'t str) -> Option<&'t str> {
 
 /// Each as it is written, with its value and the index of its unit.
 fn quantities(text: &str) -> impl Iterator<Item = (&str, String, usize)> {
-    numbers(text).into_iter().filter_map(|(written, value, _)| {
+    numerals(text).filter_map(|(written, value)| {
         let start = written.as_ptr().addr() - text.as_ptr().addr();
         let after = &text[start + written.len()..];
         let rest = after.strip_prefix([' ', '-']).unwrap_or(after);
