@@ -5,13 +5,15 @@ use super::segment::{Cut, Segments};
 use super::token::{Gap, Kind, Token};
 
 /// A unit goes if it is expected to hold less than one fact in this many tokens.
-const TOKENS_A_FACT: u64 = 140;
+const TOKENS_A_FACT: u64 = 85;
 /// What it is worth to meet the cap.
 const CAP_WORTH: u64 = FACT * 8 / 100;
-/// What a parameter's first sentence is worth beyond its facts, when the cap forces a choice.
-const PURPOSE_WORTH: u64 = FACT / 4;
+/// What a tool's first sentence is worth beyond its facts, when the cap forces a choice. A model picks tools by it.
+const PURPOSE_WORTH: u64 = FACT;
 /// Articles and closing phrases go only to meet the cap, since the text reads worse without them.
 const STYLE_LOSS: u64 = FACT / 100;
+/// An ellipsis reads badly, and may fall inside a fact.
+const ELLIPSIS_LOSS: u64 = FACT / 5;
 /// The room is counted in at most this many steps, whatever the cap.
 const MAX_STEPS: usize = 200;
 
@@ -33,6 +35,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    pub fn by_token(&self, segments: &Segments) -> Vec<bool> {
+        segments.owners.iter().map(|&unit| self.stays[unit]).collect()
+    }
+
     /// Whether meeting the cap with this plan is worth what it loses beyond `other`.
     pub fn is_worth_more_than(&self, other: &Self) -> bool {
         self.cost <= other.cost + CAP_WORTH
@@ -46,12 +52,13 @@ fn price(token: &Token) -> u64 {
 }
 
 impl<'a> Choice<'a> {
-    pub fn new(segments: &'a Segments<'a>, mut losses: Vec<u64>) -> Self {
+    pub fn new(segments: &'a Segments<'a>, token_losses: &[u64]) -> Self {
         let (units, outline) = (&segments.units, &segments.outline);
-        let (mut widths, mut prices) = (vec![0; units.len()], vec![0; units.len()]);
+        let (mut widths, mut prices, mut losses) = (vec![0; units.len()], vec![0; units.len()], vec![0; units.len()]);
         for (at, token) in outline.tokens.iter().enumerate() {
             widths[segments.owners[at]] += token.width + usize::from(at > 0 && token.gap > Gap::None);
             prices[segments.owners[at]] += price(token);
+            losses[segments.owners[at]] += token_losses[at];
         }
         let mut is_tied: Vec<_> = units.iter().map(|unit| unit.is_tied).collect();
         // The most needed sentence under each unit, and last at the top.
@@ -82,15 +89,15 @@ impl<'a> Choice<'a> {
         Self { segments, widths, prices, losses, is_tied }
     }
 
-    /// Lets lists lose items, and a parameter its purpose. Whatever fits is worth its room.
+    /// Lets lists lose items, and a description its first sentence. Whatever fits is worth its room.
     pub fn loosen(&mut self, is_tool: bool) {
         let units = &self.segments.units;
         for (index, unit) in units.iter().enumerate() {
-            self.is_tied[index] &=
-                unit.parent.map_or(is_tool && index == 0, |parent| units[parent].sentence + 1 == unit.sentence);
+            self.is_tied[index] &= unit.parent.is_some_and(|parent| units[parent].sentence + 1 == unit.sentence);
+            self.losses[index] += if unit.cut == Cut::Rest { ELLIPSIS_LOSS } else { 0 };
         }
         self.prices.fill(0);
-        self.losses[0] += PURPOSE_WORTH;
+        self.losses[0] += if is_tool { PURPOSE_WORTH } else { PURPOSE_WORTH / 3 };
     }
 
     /// The best plan, however long the text stays.

@@ -239,7 +239,7 @@ fn url_length(text: &str) -> usize {
     text[..end.unwrap_or(text.len())].trim_end_matches(['.', ',', ';', ':', '!', '?', '*']).len()
 }
 
-/// The length of the quote or code span that `text` starts with, if it closes on its line.
+/// The length of the quote or code span that `text` starts with, if it closes on its line or was wrapped.
 fn quote_length(text: &str, opener: char) -> Option<usize> {
     let closer = match opener {
         '`' if text.starts_with("```") => "```",
@@ -254,12 +254,18 @@ fn quote_length(text: &str, opener: char) -> Option<usize> {
         _ => return None,
     };
     let inside = near_line(&text[closer.len()..]);
+    let wrapped = || {
+        let rest = text[closer.len() + inside.len()..].strip_prefix('\n').filter(|_| matches!(opener, '"' | '`'))?;
+        let (last, after) = near_line(rest).split_once(closer)?;
+        let is_snug = inside.starts_with(|c: char| !" .,;:)".contains(c)) && last.ends_with(|c: char| !" (=[".contains(c));
+        (is_snug && !after.starts_with(is_word_letter)).then_some(inside.len() + 1 + last.len())
+    };
     let closes = |at: usize| match opener {
         '"' => inside[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0,
         '\'' | '‘' => !inside[at + closer.len()..].starts_with(is_word_letter),
         _ => true,
     };
-    inside.match_indices(closer).find(|&(at, _)| closes(at)).map(|(at, _)| at + 2 * closer.len())
+    inside.match_indices(closer).find(|&(at, _)| closes(at)).map(|(at, _)| at).or_else(wrapped).map(|at| at + 2 * closer.len())
 }
 
 fn tag_name(text: &str) -> &str {

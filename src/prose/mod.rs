@@ -15,6 +15,7 @@ mod lexer;
 mod lexicon;
 mod name_echo;
 mod outline;
+mod references;
 mod render;
 mod score;
 mod segment;

@@ -8,6 +8,11 @@ use super::token::{Gap, Kind, Token};
 /// The text of the tokens for which `stays` holds. Lines keep their indentation, and wrapped ones are joined.
 /// A line break that the text had lost is only a guess, so it is not written where the next run would guess it again.
 pub(super) fn render(outline: &Outline, stays: &[bool]) -> String {
+    render_with_ellipses(outline, stays, &[])
+}
+
+/// The same, with an ellipsis in place of some tokens that go.
+pub(super) fn render_with_ellipses(outline: &Outline, stays: &[bool], ellipses: &[usize]) -> String {
     let tokens = &outline.tokens;
     let mut roles = vec![Role::Inner; tokens.len()];
     for (index, sentence) in outline.sentences.iter().enumerate() {
@@ -36,7 +41,10 @@ pub(super) fn render(outline: &Outline, stays: &[bool]) -> String {
         } else if !stays[at] && stays[at - usize::from(at > 0)] && at > 0 && tokens[at - 1].is_colon() {
             needs_capital = token.is_capitalised();
         }
-        if !stays[at] {
+        if ellipses.contains(&at) && !out.ends_with('…') {
+            out.push('…');
+        }
+        if !stays[at] || (matches!(token.text, "." | "。") && !stays[at - usize::from(at > 0)] && out.ends_with('…')) {
             continue;
         }
         if token.gap >= Gap::Line && outline.indentation(at).is_none() {

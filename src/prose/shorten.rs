@@ -7,9 +7,10 @@ use super::cue::Cue;
 use super::echo::without_echoes;
 use super::index::{WordIndex, keys};
 use super::lexer::tokenize;
-use super::render::render;
+use super::references::lost_antecedents;
+use super::render::render_with_ellipses;
 use super::score::{VITAL, losses};
-use super::segment::Segments;
+use super::segment::{Cut, Segments};
 use super::subject::Subject;
 use super::token::{Kind, Token};
 use super::whitespace::tidy;
@@ -17,8 +18,8 @@ use crate::text::identifier::spelled_words;
 
 /// What is left of a text is scored anew. One that still shrinks after this many rounds is left alone.
 const MAX_ROUNDS: usize = 8;
-/// Widths are estimates, so a plan that turns out too long is made again with less room, this often.
-const MAX_TRIES: usize = 3;
+/// How often a plan is made again: with less room if it turns out too long, or with what its words refer to.
+const MAX_TRIES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shortener<'a> {
@@ -79,37 +80,61 @@ impl<'a> Shortener<'a> {
             return self.is_forced.then(|| truncate(text, self.cap));
         }
         let mut losses = losses(&segments, self.subject);
-        if let Some(unit) = self.rival.and_then(|rival| distinction(&segments, rival)) {
-            losses[unit] += 2 * VITAL;
-        }
-        let mut choice = Choice::new(&segments, losses);
-        let write = |plan: &Plan| {
-            let stays: Vec<_> = segments.owners.iter().map(|&unit| plan.stays[unit]).collect();
-            render(&segments.outline, &stays)
-        };
-        let cautious = choice.unbounded();
-        let shorter = write(&cautious);
-        let is_cut = cautious.stays.contains(&false);
-        if !self.is_forced && self.fits(&shorter) && (is_cut || self.fits(text)) {
-            return is_cut.then_some(shorter);
+        if let Some(at) = self.rival.and_then(|rival| distinction(&segments, rival)) {
+            losses[at] += 2 * VITAL;
         }
         if self.is_forced {
-            choice.loosen(self.subject.is_tool);
+            return Some(self.forced(&segments, &losses));
         }
+        for _ in 0..MAX_TRIES {
+            let (plan, shorter) = self.safe(&segments, &losses)?;
+            let lost = lost_antecedents(&segments.outline.tokens, &plan.by_token(&segments), self.subject);
+            if lost.is_empty() {
+                return Some(shorter);
+            }
+            lost.into_iter().for_each(|at| losses[at] += VITAL);
+        }
+        None
+    }
+
+    fn safe(&self, segments: &Segments, losses: &[u64]) -> Option<(Plan, String)> {
+        let choice = Choice::new(segments, losses);
+        let cautious = choice.unbounded();
+        let shorter = cautious.stays.contains(&false).then(|| write(segments, &cautious));
+        let fits = self.fits(shorter.as_deref().unwrap_or(segments.outline.text));
+        let bolder = (!fits).then(|| self.capped(segments, &choice, |plan| plan.is_worth_more_than(&cautious)));
+        bolder.flatten().or(shorter.map(|shorter| (cautious, shorter)))
+    }
+
+    fn forced(&self, segments: &Segments, losses: &[u64]) -> String {
+        let finer = Segments::forced(segments.outline.text, self.subject);
+        let mut choice = Choice::new(&finer, losses);
+        choice.loosen(self.subject.is_tool);
+        match self.capped(&finer, &choice, |_| true) {
+            Some((_, capped)) => capped,
+            None => truncate(&write(segments, &Choice::new(segments, losses).unbounded()), self.cap),
+        }
+    }
+
+    /// The best text within the cap, if its plan is acceptable.
+    fn capped(&self, segments: &Segments, choice: &Choice, accepts: impl Fn(&Plan) -> bool) -> Option<(Plan, String)> {
         let mut room = self.cap;
         for _ in 0..MAX_TRIES {
-            let plan = choice.within(room).filter(|plan| self.is_forced || plan.is_worth_more_than(&cautious));
-            let Some(capped) = plan.as_ref().map(write) else { break };
-            if self.fits(&capped) && !capped.is_empty() {
-                return Some(capped);
+            let plan = choice.within(room).filter(&accepts)?;
+            let capped = write(segments, &plan);
+            if self.fits(&capped) {
+                return (!capped.is_empty()).then_some((plan, capped));
             }
-            room = room.saturating_sub(capped.chars().count().saturating_sub(self.cap));
+            room = room.saturating_sub(capped.chars().count() - self.cap);
         }
-        if self.is_forced {
-            return Some(truncate(&shorter, self.cap));
-        }
-        is_cut.then_some(shorter)
+        None
     }
+}
+
+fn write(segments: &Segments, plan: &Plan) -> String {
+    let rests = segments.units.iter().zip(&plan.stays).filter(|&(unit, &stays)| unit.cut == Cut::Rest && !stays);
+    let shown = rests.filter(|(unit, _)| unit.parent.is_some_and(|parent| plan.stays[parent]));
+    render_with_ellipses(&segments.outline, &plan.by_token(segments), &shown.map(|(unit, _)| unit.tokens.start).collect::<Vec<_>>())
 }
 
 /// Whether a remark has a word that the description lacks, and would stay as its last sentence.
@@ -120,19 +145,19 @@ pub(crate) fn adds_to(description: &str, remark: &str, subject: &Subject) -> boo
     if segments.units.is_empty() {
         return false;
     }
-    let plan = Choice::new(&segments, losses(&segments, subject)).unbounded();
+    let plan = Choice::new(&segments, &losses(&segments, subject)).unbounded();
     let mut tokens = segments.outline.tokens.iter().zip(&segments.owners);
     tokens.any(|(token, &unit)| {
         plan.stays[unit] && keys(token.text).any(|word| !known.contains(word)) && !token.has(Cue::Article)
     })
 }
 
-/// The first unit with a word that the rival lacks.
+/// The first token with a word that the rival lacks.
 fn distinction(segments: &Segments, rival: &str) -> Option<usize> {
     let shared = WordIndex::new([rival]);
-    let own = segments.outline.tokens.iter().zip(&segments.owners);
+    let own = segments.outline.tokens.iter().zip(0..);
     let own = own.filter(|(token, _)| keys(token.text).any(|word| !shared.contains(word)));
-    own.min_by_key(|(token, _)| token.has(Cue::Function)).map(|(_, &unit)| unit)
+    own.min_by_key(|(token, _)| token.has(Cue::Function)).map(|(_, at)| at)
 }
 
 /// The start of a text: up to a comma or a stop, else to a word that can end it, else in whole graphemes, else in characters.

@@ -3,9 +3,10 @@
 use super::{Outline, is_stop};
 use crate::prose::cue::Cue;
 use crate::prose::token::{Gap, Kind, Token};
+use crate::text::identifier::is_identifier;
 
 /// A line this long that stops without punctuation was probably wrapped by an editor.
-const WRAPPED_LINE_BYTES: usize = 60;
+const WRAPPED_LINE_BYTES: usize = 55;
 /// How far the end of a wrapped sentence is looked for.
 const MAX_WRAPPED_TOKENS: usize = 40;
 
@@ -32,15 +33,23 @@ impl Outline<'_> {
 
     fn continues_line(&self, block_start: usize, line_start: usize, at: usize) -> bool {
         let (last, first) = (&self.tokens[at - 1], &self.tokens[at]);
-        let is_marked =
-            self.bullet_length(at) > 0 || self.heading_length(at) > 0 || matches!(first.text, "|" | ":" | "@");
+        let is_open = matches!(last.text, "/" | "," | "+" | "&") || (last.text == "." && !self.ends_sentence(at - 1));
+        let is_marked = self.bullet_length(at) > 0
+            || self.heading_length(at) > 0
+            || (!is_open && matches!(first.text, "|" | ":" | "@"));
         if is_marked || last.is_colon() || self.indentation(at).is_none() {
             return false;
         }
         let is_item = self.opens_item(block_start);
         // A line that holds the end of one sentence and the start of another is running text, however short.
         let is_running = || !is_item && self.has_inner_stop(line_start, at);
-        if !is_stop(last) && !first.is_capitalised() && (last.has(Cue::Article) || is_running()) {
+        // A parameter's line has one word before its colon, and follows the purpose or another such line.
+        let is_listed = || is_item || is_identifier(first.text) || (block_start == 0 && self.has_colon_label(at));
+        let is_one_word = |end: usize| self.tokens[at + 1..end].iter().all(|own| own.is_nested);
+        let has_name = self.label_end(at).is_some_and(is_one_word) && is_listed();
+        let fills_line = || self.is_long_line(line_start, at) && !has_name && self.reaches_stop(at);
+        let goes_on = || last.has(Cue::Article) || is_running() || fills_line() || (line_start > block_start && !is_item);
+        if !first.is_capitalised() && ((is_open && !has_name) || (!is_stop(last) && goes_on())) {
             return true;
         }
         if self.is_wrapped(block_start, line_start, at) {

@@ -7,13 +7,10 @@ use crate::prose::cue::{Cue, Cues};
 use crate::prose::echo::is_bound;
 use crate::prose::index::{Key, key, plain_words};
 use crate::prose::name_echo::stem;
-use crate::prose::segment::Segments;
+use crate::prose::segment::{Cut, Segments};
 use crate::prose::subject::Subject;
 use crate::prose::token::{Kind, Token};
 use crate::text::identifier::spelled_words;
-
-/// Of a longer sentence or heading, only the start counts as context.
-const MAX_CONTEXT_TOKENS: usize = 40;
 
 fn feature<const N: usize>(parts: [u64; N]) -> Feature {
     let mix = |hash: u64, part: u64| (hash.rotate_left(26) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -88,8 +85,29 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Gives `see` the features of each sentence, of each unit in it and of each token in that, with the token's place.
+    /// What it returns for one comes back with those inside it.
+    pub fn read<T: Copy>(&self, start: T, mut see: impl FnMut(Option<usize>, &[Feature], T) -> T) {
+        let mut features = Vec::with_capacity(64);
+        let mut see = |token, fill: &dyn Fn(&mut Vec<Feature>), outer| {
+            features.clear();
+            fill(&mut features);
+            see(token, &features, outer)
+        };
+        let mut sentence = start;
+        for (index, unit) in self.segments.units.iter().enumerate().filter(|(_, unit)| unit.cut != Cut::Article) {
+            if unit.cut == Cut::Sentence {
+                sentence = see(None, &|out| self.sentence(unit.sentence, out), start);
+            }
+            let shared = see(None, &|out| self.unit(index, out), sentence);
+            for (at, _) in self.segments.own_tokens(index) {
+                see(Some(at), &|out| self.word(at, out), shared);
+            }
+        }
+    }
+
     /// What the words of a sentence share: its place, its heading and its kinds of word.
-    pub fn sentence(&self, index: usize, out: &mut Vec<Feature>) {
+    fn sentence(&self, index: usize, out: &mut Vec<Feature>) {
         let (outline, subject) = (&self.segments.outline, self.subject);
         let (sentence, body) = (&outline.sentences[index], outline.body(index));
         let (tool, section) = (u64::from(subject.is_tool), sentence.section as u64);
@@ -105,7 +123,6 @@ impl<'a> Reader<'a> {
             feature([4, tool, size(outline.tokens.len())]),
             feature([5, section, label.unwrap_or(0)]),
             feature([6, body[0].key]),
-            feature([7, body[0].key, body.get(1).map_or(0, |second| second.key)]),
             feature([8, tool, u64::from(index + 1 == outline.sentences.len()), u64::from(outline.leads_in(index))]),
             feature([9, key(subject.type_name.unwrap_or("")), u64::from(subject.values.is_empty()), tool]),
             feature([10, tool, size(subject.parameters.len())]),
@@ -130,16 +147,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The words of a sentence, each as context for the others.
-    pub fn context(&self, index: usize, out: &mut Vec<Feature>) {
-        let words = self.segments.outline.body(index).iter().take(MAX_CONTEXT_TOKENS);
-        let mut before = 0;
-        out.extend(words.flat_map(|token| {
-            [feature([20, token.key]), feature([21, std::mem::replace(&mut before, token.key), token.key])]
-        }));
-    }
-
-    pub fn unit(&self, index: usize, out: &mut Vec<Feature>) {
+    fn unit(&self, index: usize, out: &mut Vec<Feature>) {
         let unit = &self.segments.units[index];
         let (cut, tool) = (unit.cut as u64, u64::from(self.subject.is_tool));
         let own = self.segments.own_tokens(index);
@@ -158,22 +166,17 @@ impl<'a> Reader<'a> {
         out.extend(cues.numbers().map(|cue| feature([36, cue])));
     }
 
-    pub fn word(&self, at: usize, out: &mut Vec<Feature>) {
+    fn word(&self, at: usize, out: &mut Vec<Feature>) {
         let (tokens, unit) = (&self.segments.outline.tokens, &self.segments.units[self.segments.owners[at]]);
         let sentence = &self.segments.outline.sentences[unit.sentence];
-        let near = |at: usize| if sentence.body.contains(&at) { tokens[at].key } else { 0 };
-        let (token, before, after) = (&tokens[at], near(at.wrapping_sub(1)), near(at + 1));
+        let token = &tokens[at];
         let (shape, known) = (shape(token), self.known[at] as u64);
         out.extend([
             word_feature(token),
-            feature([41, before, token.key]),
-            feature([42, token.key, after]),
-            feature([43, before]),
-            feature([44, after]),
-            feature([45, near(at.wrapping_sub(2))]),
             feature([46, shape, known, u64::from(self.subject.is_tool)]),
             feature([47, shape, sentence.section as u64, unit.cut as u64]),
             feature([48, known, u64::from(unit.sentence == 0), size(at - unit.tokens.start)]),
+            feature([41, token.gap as u64]),
         ]);
         out.extend(token.cues.numbers().map(|cue| feature([49, cue])));
         if shows_format(token) {

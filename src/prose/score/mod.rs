@@ -1,9 +1,8 @@
 //! How much each unit would be missed.
 //!
-//! One logistic model gives each word its chance of carrying a fact that a caller needs. A unit's loss is the sum over
+//! One small network gives each word its chance of carrying a fact that a caller needs. A unit's loss is the sum over
 //! its own words, so it reads as the number of facts that can be expected to go with it.
 
-mod company;
 mod features;
 mod model;
 #[cfg(feature = "train")]
@@ -18,7 +17,7 @@ use super::subject::Subject;
 use super::token::{Kind, Token};
 use features::{Reader, is_scored, word_feature};
 pub(crate) use model::FACT;
-use model::{Model, damping};
+use model::{BUILT_IN, Model, WIDTH};
 #[cfg(feature = "train")]
 pub(crate) use train::{Labelled, train};
 
@@ -29,61 +28,47 @@ const DOUBT: u64 = FACT / 4;
 /// A model that knows fewer of a sentence's words, in percent, cannot judge it.
 const LEAST_KNOWN: usize = 50;
 
-/// For each unit, the loss of its own tokens.
+/// The loss of each token.
 pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
-    let mut losses = by_sentence(segments, subject);
-    for (at, text) in company::set_apart(&segments.outline) {
-        let unit = segments.owners[at];
-        let alone = Segments::new(&text, subject);
-        let own = alone.units.iter().zip(by_sentence(&alone, subject)).filter(|(unit, _)| unit.sentence > 0);
-        losses[unit] = losses[unit].max(own.map(|(_, loss)| loss).sum());
-    }
-    company::hints(&segments.outline).for_each(|at| losses[segments.owners[at]] += DOUBT);
-    losses
-}
-
-fn by_sentence(segments: &Segments, subject: &Subject) -> Vec<u64> {
-    let (model, outline, reader) = (Model::BUILT_IN, &segments.outline, Reader::new(segments, subject));
-    let mut features = Vec::with_capacity(128);
-    let mut sum = |fill: &dyn Fn(&mut Vec<_>)| {
-        features.clear();
-        fill(&mut features);
-        (model.sum(&features), features.len())
-    };
+    let (model, outline, reader) = (&BUILT_IN, &segments.outline, Reader::new(segments, subject));
+    // Token `at` stands at `at + 1`, between two empty ones.
+    let mut vectors = vec![[0; WIDTH]; outline.tokens.len() + 2];
+    reader.read([0; WIDTH], |token, features, shared| {
+        let sum = model.add(features, shared);
+        token.inspect(|at| vectors[at + 1] = sum.map(|value| value.max(0)));
+        sum
+    });
     let is_foreign_text = is_foreign(model, &outline.tokens);
-    let (mut shared, mut is_unknown) = (0, false);
-    let mut losses = Vec::with_capacity(segments.units.len());
-    for (index, unit) in segments.units.iter().enumerate() {
-        if unit.cut == Cut::Sentence {
-            let (context, words) = sum(&|out| reader.context(unit.sentence, out));
-            shared = sum(&|out| reader.sentence(unit.sentence, out)).0 + context / damping(words);
-            is_unknown = is_foreign_text || is_foreign(model, outline.body(unit.sentence));
+    let mut losses = vec![0; outline.tokens.len()];
+    for (index, sentence) in outline.sentences.iter().enumerate() {
+        let own = sentence.bullet.start..sentence.stop.end;
+        if is_foreign_text || is_foreign(model, outline.body(index)) {
+            own.for_each(|at| losses[at] = VITAL);
+            continue;
         }
-        let mut loss = if is_unknown { VITAL } else { 0 };
-        if unit.cut != Cut::Article {
-            let shared = shared + sum(&|out| reader.unit(index, out)).0;
-            for (at, _) in segments.own_tokens(index).filter(|(_, token)| is_scored(token)) {
-                loss += model::chance(shared + sum(&|out| reader.word(at, out)).0);
+        let context = model.context(&vectors[own.start + 1..own.end + 1]);
+        for (at, window) in own.zip(vectors[sentence.bullet.start..].array_windows()) {
+            if is_scored(&outline.tokens[at]) {
+                losses[at] += model.chance(window, &context);
             }
         }
-        losses.push(loss);
     }
     add_vital(segments, subject, &mut losses);
     add_sole_descriptions(segments, subject, &mut losses);
     if let Some(at) =
         reader.first_format.filter(|_| !subject.is_tool && !subject.has_format && subject.values.is_empty())
     {
-        losses[segments.owners[at]] += DOUBT;
+        losses[at] += DOUBT;
     }
     losses
 }
 
 /// Whether the words are in a language that the model has not seen. Names and code are in none.
-fn is_foreign(model: Model, tokens: &[Token]) -> bool {
+fn is_foreign(model: &Model, tokens: &[Token]) -> bool {
     let is_plain = |token: &&Token| token.kind == Kind::Word && !token.is_capitalised() && !token.is_from_code();
     let (mut words, mut known) = (0, 0);
     for word in tokens.iter().filter(is_plain) {
-        (words, known) = (words + 1, known + usize::from(model.get(word_feature(word)).is_some()));
+        (words, known) = (words + 1, known + usize::from(model.knows(word_feature(word))));
     }
     (known + 1) * 100 < words * LEAST_KNOWN
 }
@@ -94,21 +79,21 @@ fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
     for sentence in &segments.outline.sentences {
         let mut default_until = 0;
         for at in sentence.body.clone() {
-            let (token, owner) = (&tokens[at], segments.owners[at]);
+            let token = &tokens[at];
             if (token.has(Cue::Rule) && !token.has(Cue::Harmless)) || quotes_rule(token) {
-                losses[owner] += VITAL;
+                losses[at] += VITAL;
             }
             if token.has(Cue::Default) && !subject.is_tool {
-                losses[owner] += 10 * VITAL;
+                losses[at] += 10 * VITAL;
                 default_until = sentence.body.end;
             }
             if token.has(Cue::Default) && subject.is_tool {
-                losses[owner] += DOUBT;
+                losses[at] += DOUBT;
             }
             let may_be_value =
                 matches!(token.kind, Kind::Number | Kind::Literal) || matches!(token.text, "true" | "false");
             if at < default_until && may_be_value {
-                losses[owner] += VITAL;
+                losses[at] += VITAL;
             }
         }
     }
@@ -117,8 +102,8 @@ fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
 /// A line that is all that describes a parameter counts as a fact: moved to that parameter, it would stay.
 fn add_sole_descriptions(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
     let outline = &segments.outline;
-    for (index, unit) in segments.units.iter().enumerate().filter(|(_, unit)| unit.cut == Cut::Sentence) {
-        let (sentence, name) = (&outline.sentences[unit.sentence], outline.body(unit.sentence)[0].unquoted());
+    for sentence in &outline.sentences {
+        let name = outline.tokens[sentence.body.start].unquoted();
         let is_bare = subject.parameter(name).is_some_and(|parameter| parameter.description.is_empty());
         if !is_bare || sentence.section != Section::Body {
             continue;
@@ -126,7 +111,7 @@ fn add_sole_descriptions(segments: &Segments, subject: &Subject, losses: &mut [u
         let Some(colon) = outline.label_end(sentence.body.start) else { continue };
         let said = outline.source(colon + 1..sentence.body.end);
         if !said.is_empty() && !restates_name(said, &Subject { name, owner: subject.name, ..Subject::default() }) {
-            losses[index] += FACT;
+            losses[sentence.body.start] += FACT;
         }
     }
 }

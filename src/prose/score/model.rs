@@ -1,58 +1,101 @@
-//! The learned weights. All arithmetic is on integers, so every machine makes the same cuts.
+//! The learned network. All arithmetic is on integers, so every machine makes the same cuts.
+//!
+//! Each feature has a vector. A token's vector is the sum over its features, without the negative parts. One hidden
+//! layer reads it with those of its two neighbours and the mean of its sentence, and gives the token's chance.
 
-/// The hash of something that the model can notice, such as a word after another.
+/// The hash of something that the model can notice, such as a word.
 pub(super) type Feature = u64;
+pub(super) type Vector = [i16; WIDTH];
 
-/// A weight of this much doubles the odds.
-pub(super) const WEIGHT_UNIT: i32 = 256;
-/// Below this sum, chances fall faster: else the many small ones of an empty sentence add up to a reason to keep it.
-const UNLIKELY: i32 = -9 * WEIGHT_UNIT / 2;
+pub(super) const WIDTH: usize = 32;
+pub(super) const HIDDEN: usize = 16;
+/// A token and its neighbours.
+pub(super) const WINDOW: usize = 3;
+/// For each hidden value: its weights for the window, then for the sentence, then its own in the output.
+pub(super) const ROW: usize = (WINDOW + 1) * WIDTH + 1;
+/// A weight of 1 as it is stored, in one signed byte.
+pub(super) const ONE: i32 = 64;
+/// How often a token's odds are doubled before the network has its say.
+pub(super) const PRIOR: i32 = -4;
+/// Below this many doublings, chances fall faster: else the many small ones of an empty sentence add up to a reason
+/// to keep it.
+const UNLIKELY: i64 = -9 * DOUBLING / 2;
+const DOUBLING: i64 = 256;
 /// The loss of one fact.
 pub(crate) const FACT: u64 = 1 << 16;
 
-/// A hash table with linear probing, a power of two long and never full. A slot is two little-endian 16-bit numbers:
-/// a check of the feature, 0 if there is none, and its weight.
-#[derive(Clone, Copy)]
-pub(super) struct Model<'a>(pub &'a [[u8; 4]]);
+/// Two bytes that check the feature, zero if there is none, and its vector.
+pub(super) type Slot = [u8; 2 + WIDTH];
 
-impl Model<'_> {
-    pub const BUILT_IN: Model<'static> = Model(include_bytes!("weights.bin").as_chunks().0);
+pub(super) struct Model<'a> {
+    rows: [[i16; ROW]; HIDDEN],
+    /// A hash table with linear probing, a power of two long and never full.
+    slots: &'a [Slot],
+}
 
-    pub(super) fn get(self, feature: Feature) -> Option<i32> {
-        match self.0[self.slot(feature)] {
-            [0, 0, ..] => None,
-            [_, _, low, high] => Some(i16::from_le_bytes([low, high]).into()),
+pub(super) static BUILT_IN: Model<'static> = Model::new(include_bytes!("weights.bin"));
+
+impl<'a> Model<'a> {
+    /// The bytes hold the rows, then the slots.
+    pub const fn new(bytes: &'a [u8]) -> Self {
+        let (mut rows, mut at) = ([[0; ROW]; HIDDEN], 0);
+        while at < ROW * HIDDEN {
+            rows[at / ROW][at % ROW] = bytes[at].cast_signed() as i16;
+            at += 1;
         }
+        Self { rows, slots: bytes.split_at(at).1.as_chunks().0 }
     }
 
-    pub(super) fn sum(self, features: &[Feature]) -> i32 {
-        features.iter().filter_map(|&feature| self.get(feature)).sum()
+    pub fn knows(&self, feature: Feature) -> bool {
+        self.slots[place(self.slots, feature)][..2] != [0, 0]
     }
 
-    /// Where a feature stands, or would.
-    pub(super) fn slot(self, feature: Feature) -> usize {
-        let (mask, check) = (self.0.len() - 1, check(feature));
-        let mut slot = (feature >> 32) as usize & mask;
-        while self.0[slot][..2] != check && self.0[slot][..2] != [0, 0] {
-            slot = (slot + 1) & mask;
+    pub fn add(&self, features: &[Feature], mut sum: Vector) -> Vector {
+        for &feature in features {
+            let [_, _, own @ ..] = &self.slots[place(self.slots, feature)];
+            sum = std::array::from_fn(|at| sum[at].wrapping_add(own[at].cast_signed().into()));
         }
-        slot
+        sum
     }
+
+    /// What a sentence adds to each hidden value.
+    pub fn context(&self, sentence: &[Vector]) -> [i32; HIDDEN] {
+        let add = |sum: [i64; WIDTH], own: &Vector| std::array::from_fn(|at| sum[at] + i64::from(own[at]));
+        let mean = sentence.iter().fold([0; WIDTH], add).map(|sum| (sum / sentence.len() as i64) as i16);
+        std::array::from_fn(|row| dot(&mean, &self.rows[row][WINDOW * WIDTH..]))
+    }
+
+    /// The chance, in parts of a [`FACT`], that the token in the middle of the window carries one.
+    pub fn chance(&self, window: &[Vector; WINDOW], context: &[i32; HIDDEN]) -> u64 {
+        let hidden = |(row, shared): (&[i16; ROW], &i32)| {
+            i64::from((shared + dot(window.as_flattened(), row)).max(0)) * i64::from(row[ROW - 1])
+        };
+        let output: i64 = self.rows.iter().zip(context).map(hidden).sum();
+        logistic(i64::from(PRIOR) * DOUBLING + output * DOUBLING / i64::from(ONE).pow(3))
+    }
+}
+
+fn dot(values: &[i16], weights: &[i16]) -> i32 {
+    values.iter().zip(weights).map(|(&value, &weight)| i32::from(value) * i32::from(weight)).sum()
+}
+
+/// Where a feature stands, or would.
+pub(super) fn place(slots: &[Slot], feature: Feature) -> usize {
+    let (mask, check) = (slots.len() - 1, check(feature));
+    let mut place = (feature >> 32) as usize & mask;
+    while slots[place][..2] != check && slots[place][..2] != [0, 0] {
+        place = (place + 1) & mask;
+    }
+    place
 }
 
 pub(super) fn check(feature: Feature) -> [u8; 2] {
     ((feature >> 16) as u16).max(1).to_le_bytes()
 }
 
-/// The chance, in parts of a [`FACT`], that a sum of weights stands for.
-pub(super) fn chance(weight: i32) -> u64 {
+fn logistic(weight: i64) -> u64 {
     let weight = if weight < UNLIKELY { UNLIKELY + (weight - UNLIKELY) * 3 / 2 } else { weight };
-    let doublings = (weight + 16 * WEIGHT_UNIT).clamp(0, 24 * WEIGHT_UNIT);
-    let odds = ((WEIGHT_UNIT + doublings % WEIGHT_UNIT) as u64) << (doublings / WEIGHT_UNIT) >> WEIGHT_UNIT.ilog2();
+    let doublings = (weight + 16 * DOUBLING).clamp(0, 24 * DOUBLING);
+    let odds = ((DOUBLING + doublings % DOUBLING) as u64) << (doublings / DOUBLING) >> DOUBLING.ilog2();
     odds * FACT / (odds + FACT)
-}
-
-/// What the sum over a sentence's words is divided by.
-pub(super) fn damping(words: usize) -> i32 {
-    words.max(1).isqrt() as i32
 }

@@ -29,6 +29,9 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
     let leaves_order =
         |words: &Range<usize>| words.start == start && matches!(tokens[words.end - 1].text, "to" | "you");
     cuts.retain(|(words, _)| index == 0 || !leaves_order(words));
+    // Further on, a verb without "This tool" would seem to go on from the sentence before.
+    let loses_subject = |words: &Range<usize>| words.start == start && tokens[start].has(Cue::OwnSubject);
+    cuts.retain(|(words, _)| !loses_subject(words) || (index <= 1 && !tokens[start].has(Cue::Preamble) && body.len() > 4));
     // A parameter's "Tool to use" is its value, and no way of speaking of itself.
     let names_value = |words: &Range<usize>| {
         let has = |word| tokens[words.clone()].iter().any(|token| token.text.eq_ignore_ascii_case(word));
@@ -157,7 +160,7 @@ impl<'a> Finder<'a> {
             .outer(clause.clone())
             .any(|open| open != at && tokens[open].reach == tokens[at].reach && opening(open) == opening(at));
         // As in "The size (for `bake`) is in grams".
-        let sets_scope = tokens[at + 1].has(Cue::Subordinate) || tokens[at + 1].text == "or";
+        let sets_scope = tokens[at + 1].has(Cue::Subordinate) || matches!(tokens[at + 1].text, "or" | "and" | "plus" | "+");
         tokens[at + 1].has(Cue::Restriction)
             || tokens[at + 1].has(Cue::Preamble)
             || (self.is_item && tokens[at + 1].has(Cue::Optional))
@@ -201,6 +204,7 @@ impl<'a> Finder<'a> {
         let announces = [Cue::Values, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
         // As in "Rye/oat/spelt:", or "Example 2:" where its line break is lost.
         let is_label = tokens[head.start + 1..head.end].iter().all(|token| token.gap < Gap::Space)
+            || tokens[gloss.start - 1].gap >= Gap::Line
             || tokens[gloss.start - 2..gloss.start].iter().any(Token::is_capitalised);
         // As in "Needs for each step: bake: an oven".
         let parts_entries = |&at: &usize| tokens[at].is_colon() || (at < head.end && tokens[at].text == ";");
@@ -208,7 +212,8 @@ impl<'a> Finder<'a> {
             || matches!(&tokens[gloss.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
         let holds_purpose =
             is_purpose && self.subject.is_tool && !self.is_item && tokens[gloss.start + 1].is_capitalised();
-        !(announces || is_label || is_entry || holds_purpose)
+        let is_question = tokens.get(gloss.end).is_some_and(|stop| stop.text == "?");
+        !(announces || is_label || is_entry || holds_purpose || is_question)
     }
 
     fn can_lose_tail(&self, head: Range<usize>, tail: Range<usize>, is_purpose: bool) -> bool {
@@ -236,13 +241,17 @@ impl<'a> Finder<'a> {
         let waits =
             [Cue::Expectant, Cue::Restriction, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
         // In "tins with lids or trays", the phrase is not the end of the head.
-        let has_choice = self.outer(phrase).any(|at| self.tokens[at].text == "or");
+        let has_choice = self.outer(phrase.clone()).any(|at| self.tokens[at].text == "or");
+        // What the name stresses is part of the purpose: "Marks it unread for others".
+        let has = |words: &Range<usize>, word| self.tokens[words.clone()].iter().any(|own| stem(own.text) == word);
+        let is_named = || name_stems(self.subject.name).into_iter().any(|word| has(&phrase, word) && !has(&head, word));
         self.says_enough(head.clone())
             && !matches!(second.text, "each" | "every")
             && !waits
             && !has_choice
-            && self.ends_on_noun(head)
+            && self.ends_on_noun(head.clone())
             && (first.text != "to" || is_idle_verb())
+            && !is_named()
     }
 
     fn says_enough(&self, purpose: Range<usize>) -> bool {

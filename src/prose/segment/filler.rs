@@ -14,7 +14,8 @@ pub(super) fn cuts(tokens: &[Token], body: Range<usize>) -> Vec<(Range<usize>, C
     for at in body.clone() {
         let Some((words, cut)) = cut_at(tokens, at, at == body.start) else { continue };
         let is_apart = |at: usize| tokens.get(at).is_some_and(|token| token.gap >= Gap::Space);
-        if words.start >= free && !words.is_empty() && is_apart(words.end) && tokens[words.start].gap != Gap::Hyphen {
+        let starts_apart = || is_apart(words.start) || tokens[words.start - 1].kind == Kind::Open;
+        if words.start >= free && !words.is_empty() && is_apart(words.end) && starts_apart() {
             free = words.end;
             cuts.push((words, cut));
         }
@@ -29,7 +30,9 @@ fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, 
     let is_listed =
         matches!(next.text, "and" | "or") || (!is_first && word.text.ends_with("ly") && tokens[at - 1].text == "and");
     if word.has(Cue::Filler) && !is_listed {
-        Some((spare_words(tokens, at)?, Cut::Filler))
+        // "For which you wish to" needs its "which".
+        let is_governed = !is_first && word.text == "which" && tokens[at - 1].has(Cue::Function);
+        Some((spare_words(tokens, at).filter(|_| !is_governed)?, Cut::Filler))
     } else if is_first && word.has(Cue::OwnSubject) && tokens.get(at + 2).is_some_and(is_verb) {
         Some((at..at + 2, Cut::Filler))
     } else if word.has(Cue::Padding) && !is_first && is_noun_phrase && suits(&tokens[at - 1], next) {

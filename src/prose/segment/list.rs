@@ -23,8 +23,10 @@ fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
     let (item, body) = (&outline.sentences[index], outline.body(index));
     let lead_in = item.parent.map_or(&[][..], |parent| outline.body(parent));
     let has_label = outline.label_end(item.body.start).is_some();
+    let is_bound = lead_in.iter().any(|word| word.has(Cue::Rule) || word.has(Cue::PointsAhead));
     let names_parameter = has_label
-        && (subject.parameter(body[0].unquoted()).is_some()
+        && !is_bound
+        && ((subject.parameter(body[0].unquoted()).is_some() && body.get(1).is_some_and(|next| next.text != "="))
             || (!subject.parameters.is_empty() && lead_in.last().is_some_and(|word| word.has(Cue::Arguments))));
     let is_plain_word =
         body[0].kind == Kind::Word && body[0].is_capitalised() && body[0].text.contains(char::is_lowercase);
@@ -36,8 +38,8 @@ fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
         Section::Output => true,
         Section::Body if names_parameter => false,
         Section::Body => {
-            let is_announced = item.parent.is_some_and(|parent| outline.leads_in(parent));
-            (is_announced && !lead_in.iter().any(|word| word.has(Cue::OpenList)))
+            let is_announced = item.parent.is_some_and(|parent| outline.sentences[parent].shape != Shape::Heading);
+            (is_announced && !lead_in.iter().any(|word| word.has(Cue::Notes)))
                 || lead_in.iter().any(|word| word.has(Cue::Values) || word.has(Cue::Rule))
                 || body.len() < LEAST_STATEMENT_TOKENS
                 || !is_plain_word

@@ -2,6 +2,7 @@
 
 mod clause;
 mod filler;
+mod forced;
 mod list;
 mod ties;
 mod unit;
@@ -25,6 +26,15 @@ pub(super) struct Segments<'a> {
 
 impl<'a> Segments<'a> {
     pub fn new(text: &'a str, subject: &Subject) -> Self {
+        Self::with_cuts(text, subject, false)
+    }
+
+    /// The same tokens in finer units.
+    pub fn forced(text: &'a str, subject: &Subject) -> Self {
+        Self::with_cuts(text, subject, true)
+    }
+
+    fn with_cuts(text: &'a str, subject: &Subject, is_forced: bool) -> Self {
         let outline = Outline::unflattened(text, subject);
         let mut segments = Self { owners: vec![0; outline.tokens.len()], units: Vec::new(), outline };
         let count = segments.outline.sentences.len();
@@ -53,7 +63,10 @@ impl<'a> Segments<'a> {
             let is_tied = is_tied || list::is_numbered_label(outline, index);
             let is_tied =
                 is_tied || purposes.iter().any(|at| (index..outline.sentences[index].family_end).contains(at));
-            let cuts = clause::cuts(outline, index, subject);
+            let mut cuts = clause::cuts(outline, index, subject);
+            if is_forced {
+                cuts.extend(forced::cuts(outline, index));
+            }
             segments.add_sentence(index, parent.map(|parent| unit_of[parent]), is_tied, cuts);
         }
         segments.pair_tags();
@@ -86,9 +99,12 @@ impl<'a> Segments<'a> {
         self.add(Unit { cut: Cut::Sentence, sentence, tokens, parent, end: 0, is_tied, needs_child });
 
         cuts.sort_by_key(|(tokens, _)| (tokens.start, std::cmp::Reverse(tokens.end)));
-        for (tokens, cut) in cuts {
+        for (mut tokens, cut) in cuts {
             while open.pop_if(|outer| self.units[*outer].tokens.end <= tokens.start).is_some() {}
             let Some(&outer) = open.last() else { break };
+            if cut == Cut::Rest && self.units[outer].cut != Cut::Filler {
+                tokens.end = tokens.end.min(self.units[outer].tokens.end);
+            }
             if tokens.end <= self.units[outer].tokens.end && tokens != self.units[outer].tokens {
                 open.push(self.units.len());
                 self.add(Unit {

@@ -17,6 +17,7 @@ pub(super) fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
     first.family_end == 1
         && outline.sentences.len() > 1
         && !outline.body(1)[0].has(Cue::PointsBack)
+        && !outline.body(1)[0].has(Cue::Subordinate)
         && !outline.body(1).iter().any(|word| matches!(word.text, "it" | "them" | "Either"))
         && restates_name(outline.source(first.body.clone()), subject)
 }
@@ -30,9 +31,10 @@ pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> 
         return Vec::new();
     }
     let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
-    let first_with = |starts: &dyn Fn(&Token) -> bool| body.clone().find(|&index| starts(&outline.body(index)[0]));
-    let by_name = first_with(&|word| word.is_capitalised() && name.contains(&stem(word.text)));
-    let by_subject = first_with(&|word| word.has(Cue::OwnSubject));
+    let named = |index| outline.body(index).iter().filter(|word| name.contains(&stem(word.text))).count();
+    let starts_with_name = |index| name.contains(&stem(outline.body(index)[0].text));
+    let by_name = body.clone().find(|&index| starts_with_name(index) || named(index) > named(0));
+    let by_subject = body.clone().find(|&index| outline.body(index)[0].has(Cue::OwnSubject));
     by_name.into_iter().chain(by_subject).chain((opening.shape == Shape::Heading).then_some(1)).collect()
 }
 

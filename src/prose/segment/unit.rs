@@ -20,6 +20,8 @@ pub(crate) enum Cut {
     Phrase,
     Filler,
     Article,
+    /// The rest of a sentence or of its brackets, which only a forced cut takes.
+    Rest,
 }
 
 #[derive(Clone, Debug)]
