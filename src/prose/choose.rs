@@ -61,8 +61,8 @@ impl<'a> Choice<'a> {
             losses[segments.owners[at]] += token_losses[at];
         }
         let mut is_tied: Vec<_> = units.iter().map(|unit| unit.is_tied).collect();
-        // The most needed sentence under each unit, and last at the top.
-        let mut best = vec![None::<usize>; units.len() + 1];
+        // The most needed sentence under each unit.
+        let mut best = vec![None::<usize>; units.len()];
         for (index, unit) in units.iter().enumerate().rev() {
             if matches!(unit.cut, Cut::Article | Cut::Phrase) {
                 losses[index] += prices[index] + STYLE_LOSS;
@@ -70,21 +70,14 @@ impl<'a> Choice<'a> {
             if let Some(child) = best[index].filter(|_| unit.needs_child) {
                 is_tied[child] = true;
             }
-            let rival = &mut best[unit.parent.unwrap_or(units.len())];
+            let Some(parent) = unit.parent else { continue };
             // A sentence that only leans on a heading is no part of its list.
-            let is_under = |parent: usize| unit.sentence < outline.sentences[units[parent].sentence].family_end;
-            if unit.cut == Cut::Sentence
-                && unit.parent.is_none_or(is_under)
-                && rival.is_none_or(|rival| losses[rival] <= losses[index])
+            let is_under = unit.sentence < outline.sentences[units[parent].sentence].family_end;
+            if unit.cut == Cut::Sentence && is_under && best[parent].is_none_or(|rival| losses[rival] <= losses[index])
             {
-                *rival = Some(index);
+                best[parent] = Some(index);
             }
-            if let Some(parent) = unit.parent {
-                losses[parent] += losses[index];
-            }
-        }
-        if let Some(most_needed) = best[units.len()].filter(|_| !is_tied[0]) {
-            is_tied[most_needed] = true;
+            losses[parent] += losses[index];
         }
         Self { segments, widths, prices, losses, is_tied }
     }

@@ -257,7 +257,8 @@ fn quote_length(text: &str, opener: char) -> Option<usize> {
     let wrapped = || {
         let rest = text[closer.len() + inside.len()..].strip_prefix('\n').filter(|_| matches!(opener, '"' | '`'))?;
         let (last, after) = near_line(rest).split_once(closer)?;
-        let is_snug = inside.starts_with(|c: char| !" .,;:)".contains(c)) && last.ends_with(|c: char| !" (=[".contains(c));
+        let is_snug =
+            inside.starts_with(|c: char| !" .,;:)".contains(c)) && last.ends_with(|c: char| !" (=[".contains(c));
         (is_snug && !after.starts_with(is_word_letter)).then_some(inside.len() + 1 + last.len())
     };
     let closes = |at: usize| match opener {
@@ -265,7 +266,12 @@ fn quote_length(text: &str, opener: char) -> Option<usize> {
         '\'' | '‘' => !inside[at + closer.len()..].starts_with(is_word_letter),
         _ => true,
     };
-    inside.match_indices(closer).find(|&(at, _)| closes(at)).map(|(at, _)| at).or_else(wrapped).map(|at| at + 2 * closer.len())
+    inside
+        .match_indices(closer)
+        .find(|&(at, _)| closes(at))
+        .map(|(at, _)| at)
+        .or_else(wrapped)
+        .map(|at| at + 2 * closer.len())
 }
 
 fn tag_name(text: &str) -> &str {

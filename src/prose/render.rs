@@ -44,7 +44,8 @@ pub(super) fn render_with_ellipses(outline: &Outline, stays: &[bool], ellipses: 
         if ellipses.contains(&at) && !out.ends_with('…') {
             out.push('…');
         }
-        if !stays[at] || (matches!(token.text, "." | "。") && !stays[at - usize::from(at > 0)] && out.ends_with('…')) {
+        if !stays[at] || (matches!(token.text, "." | "。") && !stays[at - usize::from(at > 0)] && out.ends_with('…'))
+        {
             continue;
         }
         if token.gap >= Gap::Line && outline.indentation(at).is_none() {
@@ -90,6 +91,7 @@ fn is_wrapped(tokens: &[Token], at: usize) -> bool {
     let (before, token) = (&tokens[at - 1], &tokens[at]);
     let is_lower_case = token.kind == Kind::Word && !token.is_capitalised();
     !token.is_nested
+        && !token.text.starts_with('{')
         && (before.has(Cue::Function) || (is_lower_case && (before.kind == Kind::Word || before.is_comma())))
 }
 

@@ -134,7 +134,11 @@ impl<'a> Shortener<'a> {
 fn write(segments: &Segments, plan: &Plan) -> String {
     let rests = segments.units.iter().zip(&plan.stays).filter(|&(unit, &stays)| unit.cut == Cut::Rest && !stays);
     let shown = rests.filter(|(unit, _)| unit.parent.is_some_and(|parent| plan.stays[parent]));
-    render_with_ellipses(&segments.outline, &plan.by_token(segments), &shown.map(|(unit, _)| unit.tokens.start).collect::<Vec<_>>())
+    render_with_ellipses(
+        &segments.outline,
+        &plan.by_token(segments),
+        &shown.map(|(unit, _)| unit.tokens.start).collect::<Vec<_>>(),
+    )
 }
 
 /// Whether a remark has a word that the description lacks, and would stay as its last sentence.

@@ -41,14 +41,17 @@ impl Outline<'_> {
             return false;
         }
         let is_item = self.opens_item(block_start);
-        // A line that holds the end of one sentence and the start of another is running text, however short.
-        let is_running = || !is_item && self.has_inner_stop(line_start, at);
         // A parameter's line has one word before its colon, and follows the purpose or another such line.
-        let is_listed = || is_item || is_identifier(first.text) || (block_start == 0 && self.has_colon_label(at));
+        let is_listed = || {
+            let is_further_left = self.indent(at) < self.indent(block_start);
+            is_item || is_further_left || is_identifier(first.text) || (block_start == 0 && self.has_colon_label(at))
+        };
         let is_one_word = |end: usize| self.tokens[at + 1..end].iter().all(|own| own.is_nested);
         let has_name = self.label_end(at).is_some_and(is_one_word) && is_listed();
-        let fills_line = || self.is_long_line(line_start, at) && !has_name && self.reaches_stop(at);
-        let goes_on = || last.has(Cue::Article) || is_running() || fills_line() || (line_start > block_start && !is_item);
+        let fills_line = || self.is_long_line(line_start, at) && self.reaches_stop(at);
+        // A line that holds the end of one sentence and the start of another is running text, however short.
+        let is_running = || self.has_inner_stop(line_start, at) || (line_start > block_start && !is_item);
+        let goes_on = || last.has(Cue::Article) || (!has_name && (is_running() || fills_line()));
         if !first.is_capitalised() && ((is_open && !has_name) || (!is_stop(last) && goes_on())) {
             return true;
         }

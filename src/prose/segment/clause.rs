@@ -26,12 +26,15 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
     let start = label_end.map_or(body.start, |end| end + 1);
     let mut cuts = filler::cuts(tokens, start..body.end);
     // Past the purpose, "Use this tool to clear it" would turn into the order "Clear it".
-    let leaves_order =
-        |words: &Range<usize>| words.start == start && matches!(tokens[words.end - 1].text, "to" | "you");
-    cuts.retain(|(words, _)| index == 0 || !leaves_order(words));
+    let leaves_order = |words: &Range<usize>| {
+        matches!(tokens[words.end - 1].text, "to" | "you") || (words.start > start && tokens[words.start].text == "if")
+    };
+    cuts.retain(|(words, _)| (index == 0 && words.start == start) || !leaves_order(words));
     // Further on, a verb without "This tool" would seem to go on from the sentence before.
     let loses_subject = |words: &Range<usize>| words.start == start && tokens[start].has(Cue::OwnSubject);
-    cuts.retain(|(words, _)| !loses_subject(words) || (index <= 1 && !tokens[start].has(Cue::Preamble) && body.len() > 4));
+    cuts.retain(|(words, _)| {
+        !loses_subject(words) || (index <= 1 && !tokens[start].has(Cue::Preamble) && body.len() > 4)
+    });
     // A parameter's "Tool to use" is its value, and no way of speaking of itself.
     let names_value = |words: &Range<usize>| {
         let has = |word| tokens[words.clone()].iter().any(|token| token.text.eq_ignore_ascii_case(word));
@@ -160,7 +163,8 @@ impl<'a> Finder<'a> {
             .outer(clause.clone())
             .any(|open| open != at && tokens[open].reach == tokens[at].reach && opening(open) == opening(at));
         // As in "The size (for `bake`) is in grams".
-        let sets_scope = tokens[at + 1].has(Cue::Subordinate) || matches!(tokens[at + 1].text, "or" | "and" | "plus" | "+");
+        let sets_scope =
+            tokens[at + 1].has(Cue::Subordinate) || matches!(tokens[at + 1].text, "or" | "and" | "plus" | "+");
         tokens[at + 1].has(Cue::Restriction)
             || tokens[at + 1].has(Cue::Preamble)
             || (self.is_item && tokens[at + 1].has(Cue::Optional))
@@ -171,7 +175,9 @@ impl<'a> Finder<'a> {
     /// The cut, if any, that parts a clause's ending from its head.
     fn ending(&self, head: Range<usize>, ending: Range<usize>, is_purpose: bool) -> Option<Cut> {
         let (first, second) = (&self.tokens[ending.start], &self.tokens[ending.start + 1]);
-        let is_example = first.has(Cue::Example) || ((first.is_comma() || first.is_dash()) && second.has(Cue::Example));
+        // Without a comma, "questions like 'why'" means only those.
+        let is_example = (first.has(Cue::Example) && first.text != "like")
+            || ((first.is_comma() || first.is_dash()) && second.has(Cue::Example));
         let is_gloss = first.is_colon() && second.gap >= Gap::Space && head.len() > 3;
         let is_phrase = is_purpose && first.has(Cue::Phrase);
         if !(is_example || is_gloss || is_phrase || first.has(Cue::Afterthought)) || !self.is_whole(head.clone()) {
@@ -305,6 +311,7 @@ impl<'a> Finder<'a> {
         // Without quotes, "Paris, France" may be one example.
         if is_plain
             && items.all(|at| tokens[at].kind == tokens[first].kind)
+            && (!is_quoted || self.outer(start..range.end).filter(|&at| tokens[at].kind == Kind::Word).count() <= 4)
             && (is_quoted || self.outer(start..range.end).filter(|&at| parts(at)).count() > 1)
         {
             self.cuts.push((start..range.end, Cut::Examples));

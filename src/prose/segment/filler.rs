@@ -35,7 +35,12 @@ fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, 
         Some((spare_words(tokens, at).filter(|_| !is_governed)?, Cut::Filler))
     } else if is_first && word.has(Cue::OwnSubject) && tokens.get(at + 2).is_some_and(is_verb) {
         Some((at..at + 2, Cut::Filler))
-    } else if word.has(Cue::Padding) && !is_first && is_noun_phrase && suits(&tokens[at - 1], next) {
+    } else if word.has(Cue::Padding)
+        && !is_first
+        && !next.text.ends_with('s')
+        && is_noun_phrase
+        && suits(&tokens[at - 1], next)
+    {
         Some((at..at + 1, Cut::Filler))
     } else {
         // In mid-sentence "a" often means "one", or is missed.

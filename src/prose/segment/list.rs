@@ -23,7 +23,8 @@ fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
     let (item, body) = (&outline.sentences[index], outline.body(index));
     let lead_in = item.parent.map_or(&[][..], |parent| outline.body(parent));
     let has_label = outline.label_end(item.body.start).is_some();
-    let is_bound = lead_in.iter().any(|word| word.has(Cue::Rule) || word.has(Cue::PointsAhead));
+    let is_bound =
+        lead_in.iter().any(|word| [Cue::Rule, Cue::PointsAhead, Cue::Values].iter().any(|&cue| word.has(cue)));
     let names_parameter = has_label
         && !is_bound
         && ((subject.parameter(body[0].unquoted()).is_some() && body.get(1).is_some_and(|next| next.text != "="))

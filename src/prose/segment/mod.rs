@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::outline::{Outline, Shape};
 use super::subject::Subject;
 use super::token::{Kind, Token};
-use ties::{completes, is_spare_purpose, late_purposes, leans_back};
+use ties::{completes, late_purposes, leans_back};
 pub(crate) use unit::Cut;
 use unit::Unit;
 
@@ -59,7 +59,7 @@ impl<'a> Segments<'a> {
             };
             unit_of.push(segments.units.len());
             let is_tied = is_tied || (above.is_some() && list::hides_heading(outline, index));
-            let is_tied = is_tied || (index == 0 && !is_spare_purpose(outline, subject));
+            let is_tied = is_tied || index == 0;
             let is_tied = is_tied || list::is_numbered_label(outline, index);
             let is_tied =
                 is_tied || purposes.iter().any(|at| (index..outline.sentences[index].family_end).contains(at));

@@ -1,7 +1,7 @@
 //! Which sentences stay whatever they hold, and which make no sense without the one before.
 
 use crate::prose::cue::Cue;
-use crate::prose::name_echo::{name_stems, restates_name, stem};
+use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::outline::{Outline, Section, Shape};
 use crate::prose::subject::Subject;
 use crate::prose::token::{Gap, Kind, Token};
@@ -11,22 +11,12 @@ const TOPIC_WORDS: usize = 2;
 /// Keeps the search for a word in another sentence linear.
 const MAX_SEARCHED_TOKENS: usize = 100;
 
-/// A parameter's first sentence can go if it only repeats the name, and the next one stands by itself.
-pub(super) fn is_spare_purpose(outline: &Outline, subject: &Subject) -> bool {
-    let first = &outline.sentences[0];
-    first.family_end == 1
-        && outline.sentences.len() > 1
-        && !outline.body(1)[0].has(Cue::PointsBack)
-        && !outline.body(1)[0].has(Cue::Subordinate)
-        && !outline.body(1).iter().any(|word| matches!(word.text, "it" | "them" | "Either"))
-        && restates_name(outline.source(first.body.clone()), subject)
-}
-
 /// Where a tool's description opens with a warning or a label, the sentences that may say what it does.
 pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
     let Some(opening) = outline.sentences.first().filter(|_| subject.is_tool) else { return Vec::new() };
     let (words, name) = (outline.body(0), name_stems(subject.name));
-    let is_label = opening.shape == Shape::Heading || (words.len() <= 2 && outline.leads_in(0));
+    let is_label = opening.shape == Shape::Heading
+        || (words.len() <= 2 && !words.iter().any(|word| name.contains(&stem(word.text))));
     if !(is_label || words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)) {
         return Vec::new();
     }
@@ -34,8 +24,14 @@ pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> 
     let named = |index| outline.body(index).iter().filter(|word| name.contains(&stem(word.text))).count();
     let starts_with_name = |index| name.contains(&stem(outline.body(index)[0].text));
     let by_name = body.clone().find(|&index| starts_with_name(index) || named(index) > named(0));
+    let by_label = body.clone().find(|&index| outline.body(index)[0].has(Cue::Purpose));
     let by_subject = body.clone().find(|&index| outline.body(index)[0].has(Cue::OwnSubject));
-    by_name.into_iter().chain(by_subject).chain((opening.shape == Shape::Heading).then_some(1)).collect()
+    by_name
+        .into_iter()
+        .chain(by_subject)
+        .chain(by_label)
+        .chain((opening.shape == Shape::Heading).then_some(1))
+        .collect()
 }
 
 /// Whether the sentence before promises this one, or both are entries of one table.
@@ -48,6 +44,7 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
         && outline.sentences[index].section == Section::Examples
         && before.iter().any(|token| token.has(Cue::ExampleNoun));
     let promises = outline.leads_in(previous)
+        || matches!(body[0].text, "→" | "=")
         || announces_list
         || before.iter().any(|token| token.has(Cue::PointsAhead))
         || (is_sample && outline.sentences[previous].stop.is_empty())
@@ -57,7 +54,21 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
     let is_parallel = before[0].has(Cue::Subordinate)
         && before[0].key == body[0].key
         && [previous, index].iter().all(|&own| outline.has_colon_label(outline.sentences[own].body.start));
-    (promises && outline.descendants(previous).is_empty()) || is_row || is_parallel
+    (promises && outline.descendants(previous).is_empty()) || is_row || is_parallel || may_run_on(outline, index)
+}
+
+/// Whether only a line break parts a sentence from the one before. The two may be one, or lines of one sample.
+fn may_run_on(outline: &Outline, index: usize) -> bool {
+    let (before, own) = (&outline.sentences[index - 1], &outline.sentences[index]);
+    let first = &outline.tokens[own.body.start];
+    let is_title = first.is_capitalised() && (outline.leads_in(index) || outline.has_colon_label(own.body.start));
+    before.stop.is_empty()
+        && before.shape == Shape::Prose
+        && (index > 1 || !first.is_capitalised())
+        && first.gap == Gap::Line
+        && own.bullet.is_empty()
+        && outline.indentation(own.body.start).is_some()
+        && !is_title
 }
 
 /// As in "Needs: bake: an oven. cool: a rack.", where a missing entry would seem to need nothing.
@@ -79,7 +90,9 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize, subje
     let is_fragment = outline.sentences[index].shape == Shape::Prose
         && (first.kind == Kind::Mark
             || first.kind == Kind::Open
-            || (first.text.starts_with(char::is_lowercase) && before.is_capitalised()));
+            || (first.kind == Kind::Number && first.gap == Gap::Space && previous > 0)
+            || (first.text.starts_with(char::is_lowercase)
+                && (before.is_capitalised() || outline.tokens[outline.sentences[index].body.start - 1].text == "?")));
     // "Options are:" does not say of what.
     let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
     let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
@@ -103,8 +116,8 @@ fn takes_up_topic(outline: &Outline, previous: usize, index: usize, subject: &Su
         tokens.iter().take(MAX_SEARCHED_TOKENS).filter(is_telling).any(|other| stem(other.text) == word)
     };
     let (before, body) = (outline.body(previous), outline.body(index));
-    if body[0].text == "Also" {
-        return body.get(1).is_some_and(|verb| before.iter().any(|word| word.key == verb.key));
+    if body.iter().any(|word| word.text.eq_ignore_ascii_case("also")) {
+        return true;
     }
     // "On Windows, …" sets the scene for as long as Windows is spoken of.
     let scene = before.iter().position(Token::is_comma).filter(|_| before[0].has(Cue::Subordinate));

@@ -49,7 +49,8 @@ pub(crate) fn train(descriptions: &[Labelled]) -> Vec<u8> {
 }
 
 fn file(weights: &[f32], features: &[Feature]) -> Vec<u8> {
-    let mut bytes: Vec<_> = weights.iter().map(|weight| ((weight * ONE as f32).round() as i8).cast_unsigned()).collect();
+    let mut bytes: Vec<_> =
+        weights.iter().map(|weight| ((weight * ONE as f32).round() as i8).cast_unsigned()).collect();
     let mut slots: Vec<Slot> = vec![[0; _]; (features.len() * 4 / 3 + 1).next_power_of_two()];
     for (&feature, vector) in features.iter().zip(bytes.split_off(DENSE).chunks(WIDTH)) {
         let place = model::place(&slots, feature);

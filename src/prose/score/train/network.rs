@@ -47,7 +47,8 @@ impl Network {
         let by_token = self.learn_rows(sample, &tokens);
         let mut by_group = vec![[0.0; WIDTH]; sums.len()];
         for (index, group) in sample.groups.iter().enumerate().rev() {
-            let flows = |at: usize| std::array::from_fn(|i| if sums[index][i] > 0.0 { by_token[at + 1][i] } else { 0.0 });
+            let flows =
+                |at: usize| std::array::from_fn(|i| if sums[index][i] > 0.0 { by_token[at + 1][i] } else { 0.0 });
             let own = group.token.map_or(by_group[index], flows);
             by_group[index] = own;
             group.within.inspect(|&outer| add(&mut by_group[outer], &own, 1.0));
@@ -101,7 +102,8 @@ impl Network {
     /// Step `number`, counted from 1. No weight outgrows the byte that will hold it.
     pub fn step(&mut self, number: usize, rate: f32) {
         let [first, second] = [0.9_f32, 0.999].map(|memory| 1.0 - memory.powf(number as f32));
-        for ((weight, gradient), [mean, square]) in self.weights.iter_mut().zip(&self.gradients).zip(&mut self.moments) {
+        for ((weight, gradient), [mean, square]) in self.weights.iter_mut().zip(&self.gradients).zip(&mut self.moments)
+        {
             // The small term keeps the means of an absent feature from the slow, tiniest numbers.
             *mean = 0.9 * *mean + 0.1 * gradient + 1e-20;
             *square = 0.999 * *square + 0.001 * gradient * gradient;

@@ -94,7 +94,8 @@ fn targets(segments: &Segments, facts: &[Range<usize>]) -> Vec<Option<Target>> {
     let tokens = &segments.outline.tokens;
     let mut targets: Vec<_> = tokens.iter().map(|token| is_scored(token).then(Target::default)).collect();
     for (fact, unit) in facts.iter().flat_map(|fact| (0..segments.units.len()).map(move |unit| (fact, unit))) {
-        let holds = |(_, token): &(usize, &Token)| is_scored(token) && token.start < fact.end && fact.start < token.end();
+        let holds =
+            |(_, token): &(usize, &Token)| is_scored(token) && token.start < fact.end && fact.start < token.end();
         let holders: Vec<_> = segments.own_tokens(unit).filter(holds).collect();
         let Some(&(first, _)) = holders.first() else { continue };
         let is_old = |word: &Token| word.has(Cue::Function) || tokens[..first].iter().any(|old| old.text == word.text);
