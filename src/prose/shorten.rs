@@ -79,7 +79,7 @@ impl<'a> Shortener<'a> {
         if segments.units.is_empty() {
             return self.is_forced.then(|| truncate(text, self.cap));
         }
-        let mut losses = losses(&segments, self.subject);
+        let mut losses = losses(&segments, self.subject, self.is_forced);
         if let Some(at) = self.rival.and_then(|rival| distinction(&segments, rival)) {
             losses[at] += 2 * VITAL;
         }
@@ -149,7 +149,7 @@ pub(crate) fn adds_to(description: &str, remark: &str, subject: &Subject) -> boo
     if segments.units.is_empty() {
         return false;
     }
-    let plan = Choice::new(&segments, &losses(&segments, subject)).unbounded();
+    let plan = Choice::new(&segments, &losses(&segments, subject, false)).unbounded();
     let mut tokens = segments.outline.tokens.iter().zip(&segments.owners);
     tokens.any(|(token, &unit)| {
         plan.stays[unit] && keys(token.text).any(|word| !known.contains(word)) && !token.has(Cue::Article)

@@ -8,11 +8,13 @@ mod model;
 #[cfg(feature = "train")]
 mod train;
 
+use std::cell::LazyCell;
+
 use super::cue::Cue;
 use super::lexer::tokenize;
 use super::name_echo::restates_name;
 use super::outline::Section;
-use super::segment::{Cut, Segments};
+use super::segment::Segments;
 use super::subject::Subject;
 use super::token::{Kind, Token};
 use features::{Reader, is_scored, word_feature};
@@ -28,8 +30,8 @@ const DOUBT: u64 = FACT / 4;
 /// A model that knows fewer of a sentence's words, in percent, cannot judge it.
 const LEAST_KNOWN: usize = 50;
 
-/// The loss of each token.
-pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
+/// The loss of each token. The first unit goes only in a forced cut, so it is not scored otherwise.
+pub(super) fn losses(segments: &Segments, subject: &Subject, is_forced: bool) -> Vec<u64> {
     let (model, outline, reader) = (&BUILT_IN, &segments.outline, Reader::new(segments, subject));
     // Token `at` stands at `at + 1`, between two empty ones.
     let mut vectors = vec![[0; WIDTH]; outline.tokens.len() + 2];
@@ -46,9 +48,9 @@ pub(super) fn losses(segments: &Segments, subject: &Subject) -> Vec<u64> {
             own.for_each(|at| losses[at] = VITAL);
             continue;
         }
-        let context = model.context(&vectors[own.start + 1..own.end + 1]);
-        for (at, window) in own.zip(vectors[sentence.bullet.start..].array_windows()) {
-            if is_scored(&outline.tokens[at]) {
+        let context = LazyCell::new(|| model.context(&vectors[own.start + 1..own.end + 1]));
+        for (at, window) in own.clone().zip(vectors[sentence.bullet.start..].array_windows()) {
+            if is_scored(&outline.tokens[at]) && (is_forced || segments.owners[at] > 0) {
                 losses[at] += model.chance(window, &context);
             }
         }

@@ -17,9 +17,6 @@ pub(super) const ROW: usize = (WINDOW + 1) * WIDTH + 1;
 pub(super) const ONE: i32 = 64;
 /// How often a token's odds are doubled before the network has its say.
 pub(super) const PRIOR: i32 = -4;
-/// Below this many doublings, chances fall faster: else the many small ones of an empty sentence add up to a reason
-/// to keep it.
-const UNLIKELY: i64 = -9 * DOUBLING / 2;
 const DOUBLING: i64 = 256;
 /// The loss of one fact.
 pub(crate) const FACT: u64 = 1 << 16;
@@ -94,7 +91,6 @@ pub(super) fn check(feature: Feature) -> [u8; 2] {
 }
 
 fn logistic(weight: i64) -> u64 {
-    let weight = if weight < UNLIKELY { UNLIKELY + (weight - UNLIKELY) * 3 / 2 } else { weight };
     let doublings = (weight + 16 * DOUBLING).clamp(0, 24 * DOUBLING);
     let odds = ((DOUBLING + doublings % DOUBLING) as u64) << (doublings / DOUBLING) >> DOUBLING.ilog2();
     odds * FACT / (odds + FACT)
