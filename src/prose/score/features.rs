@@ -44,7 +44,7 @@ pub(super) struct Reader<'a> {
     subject: &'a Subject<'a>,
     known: Vec<Known>,
     /// The first token that shows a format.
-    pub first_format: Option<usize>,
+    first_format: Option<usize>,
 }
 
 impl<'a> Reader<'a> {

@@ -25,8 +25,6 @@ pub(crate) use train::{Labelled, train};
 
 /// The loss of what only a forced cut may take, whatever the model thinks.
 pub(super) const VITAL: u64 = 100 * FACT;
-/// Added for what is too often a fact to go on the model's word alone.
-const DOUBT: u64 = FACT / 4;
 /// A model that knows fewer of a sentence's words, in percent, cannot judge it.
 const LEAST_KNOWN: usize = 50;
 
@@ -57,11 +55,6 @@ pub(super) fn losses(segments: &Segments, subject: &Subject, is_forced: bool) ->
     }
     add_vital(segments, subject, &mut losses);
     add_sole_descriptions(segments, subject, &mut losses);
-    if let Some(at) =
-        reader.first_format.filter(|_| !subject.is_tool && !subject.has_format && subject.values.is_empty())
-    {
-        losses[at] += DOUBT;
-    }
     losses
 }
 
@@ -88,9 +81,6 @@ fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
             if token.has(Cue::Default) && !subject.is_tool {
                 losses[at] += 10 * VITAL;
                 default_until = sentence.body.end;
-            }
-            if token.has(Cue::Default) && subject.is_tool {
-                losses[at] += DOUBT;
             }
             let may_be_value =
                 matches!(token.kind, Kind::Number | Kind::Literal) || matches!(token.text, "true" | "false");

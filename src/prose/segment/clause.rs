@@ -153,7 +153,7 @@ impl<'a> Finder<'a> {
     /// Whether the brackets at `at` narrow the clause, make a demand, say how to read a list, or tell one value from its fellows.
     fn is_needed_aside(&self, clause: Range<usize>, at: usize) -> bool {
         let (tokens, close) = (self.tokens, at + self.tokens[at].reach);
-        let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].kind == Kind::Literal;
+        let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].is_from_code();
         let is_one_of_several =
             follows_value(&at) && self.outer(clause.clone()).skip(1).filter(follows_value).count() > 1;
         let completes_item = self.is_item && at - clause.start <= 2 && close + 1 == clause.end;
@@ -167,7 +167,7 @@ impl<'a> Finder<'a> {
             tokens[at + 1].has(Cue::Subordinate) || matches!(tokens[at + 1].text, "or" | "and" | "plus" | "+");
         tokens[at + 1].has(Cue::Restriction)
             || tokens[at + 1].has(Cue::Preamble)
-            || (self.is_item && tokens[at + 1].has(Cue::Optional))
+            || ((self.is_item || self.subject.is_tool) && tokens[at + 1].has(Cue::Optional))
             || leads_to_list
             || ((is_one_of_several || completes_item || has_twin || sets_scope) && !tokens[at + 1].has(Cue::Example))
     }
@@ -178,7 +178,7 @@ impl<'a> Finder<'a> {
         // Without a comma, "questions like 'why'" means only those.
         let is_example = (first.has(Cue::Example) && first.text != "like")
             || ((first.is_comma() || first.is_dash()) && second.has(Cue::Example));
-        let is_gloss = first.is_colon() && second.gap >= Gap::Space && head.len() > 3;
+        let is_gloss = first.is_colon() && second.gap >= Gap::Space && self.outer(head.clone()).nth(3).is_some();
         let is_phrase = is_purpose && first.has(Cue::Phrase);
         if !(is_example || is_gloss || is_phrase || first.has(Cue::Afterthought)) || !self.is_whole(head.clone()) {
             return None;
@@ -280,7 +280,7 @@ impl<'a> Finder<'a> {
     fn is_whole(&self, head: Range<usize>) -> bool {
         let (first, last) = (&self.tokens[head.start], &self.tokens[head.end - 1]);
         let has_main_clause = || self.outer(head.start..head.end - 2).any(|at| self.tokens[at].is_comma());
-        head.len() >= 2
+        self.outer(head.clone()).nth(1).is_some()
             && (last.is_content() || last.kind == Kind::Close)
             && (!last.has(Cue::Function) || (last.has(Cue::IdleVerb) && self.tokens[head.end - 2].text == "to"))
             && !last.text.ends_with("ly")

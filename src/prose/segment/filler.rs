@@ -45,6 +45,8 @@ fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, 
     } else {
         // In mid-sentence "a" often means "one", or is missed.
         let is_spare = if is_first { word.has(Cue::Article) } else { word.text == "the" && word.gap >= Gap::Space };
+        // Without it, "tell the user the IDs" speaks of user IDs.
+        let is_spare = is_spare && !(at >= 2 && tokens[at - 2].has(Cue::Article));
         (is_spare && is_noun_phrase && !word.has(Cue::Idiom)).then_some((at..at + 1, Cut::Article))
     }
 }

@@ -26,12 +26,9 @@ pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> 
     let by_name = body.clone().find(|&index| starts_with_name(index) || named(index) > named(0));
     let by_label = body.clone().find(|&index| outline.body(index)[0].has(Cue::Purpose));
     let by_subject = body.clone().find(|&index| outline.body(index)[0].has(Cue::OwnSubject));
-    by_name
-        .into_iter()
-        .chain(by_subject)
-        .chain(by_label)
-        .chain((opening.shape == Shape::Heading).then_some(1))
-        .collect()
+    let found: Vec<_> = [by_name, by_subject, by_label].into_iter().flatten().collect();
+    let is_next = found.is_empty() || opening.shape == Shape::Heading;
+    found.into_iter().chain(is_next.then_some(1)).collect()
 }
 
 /// Whether the sentence before promises this one, or both are entries of one table.
@@ -51,7 +48,7 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
         || cites_examples;
     let is_row = (before[0].text == "|" && body[0].text == "|") || continues_labels(outline, previous, index);
     // Of "For rye: steam. For oats: none.", one alone would seem to be the only case.
-    let is_parallel = before[0].has(Cue::Subordinate)
+    let is_parallel = (before[0].has(Cue::Subordinate) || outline.sentences[index].shape == Shape::Prose)
         && before[0].key == body[0].key
         && [previous, index].iter().all(|&own| outline.has_colon_label(outline.sentences[own].body.start));
     (promises && outline.descendants(previous).is_empty()) || is_row || is_parallel || may_run_on(outline, index)
