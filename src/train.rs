@@ -42,7 +42,9 @@ pub fn weights(folders: &[PathBuf]) -> Result<Vec<u8>, Box<dyn Error>> {
     // The result must not depend on which folder a server is in.
     servers.sort_by(|a, b| a.0[0].file.cmp(&b.0[0].file));
     let mut descriptions = Vec::new();
-    for (server, (labels, tools)) in servers.iter().enumerate() {
+    for (labels, tools) in &servers {
+        // A folder that is named twice is learned twice, but has no more servers.
+        let server = servers.partition_point(|(others, _)| others[0].file < labels[0].file);
         for label in labels {
             let missing = || format!("{}: the label of `{}` does not fit its description", label.file, label.tool);
             descriptions.push(labelled(server, label, tools).ok_or_else(missing)?);

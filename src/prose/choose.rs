@@ -5,7 +5,7 @@ use super::segment::{Cut, Segments};
 use super::token::{Gap, Kind, Token};
 
 /// A unit goes if it is expected to hold less than one fact in this many tokens.
-const TOKENS_A_FACT: u64 = 66;
+const TOKENS_A_FACT: u64 = 67;
 /// What it is worth to meet the cap.
 const CAP_WORTH: u64 = FACT * 14 / 100;
 /// What a tool's first sentence is worth beyond its facts, when the cap forces a choice. A model picks tools by it.

@@ -254,24 +254,22 @@ fn quote_length(text: &str, opener: char) -> Option<usize> {
         _ => return None,
     };
     let inside = near_line(&text[closer.len()..]);
-    let wrapped = || {
-        let rest = text[closer.len() + inside.len()..].strip_prefix('\n').filter(|_| matches!(opener, '"' | '`'))?;
-        let (last, after) = near_line(rest).split_once(closer)?;
-        let is_snug =
-            inside.starts_with(|c: char| !" .,;:)".contains(c)) && last.ends_with(|c: char| !" (=[".contains(c));
-        (is_snug && !after.starts_with(is_word_letter)).then_some(inside.len() + 1 + last.len())
-    };
     let closes = |at: usize| match opener {
         '"' => inside[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0,
         '\'' | '‘' => !inside[at + closer.len()..].starts_with(is_word_letter),
         _ => true,
     };
-    inside
-        .match_indices(closer)
-        .find(|&(at, _)| closes(at))
-        .map(|(at, _)| at)
-        .or_else(wrapped)
-        .map(|at| at + 2 * closer.len())
+    let on_line = inside.match_indices(closer).map(|(at, _)| at).find(|&at| closes(at));
+    let wrapped = || wrapped_length(&text[closer.len()..], closer).filter(|_| matches!(opener, '"' | '`'));
+    Some(on_line.or_else(wrapped)? + 2 * closer.len())
+}
+
+/// The length of what a quote holds if it closes on the next line. Both marks must hug it, as a stray one seldom does.
+fn wrapped_length(inside: &str, closer: &str) -> Option<usize> {
+    let first = near_line(inside);
+    let (last, after) = near_line(inside[first.len()..].strip_prefix('\n')?).split_once(closer)?;
+    let is_snug = first.starts_with(|c: char| !" .,;:)".contains(c)) && last.ends_with(|c: char| !" (=[".contains(c));
+    (is_snug && !after.starts_with(is_word_letter)).then_some(first.len() + 1 + last.len())
 }
 
 fn tag_name(text: &str) -> &str {

@@ -2,7 +2,8 @@
 //!
 //! A description is split into tokens (`token`), which get their cues from the word lists (`lexicon`) and are
 //! grouped into sentences and lists (`outline`). To shorten it, `segment` finds the units that can go, `score` says
-//! how much each would be missed, `choose` picks and `render` writes what is left.
+//! how much each would be missed, `choose` picks, `references` restores what the rest speaks of, and `render`
+//! writes what is left.
 
 mod arguments;
 mod choose;

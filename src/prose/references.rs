@@ -13,14 +13,13 @@ const NEAR_TOKENS: usize = 30;
 
 /// For each reference that stays while every earlier mention goes, the first of those.
 pub(super) fn lost_antecedents(tokens: &[Token], stays: &[bool], subject: &Subject) -> Vec<usize> {
-    let is_cut = |at: usize| !stays[at] && !tokens[at].has(Cue::Function);
+    let is_cut = |at: usize| !stays[at] && tokens[at].is_content() && !tokens[at].has(Cue::Function);
     let first_cut = (0..tokens.len()).find(|&at| is_cut(at)).unwrap_or(tokens.len());
     let references = (first_cut..tokens.len()).filter(|&at| stays[at]).filter_map(|at| Some((at, term(tokens, at)?)));
     let lost = references.take(MAX_REFERENCES).filter_map(|(at, term)| {
         let mut mentions = (0..at).filter(|&earlier| mentions(&tokens[earlier], term));
         // "These topics" may sum up what came just before in other words.
-        let sums_up =
-            tokens[at - 1].text.eq_ignore_ascii_case("these") || tokens[at - 1].text.eq_ignore_ascii_case("those");
+        let sums_up = matches!(tokens[at - 1].text, "these" | "those" | "These" | "Those");
         let nearest = || (at.saturating_sub(NEAR_TOKENS)..at).rfind(|&earlier| sums_up && is_cut(earlier));
         let first = mentions.next().or_else(nearest).filter(|&first| !stays[first])?;
         (mentions.all(|later| !stays[later]) && !is_in_schema(term, subject)).then_some(first)

@@ -5,13 +5,16 @@ use super::index::is_unspaced;
 use super::outline::Outline;
 use super::token::{Gap, Kind, Token};
 
+/// In ASCII, which any file can hold.
+const ELLIPSIS: &str = "...";
+
 /// The text of the tokens for which `stays` holds. Lines keep their indentation, and wrapped ones are joined.
 /// A line break that the text had lost is only a guess, so it is not written where the next run would guess it again.
 pub(super) fn render(outline: &Outline, stays: &[bool]) -> String {
     render_with_ellipses(outline, stays, &[])
 }
 
-/// The same, with an ellipsis in place of some tokens that go.
+/// The same, with an ellipsis in place of some tokens that go, given in order.
 pub(super) fn render_with_ellipses(outline: &Outline, stays: &[bool], ellipses: &[usize]) -> String {
     let tokens = &outline.tokens;
     let mut roles = vec![Role::Inner; tokens.len()];
@@ -41,11 +44,11 @@ pub(super) fn render_with_ellipses(outline: &Outline, stays: &[bool], ellipses: 
         } else if !stays[at] && stays[at - usize::from(at > 0)] && at > 0 && tokens[at - 1].is_colon() {
             needs_capital = token.is_capitalised();
         }
-        if ellipses.contains(&at) && !out.ends_with('…') {
-            out.push('…');
+        if ellipses.binary_search(&at).is_ok() && !out.ends_with(ELLIPSIS) {
+            out.push_str(ELLIPSIS);
         }
-        if !stays[at] || (matches!(token.text, "." | "。") && !stays[at - usize::from(at > 0)] && out.ends_with('…'))
-        {
+        let is_spare_stop = || matches!(token.text, "." | "。") && out.ends_with(ELLIPSIS) && !stays[at - 1];
+        if !stays[at] || is_spare_stop() {
             continue;
         }
         if token.gap >= Gap::Line && outline.indentation(at).is_none() {

@@ -38,8 +38,8 @@ fn sections(line: &[Token], subject: &Subject) -> Vec<(usize, Gap)> {
         let is_heading = token.is_capitalised()
             && line.get(at + 1).is_some_and(Token::is_colon)
             && (token.has(Cue::Arguments) || token.has(Cue::Closing))
-            && before
-                .is_none_or(|word| (word.kind != Kind::Mark && word.text != "and") || matches!(word.text, "." | "。"));
+            && before.is_none_or(|word| word.kind != Kind::Mark || matches!(word.text, "." | "。"))
+            && before.is_none_or(|word| !matches!(word.text, "and" | "or" | "the" | "of"));
         if is_heading {
             let has_two_words = token.has(Cue::Arguments)
                 && before.is_some_and(|word| matches!(word.text, "Keyword" | "Query" | "Optional" | "Required"));

@@ -25,6 +25,8 @@ pub(crate) use train::{Labelled, train};
 
 /// The loss of what only a forced cut may take, whatever the model thinks.
 pub(super) const VITAL: u64 = 100 * FACT;
+/// Added for a word of harm, of consent or of a proviso. A call made without knowing of one does the most damage.
+const DOUBT: u64 = FACT / 3;
 /// A model that knows fewer of a sentence's words, in percent, cannot judge it.
 const LEAST_KNOWN: usize = 50;
 
@@ -68,7 +70,7 @@ fn is_foreign(model: &Model, tokens: &[Token]) -> bool {
     (known + 1) * 100 < words * LEAST_KNOWN
 }
 
-/// Rules stay, and so does a parameter's default, since its keyword may have been dropped in its favour.
+/// What counts whatever the model thinks. Rules stay, and so does a parameter's default, since its keyword may have been dropped in its favour.
 fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
     let tokens = &segments.outline.tokens;
     for sentence in &segments.outline.sentences {
@@ -77,6 +79,9 @@ fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
             let token = &tokens[at];
             if (token.has(Cue::Rule) && !token.has(Cue::Harmless)) || quotes_rule(token) {
                 losses[at] += VITAL;
+            }
+            if [Cue::Harm, Cue::Consent, Cue::Proviso].into_iter().any(|cue| token.has(cue)) {
+                losses[at] += DOUBT;
             }
             if token.has(Cue::Default) && !subject.is_tool {
                 losses[at] += 10 * VITAL;

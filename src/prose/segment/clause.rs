@@ -24,23 +24,7 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
     }
     let label_end = outline.label_end(body.start).filter(|&end| end + 1 < body.end && sentence.shape == Shape::Item);
     let start = label_end.map_or(body.start, |end| end + 1);
-    let mut cuts = filler::cuts(tokens, start..body.end);
-    // Past the purpose, "Use this tool to clear it" would turn into the order "Clear it".
-    let leaves_order = |words: &Range<usize>| {
-        matches!(tokens[words.end - 1].text, "to" | "you") || (words.start > start && tokens[words.start].text == "if")
-    };
-    cuts.retain(|(words, _)| (index == 0 && words.start == start) || !leaves_order(words));
-    // Further on, a verb without "This tool" would seem to go on from the sentence before.
-    let loses_subject = |words: &Range<usize>| words.start == start && tokens[start].has(Cue::OwnSubject);
-    cuts.retain(|(words, _)| {
-        !loses_subject(words) || (index <= 1 && !tokens[start].has(Cue::Preamble) && body.len() > 4)
-    });
-    // A parameter's "Tool to use" is its value, and no way of speaking of itself.
-    let names_value = |words: &Range<usize>| {
-        let has = |word| tokens[words.clone()].iter().any(|token| token.text.eq_ignore_ascii_case(word));
-        (has("tool") || has("parameter")) && words.start == start && !has("this")
-    };
-    cuts.retain(|(words, _)| subject.is_tool || !names_value(words));
+    let cuts = filler::cuts(tokens, start..body.end, index, subject);
     let opening = cuts.first().filter(|(words, cut)| words.start == start && *cut == Cut::Filler);
     let start = opening.map_or(start, |(words, _)| words.end);
     let mut finder = Finder { tokens, subject, is_item: sentence.shape == Shape::Item, cuts };
@@ -150,14 +134,15 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Whether the brackets at `at` narrow the clause, make a demand, say how to read a list, or tell one value from its fellows.
+    /// Whether the brackets at `at` narrow the clause, make a demand, belong to a label, or tell one value from its fellows.
     fn is_needed_aside(&self, clause: Range<usize>, at: usize) -> bool {
         let (tokens, close) = (self.tokens, at + self.tokens[at].reach);
         let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].is_from_code();
         let is_one_of_several =
             follows_value(&at) && self.outer(clause.clone()).skip(1).filter(follows_value).count() > 1;
         let completes_item = self.is_item && at - clause.start <= 2 && close + 1 == clause.end;
-        let leads_to_list = tokens.get(close + 1).is_some_and(Token::is_colon) && self.has(at + 1..close, Cue::Values);
+        let ends_label = tokens.get(close + 1).is_some_and(Token::is_colon)
+            && (at == clause.start + 1 || self.has(at + 1..close, Cue::Values));
         let opening = |open: usize| tokens[open + 1].text.split('=').next();
         let has_twin = self
             .outer(clause.clone())
@@ -168,7 +153,7 @@ impl<'a> Finder<'a> {
         tokens[at + 1].has(Cue::Restriction)
             || tokens[at + 1].has(Cue::Preamble)
             || ((self.is_item || self.subject.is_tool) && tokens[at + 1].has(Cue::Optional))
-            || leads_to_list
+            || ends_label
             || ((is_one_of_several || completes_item || has_twin || sets_scope) && !tokens[at + 1].has(Cue::Example))
     }
 

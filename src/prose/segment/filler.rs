@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::unit::Cut;
 use crate::prose::cue::Cue;
 use crate::prose::lexicon::spare_words;
+use crate::prose::subject::Subject;
 use crate::prose::token::{Gap, Kind, Token};
 
-/// The filler and the articles among the tokens of `body`, none of them in another.
-pub(super) fn cuts(tokens: &[Token], body: Range<usize>) -> Vec<(Range<usize>, Cut)> {
+/// The filler and the articles in the `body` of sentence `index`, none of them in another.
+pub(super) fn cuts(tokens: &[Token], body: Range<usize>, index: usize, subject: &Subject) -> Vec<(Range<usize>, Cut)> {
     let tokens = &tokens[..body.end];
     let (mut cuts, mut free) = (Vec::new(), body.start);
     for at in body.clone() {
@@ -20,12 +21,27 @@ pub(super) fn cuts(tokens: &[Token], body: Range<usize>) -> Vec<(Range<usize>, C
             cuts.push((words, cut));
         }
     }
+    cuts.retain(|(words, _)| !is_needed(&tokens[words.clone()], words.start == body.start, body.len(), index, subject));
     cuts
+}
+
+/// Whether words that are filler elsewhere mean something in this place.
+fn is_needed(words: &[Token], is_opening: bool, sentence_length: usize, index: usize, subject: &Subject) -> bool {
+    let (first, has) = (&words[0], |word| words.iter().any(|token| token.text.eq_ignore_ascii_case(word)));
+    // Past the purpose, "Use this tool to clear it" would turn into the order "Clear it".
+    let leaves_order = matches!(words[words.len() - 1].text, "to" | "you") && !(is_opening && index == 0);
+    // Further on, a verb without "This tool" would seem to go on from the sentence before.
+    let is_subject = first.has(Cue::OwnSubject) && (index > 1 || first.has(Cue::Preamble) || sentence_length <= 4);
+    // A parameter's "Tool to use" is its value, and no way of speaking of itself.
+    let names_value = !subject.is_tool && (has("tool") || has("parameter")) && !has("this");
+    leaves_order || if is_opening { is_subject || names_value } else { first.text == "if" }
 }
 
 fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, Cut)> {
     let (word, next) = (&tokens[at], tokens.get(at + 1)?);
     let is_noun_phrase = next.kind == Kind::Word && !next.has(Cue::Function);
+    // "The specified IDs" are not all of them.
+    let is_singular = is_noun_phrase && !next.text.ends_with('s');
     // As in "quickly, easily and safely".
     let is_listed =
         matches!(next.text, "and" | "or") || (!is_first && word.text.ends_with("ly") && tokens[at - 1].text == "and");
@@ -35,12 +51,7 @@ fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, 
         Some((spare_words(tokens, at).filter(|_| !is_governed)?, Cut::Filler))
     } else if is_first && word.has(Cue::OwnSubject) && tokens.get(at + 2).is_some_and(is_verb) {
         Some((at..at + 2, Cut::Filler))
-    } else if word.has(Cue::Padding)
-        && !is_first
-        && !next.text.ends_with('s')
-        && is_noun_phrase
-        && suits(&tokens[at - 1], next)
-    {
+    } else if word.has(Cue::Padding) && !is_first && is_singular && suits(&tokens[at - 1], next) {
         Some((at..at + 1, Cut::Filler))
     } else {
         // In mid-sentence "a" often means "one", or is missed.

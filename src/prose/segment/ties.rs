@@ -23,7 +23,8 @@ pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> 
     let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
     let named = |index| outline.body(index).iter().filter(|word| name.contains(&stem(word.text))).count();
     let starts_with_name = |index| name.contains(&stem(outline.body(index)[0].text));
-    let by_name = body.clone().find(|&index| starts_with_name(index) || named(index) > named(0));
+    let named_first = named(0);
+    let by_name = body.clone().find(|&index| starts_with_name(index) || named(index) > named_first);
     let by_label = body.clone().find(|&index| outline.body(index)[0].has(Cue::Purpose));
     let by_subject = body.clone().find(|&index| outline.body(index)[0].has(Cue::OwnSubject));
     let found: Vec<_> = [by_name, by_subject, by_label].into_iter().flatten().collect();
@@ -83,19 +84,20 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize, subje
     // After "This tool bakes", the "It" of "It also cools" is the tool, and needs no sentence to explain it.
     let is_about_tool =
         first.has(Cue::OwnSubject) || (first.text == "It" && (before.has(Cue::OwnSubject) || before.text == "It"));
-    // A sentence in lower case may be the rest of one that a stray stop or line break cut short.
+    // A sentence in lower case may be the rest of one that a stray stop or line break cut short, as may "28" after "Art."
     let is_fragment = outline.sentences[index].shape == Shape::Prose
-        && (first.kind == Kind::Mark
-            || first.kind == Kind::Open
-            || (first.kind == Kind::Number && first.gap == Gap::Space && previous > 0)
-            || (first.text.starts_with(char::is_lowercase)
-                && (before.is_capitalised() || outline.tokens[outline.sentences[index].body.start - 1].text == "?")));
+        && match first.kind {
+            Kind::Mark | Kind::Open => true,
+            Kind::Number => first.gap == Gap::Space,
+            _ => first.text.starts_with(char::is_lowercase) && (before.is_capitalised() || first.has(Cue::Verb)),
+        };
     // "Options are:" does not say of what.
     let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
     let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
         && outline.sentences[index].shape == Shape::Prose;
     lists_its_values
         || ends_on_pronoun
+        || (previous > 0 && outline.body(index).iter().any(|word| word.text.eq_ignore_ascii_case("also")))
         || first.has(Cue::LeansBack)
         || (first.has(Cue::PointsBack) && !is_about_tool)
         || is_fragment
@@ -113,9 +115,6 @@ fn takes_up_topic(outline: &Outline, previous: usize, index: usize, subject: &Su
         tokens.iter().take(MAX_SEARCHED_TOKENS).filter(is_telling).any(|other| stem(other.text) == word)
     };
     let (before, body) = (outline.body(previous), outline.body(index));
-    if body.iter().any(|word| word.text.eq_ignore_ascii_case("also")) {
-        return true;
-    }
     // "On Windows, …" sets the scene for as long as Windows is spoken of.
     let scene = before.iter().position(Token::is_comma).filter(|_| before[0].has(Cue::Subordinate));
     let mut names = before[1..scene.unwrap_or(1)].iter().filter(|word| word.is_capitalised());

@@ -1,6 +1,8 @@
 //! Where a text can be cut, whatever the model would choose.
 
 use super::{parameter, tool};
+use crate::prose::lexer::tokenize;
+use crate::prose::references::lost_antecedents;
 use crate::prose::render::render;
 use crate::prose::segment::{Cut, Segments};
 use crate::prose::shorten::Shortener;
@@ -71,6 +73,17 @@ fn a_statement_is_not_parted_from_what_makes_it_true() {
         "Tells which loaves rose, which sank.",
         "Use rye flour to avoid cracks.",
         "mode: oven heat; determines which fan runs.",
+        "Tray ID after which to go on.",
+        "The year for which you wish to bake.",
+        "Returns one loaf, plus its crumbs.",
+        "Lists loaves (plus their trays).",
+        "Heats ovens (optional).",
+        "Answers questions like \"why is it flat\".",
+        "It asks one thing in short: is it done?",
+        "Bad (too dry): 'no water'",
+        "Flags dry_crust (under 5) and wet_crumb (over 9 in all).",
+        "Loaf Prices and Yields: Rye",
+        "This tool belongs to one bakery.",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
     }
@@ -87,6 +100,8 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
         "\nReturns:\n- The name of each loaf\n- The weight of each loaf",
         "\n\n| a | b |\n| 1 | Two. Or three. |",
         "\nGive its ID:\n- Provide a loaf ID for slicing\n- Provide a tray ID for washing",
+        "\nWhen to use:\n- You have some dough ready\n- You want to warm a loaf",
+        "\nIt takes two arguments:\n- heat: How hot it gets\n- fan: How fast it turns",
         " Notes: - Rye needs more steam. With wheat: - Knead it much longer",
     ] {
         assert_eq!(cuts(&format!("Bake.{list}"), &tool("bake")), ["Bake."], "{list}");
@@ -98,6 +113,8 @@ fn numbered_sections_and_a_purpose_after_a_warning_stay() {
     for text in [
         "Bake.\n\nStep 1: Knead it.\n\nStep 2: Heat it.",
         "Requires a paid plan.\n\nBakes bread.",
+        "This tool belongs to one bakery. Summary: Heats loaves.",
+        "NEW FEATURE. Heats loaves.",
         "Always ask first.\n\nThis tool can heat loaves.",
     ] {
         assert_eq!(cuts(text, &tool("bake")), [""; 0], "{text}");
@@ -124,6 +141,8 @@ fn a_sentence_goes_with_the_one_that_brings_in_its_topic() {
         ("Pass force to skip the proof.", "Force is slow."),
         ("On Sundays, ovens are cold.", "Do not wait, since Sundays are short."),
         ("Use it for rye.", "Also use it for oats."),
+        ("Returns a loaf.", "Crumbs are also given."),
+        ("It follows Art.", "28 of local law."),
     ] {
         let left = cuts(&format!("Bake. {first} {second}"), &tool("bake"));
         assert!(left.iter().all(|text| text.contains(&first[..8]) || !text.contains(&second[..8])), "{left:?}");
@@ -165,10 +184,53 @@ fn a_lost_line_break_is_written_only_where_it_could_not_be_guessed_again() {
 }
 
 #[test]
-fn a_forced_cut_ends_on_a_whole_clause() {
-    let (text, subject) = ("Whether to wait until the loaf has cooled, default is false", parameter("x"));
-    let short = Shortener { is_forced: true, ..Shortener::new(52, &subject) }.shorten(text);
-    assert_eq!(short.as_deref(), Some("Whether to wait until the loaf has cooled"));
+fn a_forced_cut_ends_on_a_whole_clause_or_shows_that_it_does_not() {
+    let subject = parameter("x");
+    for (text, cap, left) in [
+        (
+            "Whether to wait until the loaf has cooled, default is false",
+            52,
+            "Whether to wait until the loaf has cooled",
+        ),
+        ("Times are 1h, 3h, 12h, 24h, 7d or 30d.", 26, "Times are 1h, 3h, 12h..."),
+        ("Flour (rye, spelt, oat, barley or wheat).", 29, "Flour (rye, spelt, oat...)."),
+        ("Flour. Needed only if it is rye or spelt.", 36, "Needed only if it is rye or spelt."),
+    ] {
+        let short = Shortener { is_forced: true, ..Shortener::new(cap, &subject) }.shorten(text);
+        assert_eq!(short.as_deref(), Some(left));
+    }
+}
+
+#[test]
+fn a_wrapped_sentence_is_not_cut_at_its_line_break() {
+    for (end, start) in [
+        ("Unlike a quick toast, which dries it, this slow bake preserves", "crust and crumb: both stay soft."),
+        ("It warms a loaf and gives a clean, short report on its last three", "bakes — each with its heat."),
+        ("It takes a filter, e.g.", "`rye > 2`."),
+        ("It stores them as :Loaf /", ":Tray nodes."),
+        ("It shows \"too", "hot\". Then it stops."),
+        ("It tries Oven -> Grill ->", "Toaster in turn."),
+    ] {
+        let left = cuts(&format!("Bake.\n\n{end}\n{start}"), &tool("bake"));
+        let (last, first) = (end.rsplit(' ').next().unwrap(), start.split(' ').next().unwrap());
+        assert!(left.iter().all(|text| text.contains(last) == text.contains(first)), "{left:?}");
+    }
+}
+
+#[test]
+fn what_a_word_refers_to_is_found_if_it_is_cut() {
+    for (gone, kept, antecedents) in [
+        ("Returns some crumbs.", "Sweep these crumbs.", &["crumbs"][..]),
+        ("Returns {\"is_done\": true}.", "Wait until is_done.", &["{\"is_done\": true}"]),
+        ("Takes rye or spelt.", "Soak those grains.", &["spelt"]),
+        ("Returns one bake.", "Call this bake once.", &[]),
+    ] {
+        let text = format!("Heats it. {gone} {kept}");
+        let (tokens, cut) = (tokenize(&text), 10..10 + gone.len());
+        let stays: Vec<_> = tokens.iter().map(|token| !cut.contains(&token.start)).collect();
+        let lost = lost_antecedents(&tokens, &stays, &tool("bake"));
+        assert_eq!(lost.iter().map(|&at| tokens[at].text).collect::<Vec<_>>(), antecedents, "{text}");
+    }
 }
 
 #[test]

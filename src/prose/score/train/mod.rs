@@ -8,7 +8,7 @@ use network::{DENSE, Network};
 pub(crate) use sample::Labelled;
 use sample::{Sample, Vocabulary};
 
-const EPOCHS: usize = 5;
+const EPOCHS: usize = 4;
 /// The gradients of this many tokens make one step.
 const BATCH_TOKENS: usize = 2400;
 const LEARNING_RATE: f32 = 0.005;
