@@ -5,7 +5,9 @@ use super::segment::{Cut, Segments};
 use super::token::{Gap, Kind, Token};
 
 /// A unit goes if it is expected to hold less than one fact in this many tokens.
-const TOKENS_A_FACT: u64 = 67;
+const TOKENS_A_FACT: u64 = 64;
+/// However long a unit is, it stays if this much would be lost with it.
+const MOST_LOSS: u64 = FACT * 3 / 2;
 /// What it is worth to meet the cap.
 const CAP_WORTH: u64 = FACT * 14 / 100;
 /// What a tool's first sentence is worth beyond its facts, when the cap forces a choice. A model picks tools by it.
@@ -70,6 +72,7 @@ impl<'a> Choice<'a> {
             if let Some(child) = best[index].filter(|_| unit.needs_child) {
                 is_tied[child] = true;
             }
+            is_tied[index] |= losses[index] >= MOST_LOSS;
             let Some(parent) = unit.parent else { continue };
             // A sentence that only leans on a heading is no part of its list.
             let is_under = unit.sentence < outline.sentences[units[parent].sentence].family_end;
@@ -86,7 +89,9 @@ impl<'a> Choice<'a> {
     pub fn loosen(&mut self, is_tool: bool) {
         let units = &self.segments.units;
         for (index, unit) in units.iter().enumerate() {
-            self.is_tied[index] &= unit.parent.is_some_and(|parent| units[parent].sentence + 1 == unit.sentence);
+            self.is_tied[index] &= unit
+                .parent
+                .is_some_and(|parent| units[parent].needs_child && units[parent].sentence + 1 == unit.sentence);
             self.losses[index] += if unit.cut == Cut::Rest { ELLIPSIS_LOSS } else { 0 };
         }
         self.prices.fill(0);

@@ -26,7 +26,8 @@ const DEBRIS: &str =
     "(|)|[|]|{|}|\"|'|`|```|~~~|**|<a>|</a>|<|\\|-|#|\t|\r\n|\r|    |\u{a0}|\u{2028}|İ|ß|e\u{301}|👩‍🍳|“|「|）|://|…";
 
 fn config() -> ProptestConfig {
-    let config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
+    let config =
+        ProptestConfig { failure_persistence: None, max_global_rejects: u32::MAX, ..ProptestConfig::default() };
     let rng_seed = if config.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { config.rng_seed };
     ProptestConfig { rng_seed, ..config }
 }

@@ -1,9 +1,11 @@
 //! Where a text can be cut, whatever the model would choose.
 
 use super::{parameter, tool};
+use crate::prose::choose::Choice;
 use crate::prose::lexer::tokenize;
 use crate::prose::references::lost_antecedents;
 use crate::prose::render::render;
+use crate::prose::score::FACT;
 use crate::prose::segment::{Cut, Segments};
 use crate::prose::shorten::Shortener;
 use crate::prose::subject::Subject;
@@ -260,6 +262,17 @@ fn a_fact_stays_though_it_shares_a_sentence_with_chatter_or_stands_under_raises(
         let short = Shortener::new(30, &subject).shorten(&text).unwrap_or(text);
         assert!(short.contains(fact), "{short}");
     }
+}
+
+#[test]
+fn no_length_makes_several_facts_worth_losing() {
+    let text = format!("Bake. It is {}warm.", "very ".repeat(500));
+    let segments = Segments::new(&text, &tool("bake"));
+    let stays = |facts: u64| {
+        let losses: Vec<_> = (0..segments.owners.len()).map(|at| if at == 3 { facts * FACT } else { 0 }).collect();
+        Choice::new(&segments, &losses).unbounded().stays[1]
+    };
+    assert_eq!([stays(1), stays(2)], [false, true]);
 }
 
 #[test]
