@@ -5,11 +5,11 @@ use super::segment::{Cut, Segments};
 use super::token::{Gap, Kind, Token};
 
 /// A unit goes if it is expected to hold less than one fact in this many tokens.
-const TOKENS_A_FACT: u64 = 64;
+const TOKENS_A_FACT: u64 = 67;
 /// However long a unit is, it stays if this much would be lost with it.
 const MOST_LOSS: u64 = FACT * 3 / 2;
 /// What it is worth to meet the cap.
-const CAP_WORTH: u64 = FACT * 14 / 100;
+const CAP_WORTH: u64 = FACT * 12 / 100;
 /// What a tool's first sentence is worth beyond its facts, when the cap forces a choice. A model picks tools by it.
 const PURPOSE_WORTH: u64 = FACT;
 /// Articles and closing phrases go only to meet the cap, since the text reads worse without them.

@@ -9,6 +9,8 @@ use crate::text::identifier::is_identifier;
 /// Words that go on from "the supported" or "in the", and so name no parameter before a colon.
 const LEAD_INS: [&str; 9] = ["values", "options", "default", "example", "following", "format", "types", "are", "of"];
 
+const KINDS_OF_ARGUMENT: [&str; 4] = ["keyword", "query", "optional", "required"];
+
 pub(super) fn restore_breaks(tokens: &mut [Token], subject: &Subject) {
     let mut breaks = Vec::new();
     let mut start = 0;
@@ -42,7 +44,9 @@ fn sections(line: &[Token], subject: &Subject) -> Vec<(usize, Gap)> {
             && before.is_none_or(|word| !matches!(word.text, "and" | "or" | "the" | "of"));
         if is_heading {
             let has_two_words = token.has(Cue::Arguments)
-                && before.is_some_and(|word| matches!(word.text, "Keyword" | "Query" | "Optional" | "Required"));
+                && before.is_some_and(|word| {
+                    KINDS_OF_ARGUMENT.iter().any(|kind| kind.eq_ignore_ascii_case(word.text)) && word.is_capitalised()
+                });
             breaks.push((at - usize::from(has_two_words), Gap::Paragraph));
             labels = token.has(Cue::Arguments).then(Vec::new);
         } else if let Some(labels) = &mut labels

@@ -284,7 +284,7 @@ impl<'a> Outline<'a> {
     fn add_sentence(&mut self, bullet: Range<usize>, end: usize, shape: Shape, parent: Option<usize>) {
         let tokens = &self.tokens[bullet.end..end];
         let stops = tokens[1..].iter().rev().take_while(|token| is_stop(token) || token.is_colon()).count();
-        let is_label = shape == Shape::Heading || tokens.last().is_some_and(Token::is_colon);
+        let is_label = shape == Shape::Heading || tokens.len() == 1 || tokens.last().is_some_and(Token::is_colon);
         let output = phrase_length(tokens, 0, Cue::Output);
         let section = match parent.map(|parent| self.sentences[parent].section) {
             Some(inherited) if inherited != Section::Body => inherited,

@@ -203,8 +203,10 @@ impl<'a> Finder<'a> {
             || matches!(&tokens[gloss.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
         let holds_purpose =
             is_purpose && self.subject.is_tool && !self.is_item && tokens[gloss.start + 1].is_capitalised();
+        // An item's words before a colon are its label, however many they are.
+        let labels_item = self.is_item && !is_purpose;
         let is_question = tokens.get(gloss.end).is_some_and(|stop| stop.text == "?");
-        !(announces || is_label || is_entry || holds_purpose || is_question)
+        !(announces || is_label || is_entry || holds_purpose || labels_item || is_question)
     }
 
     fn can_lose_tail(&self, head: Range<usize>, tail: Range<usize>, is_purpose: bool) -> bool {

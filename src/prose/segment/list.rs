@@ -39,7 +39,7 @@ fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
         Section::Output => true,
         Section::Body if names_parameter => false,
         Section::Body => {
-            let is_announced = item.parent.is_some_and(|parent| outline.sentences[parent].shape != Shape::Heading);
+            let is_announced = item.parent.is_none_or(|parent| outline.sentences[parent].shape != Shape::Heading);
             (is_announced && !lead_in.iter().any(|word| word.has(Cue::Notes)))
                 || lead_in.iter().any(|word| word.has(Cue::Values) || word.has(Cue::Rule))
                 || body.len() < LEAST_STATEMENT_TOKENS

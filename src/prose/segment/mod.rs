@@ -52,7 +52,7 @@ impl<'a> Segments<'a> {
                 Some(previous) if is_listed && above.is_none() && outline.sentences[previous].shape == Shape::Item => {
                     (Some(previous), true)
                 }
-                Some(previous) if !is_listed && leans_back(outline, previous, index, subject) => {
+                Some(previous) if (!is_listed || above.is_none()) && leans_back(outline, previous, index, subject) => {
                     (Some(previous), false)
                 }
                 _ => (above, is_listed && above.is_some()),

@@ -11,13 +11,13 @@ const TOPIC_WORDS: usize = 2;
 /// Keeps the search for a word in another sentence linear.
 const MAX_SEARCHED_TOKENS: usize = 100;
 
-/// Where a tool's description opens with a warning or a label, the sentences that may say what it does.
+/// Where a description opens with a label, or a tool's with a warning, the sentences that may say what it does.
 pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
-    let Some(opening) = outline.sentences.first().filter(|_| subject.is_tool) else { return Vec::new() };
+    let Some(opening) = outline.sentences.first() else { return Vec::new() };
     let (words, name) = (outline.body(0), name_stems(subject.name));
     let is_label = opening.shape == Shape::Heading
         || (words.len() <= 2 && !words.iter().any(|word| name.contains(&stem(word.text))));
-    if !(is_label || words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)) {
+    if !(is_label || (subject.is_tool && (words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)))) {
         return Vec::new();
     }
     let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
@@ -95,7 +95,12 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize, subje
     let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
     let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
         && outline.sentences[index].shape == Shape::Prose;
+    let opens_on_pronoun = outline.body(index).iter().take(3).any(|word| word.has(Cue::Plural));
+    // Bullets belong to the sentence above them, even without a colon.
+    let starts_list = !outline.sentences[index].bullet.is_empty() && outline.sentences[previous].shape == Shape::Prose;
     lists_its_values
+        || opens_on_pronoun
+        || starts_list
         || ends_on_pronoun
         || (previous > 0 && outline.body(index).iter().any(|word| word.text.eq_ignore_ascii_case("also")))
         || first.has(Cue::LeansBack)

@@ -102,6 +102,8 @@ fn a_list_of_steps_or_values_goes_only_as_a_whole() {
         "\nReturns:\n- The name of each loaf\n- The weight of each loaf",
         "\n\n| a | b |\n| 1 | Two. Or three. |",
         "\nGive its ID:\n- Provide a loaf ID for slicing\n- Provide a tray ID for washing",
+        "\n- Heats one loaf at a time\n- Cools one loaf at a time",
+        "\nWhat it means:\n- A dark and even brown crust: Well done\n- A pale and even soft crust: Too early",
         "\nWhen to use:\n- You have some dough ready\n- You want to warm a loaf",
         "\nIt takes two arguments:\n- heat: How hot it gets\n- fan: How fast it turns",
         " Notes: - Rye needs more steam. With wheat: - Knead it much longer",
@@ -144,6 +146,9 @@ fn a_sentence_goes_with_the_one_that_brings_in_its_topic() {
         ("On Sundays, ovens are cold.", "Do not wait, since Sundays are short."),
         ("Use it for rye.", "Also use it for oats."),
         ("Returns a loaf.", "Crumbs are also given."),
+        ("Tins hold dough.", "They're dark."),
+        ("Ask the bakers.", "If they agree, go on."),
+        ("Links are given.", "\n- home: Opens the shop"),
         ("It follows Art.", "28 of local law."),
     ] {
         let left = cuts(&format!("Bake. {first} {second}"), &tool("bake"));
@@ -173,7 +178,8 @@ fn a_list_under_a_bare_title_goes_whole_and_so_does_a_sample() {
 }
 
 #[test]
-fn a_parameter_that_names_a_tool_keeps_the_noun() {
+fn a_parameter_keeps_the_words_that_say_what_it_is() {
+    assert_eq!(cuts("Required. Names one loaf.", &parameter("x")), [""; 0]);
     assert_eq!(cuts("Tool to slice bread", &parameter("x")), [""; 0]);
     assert_eq!(cuts("Tool to slice bread", &tool("x")), ["Slice bread"]);
 }
