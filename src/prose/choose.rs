@@ -10,8 +10,8 @@ const TOKENS_A_FACT: u64 = 67;
 const MOST_LOSS: u64 = FACT * 3 / 2;
 /// What it is worth to meet the cap.
 const CAP_WORTH: u64 = FACT * 12 / 100;
-/// What a tool's first sentence is worth beyond its facts, when the cap forces a choice. A model picks tools by it.
-const PURPOSE_WORTH: u64 = FACT;
+/// What a parameter's first sentence is worth beyond its facts, when the cap forces a choice.
+const PURPOSE_WORTH: u64 = FACT / 3;
 /// Articles and closing phrases go only to meet the cap, since the text reads worse without them.
 const STYLE_LOSS: u64 = FACT / 100;
 /// An ellipsis reads badly, and may fall inside a fact.
@@ -85,17 +85,16 @@ impl<'a> Choice<'a> {
         Self { segments, widths, prices, losses, is_tied }
     }
 
-    /// Lets lists lose items, and a description its first sentence. Whatever fits is worth its room.
+    /// Lets lists lose items, and a parameter its purpose; a model picks a tool by its own. Whatever fits is worth its room.
     pub fn loosen(&mut self, is_tool: bool) {
         let units = &self.segments.units;
         for (index, unit) in units.iter().enumerate() {
-            self.is_tied[index] &= unit
-                .parent
-                .is_some_and(|parent| units[parent].needs_child && units[parent].sentence + 1 == unit.sentence);
+            let opens_list = |parent: usize| units[parent].needs_child && units[parent].sentence + 1 == unit.sentence;
+            self.is_tied[index] &= unit.parent.map_or(is_tool && index == 0, opens_list);
             self.losses[index] += if unit.cut == Cut::Rest { ELLIPSIS_LOSS } else { 0 };
         }
         self.prices.fill(0);
-        self.losses[0] += if is_tool { PURPOSE_WORTH } else { PURPOSE_WORTH / 3 };
+        self.losses[0] += PURPOSE_WORTH;
     }
 
     /// The best plan, however long the text stays.

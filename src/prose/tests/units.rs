@@ -210,6 +210,14 @@ fn a_forced_cut_ends_on_a_whole_clause_or_shows_that_it_does_not() {
 }
 
 #[test]
+fn a_forced_cut_keeps_what_a_tool_does() {
+    let subject = tool("bake");
+    let short = Shortener { is_forced: true, ..Shortener::new(30, &subject) }
+        .shorten("Bakes bread. Never use it on a wet tray.");
+    assert_eq!(short.as_deref(), Some("Bakes bread."));
+}
+
+#[test]
 fn a_wrapped_sentence_is_not_cut_at_its_line_break() {
     for (end, start) in [
         ("Unlike a quick toast, which dries it, this slow bake preserves", "crust and crumb: both stay soft."),
