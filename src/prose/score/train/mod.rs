@@ -1,10 +1,12 @@
 //! Fits the model to descriptions whose facts are labelled.
 
 mod network;
+mod random;
 mod sample;
 
 use super::model::{self, Feature, ONE, Slot, WIDTH};
 use network::{DENSE, Network};
+use random::Random;
 pub(crate) use sample::Labelled;
 use sample::{Sample, Vocabulary};
 
@@ -13,17 +15,6 @@ const EPOCHS: usize = 4;
 const BATCH_TOKENS: usize = 2400;
 const LEARNING_RATE: f32 = 0.005;
 const WARM_UP_STEPS: f32 = 50.0;
-
-/// A seeded source of numbers, so that the same labels give the same weights.
-struct Random(u64);
-
-impl Random {
-    /// From 0 up to 1.
-    fn share(&mut self) -> f32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 40) as f32 / (1 << 24) as f32
-    }
-}
 
 /// The bytes of `weights.bin`.
 pub(crate) fn train(descriptions: &[Labelled]) -> Vec<u8> {

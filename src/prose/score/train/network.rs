@@ -1,6 +1,6 @@
 //! The model in floating point, with its gradients and the AdamW steps that follow them.
 
-use super::Random;
+use super::random::Random;
 use super::sample::{Sample, Target};
 use crate::prose::score::model::{HIDDEN, PRIOR, ROW, WIDTH, WINDOW};
 
