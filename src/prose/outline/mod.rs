@@ -52,6 +52,11 @@ pub(super) struct Sentence {
 }
 
 impl Sentence {
+    /// All its tokens, with the bullet and the stop.
+    pub fn tokens(&self) -> Range<usize> {
+        self.bullet.start..self.stop.end
+    }
+
     pub fn is_numbered(&self) -> bool {
         self.shape == Shape::Item && self.bullet.len() == 2
     }

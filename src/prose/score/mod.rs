@@ -19,7 +19,7 @@ use super::subject::Subject;
 use super::token::{Kind, Token};
 use features::{Reader, is_scored, word_feature};
 pub(crate) use model::FACT;
-use model::{BUILT_IN, Model, WIDTH};
+use model::{BUILT_IN, Model, Vector, WIDTH};
 #[cfg(feature = "train")]
 pub(crate) use train::{Labelled, train};
 
@@ -32,32 +32,38 @@ const LEAST_KNOWN: usize = 50;
 
 /// The loss of each token. The first unit goes only in a forced cut, so it is not scored otherwise.
 pub(super) fn losses(segments: &Segments, subject: &Subject, is_forced: bool) -> Vec<u64> {
-    let (model, outline, reader) = (&BUILT_IN, &segments.outline, Reader::new(segments, subject));
-    // Token `at` stands at `at + 1`, between two empty ones.
-    let mut vectors = vec![[0; WIDTH]; outline.tokens.len() + 2];
-    reader.read([0; WIDTH], |token, features, shared| {
-        let sum = model.add(features, shared);
-        token.inspect(|at| vectors[at + 1] = sum.map(|value| value.max(0)));
-        sum
-    });
+    let (model, outline) = (&BUILT_IN, &segments.outline);
+    let vectors = vectors(model, segments, subject);
     let is_foreign_text = is_foreign(model, &outline.tokens);
     let mut losses = vec![0; outline.tokens.len()];
     for (index, sentence) in outline.sentences.iter().enumerate() {
-        let own = sentence.bullet.start..sentence.stop.end;
+        let own = sentence.tokens();
         if is_foreign_text || is_foreign(model, outline.body(index)) {
             own.for_each(|at| losses[at] = VITAL);
             continue;
         }
         let context = LazyCell::new(|| model.context(&vectors[own.start + 1..own.end + 1]));
-        for (at, window) in own.clone().zip(vectors[sentence.bullet.start..].array_windows()) {
-            if is_scored(&outline.tokens[at]) && (is_forced || segments.owners[at] > 0) {
-                losses[at] += model.chance(window, &context);
-            }
+        for at in own.clone().filter(|&at| is_scored(&outline.tokens[at]) && (is_forced || segments.owners[at] > 0)) {
+            let window = vectors[at..].first_chunk().expect("every token has a vector on each side");
+            losses[at] = model.chance(window, &context);
         }
     }
-    add_vital(segments, subject, &mut losses);
+    add_cued(segments, subject, &mut losses);
     add_sole_descriptions(segments, subject, &mut losses);
     losses
+}
+
+/// That of token `at` stands at `at + 1`, between two empty ones.
+fn vectors(model: &Model, segments: &Segments, subject: &Subject) -> Vec<Vector> {
+    let mut vectors = vec![[0; WIDTH]; segments.outline.tokens.len() + 2];
+    Reader::new(segments, subject).read([0; WIDTH], |token, features, shared| {
+        let sum = model.add(features, shared);
+        if let Some(at) = token {
+            vectors[at + 1] = sum.map(|value| value.max(0));
+        }
+        sum
+    });
+    vectors
 }
 
 /// Whether the words are in a language that the model has not seen. Names and code are in none.
@@ -70,8 +76,9 @@ fn is_foreign(model: &Model, tokens: &[Token]) -> bool {
     (known + 1) * 100 < words * LEAST_KNOWN
 }
 
-/// What counts whatever the model thinks. Rules stay, and so does a parameter's default, since its keyword may have been dropped in its favour.
-fn add_vital(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
+/// What counts whatever the model thinks. Rules stay, and so does a parameter's default, since its keyword may have
+/// been dropped in its favour.
+fn add_cued(segments: &Segments, subject: &Subject, losses: &mut [u64]) {
     let tokens = &segments.outline.tokens;
     for sentence in &segments.outline.sentences {
         let mut default_until = 0;

@@ -13,6 +13,8 @@ use crate::prose::token::{Gap, Kind, Token};
 
 /// A longer sentence is data, or has lost its stops. It stays or goes whole, which also keeps the work linear.
 const MAX_SENTENCE_TOKENS: usize = 150;
+/// With more words between quoted examples, the sentence has gone on to something else.
+const MAX_WORDS_AMONG_QUOTES: usize = 4;
 
 pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(Range<usize>, Cut)> {
     let (sentence, tokens) = (&outline.sentences[index], &outline.tokens[..]);
@@ -295,10 +297,11 @@ impl<'a> Finder<'a> {
         let mut items = self.outer(start..range.end).skip(1).filter(starts_item);
         let is_plain =
             ![Cue::Verb, Cue::Restriction, Cue::Default].into_iter().any(|cue| self.has(first..range.end, cue));
+        let words = self.outer(start..range.end).filter(|&at| tokens[at].kind == Kind::Word);
         // Without quotes, "Paris, France" may be one example.
         if is_plain
             && items.all(|at| tokens[at].kind == tokens[first].kind)
-            && (!is_quoted || self.outer(start..range.end).filter(|&at| tokens[at].kind == Kind::Word).count() <= 4)
+            && (!is_quoted || words.count() <= MAX_WORDS_AMONG_QUOTES)
             && (is_quoted || self.outer(start..range.end).filter(|&at| parts(at)).count() > 1)
         {
             self.cuts.push((start..range.end, Cut::Examples));

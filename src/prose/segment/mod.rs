@@ -94,7 +94,7 @@ impl<'a> Segments<'a> {
         let own = &self.outline.sentences[sentence];
         let is_heading = own.shape == Shape::Heading || self.outline.leads_in(sentence);
         let needs_child = is_heading && !self.outline.trails_off(sentence);
-        let tokens = own.bullet.start..own.stop.end;
+        let tokens = own.tokens();
         let mut open = vec![self.units.len()];
         self.add(Unit { cut: Cut::Sentence, sentence, tokens, parent, end: 0, is_tied, needs_child });
 

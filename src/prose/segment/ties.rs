@@ -15,13 +15,12 @@ const MAX_SEARCHED_TOKENS: usize = 100;
 pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
     let Some(opening) = outline.sentences.first() else { return Vec::new() };
     let (words, name) = (outline.body(0), name_stems(subject.name));
-    let is_label = opening.shape == Shape::Heading
-        || (words.len() <= 2 && !words.iter().any(|word| name.contains(&stem(word.text))));
+    let named = |index| outline.body(index).iter().filter(|word| name.contains(&stem(word.text))).count();
+    let is_label = opening.shape == Shape::Heading || (words.len() <= 2 && named(0) == 0);
     if !(is_label || (subject.is_tool && (words[0].has(Cue::Preamble) || words[0].has(Cue::Rule)))) {
         return Vec::new();
     }
     let body = (1..outline.sentences.len()).filter(|&index| outline.sentences[index].section == Section::Body);
-    let named = |index| outline.body(index).iter().filter(|word| name.contains(&stem(word.text))).count();
     let starts_with_name = |index| name.contains(&stem(outline.body(index)[0].text));
     let named_first = named(0);
     let by_name = body.clone().find(|&index| starts_with_name(index) || named(index) > named_first);

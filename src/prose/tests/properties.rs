@@ -26,8 +26,7 @@ const DEBRIS: &str =
     "(|)|[|]|{|}|\"|'|`|```|~~~|**|<a>|</a>|<|\\|-|#|\t|\r\n|\r|    |\u{a0}|\u{2028}|İ|ß|e\u{301}|👩‍🍳|“|「|）|://|…";
 
 fn config() -> ProptestConfig {
-    let config =
-        ProptestConfig { failure_persistence: None, max_global_rejects: u32::MAX, ..ProptestConfig::default() };
+    let config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     let rng_seed = if config.rng_seed == RngSeed::Random { RngSeed::Fixed(7) } else { config.rng_seed };
     ProptestConfig { rng_seed, ..config }
 }
@@ -97,7 +96,8 @@ proptest! {
 
     #[test]
     fn a_forced_cut_meets_the_cap(text in anything(), cap in 1..160_usize, kind in 0..3_u8) {
-        prop_assume!(text.chars().count() > cap);
+        prop_assume!(text.chars().count() > 1);
+        let cap = cap.min(text.chars().count() - 1);
         let short = with_subject(kind, |subject| shorten(&text, cap, subject, true));
         prop_assert!((1..=cap).contains(&short.chars().count()), "{:?}", short);
         prop_assert!(is_extract_of(&short, &text), "{:?}", short);

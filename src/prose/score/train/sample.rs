@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::prose::cue::Cue;
+use crate::prose::outline::Sentence;
 use crate::prose::score::features::{Reader, is_scored};
 use crate::prose::score::model::Feature;
 use crate::prose::segment::Segments;
@@ -84,7 +85,7 @@ impl Sample {
             groups.push(Group { features, within, token });
             Some(groups.len() - 1)
         });
-        let sentences = segments.outline.sentences.iter().map(|own| own.bullet.start..own.stop.end).collect();
+        let sentences = segments.outline.sentences.iter().map(Sentence::tokens).collect();
         Self { groups, sentences, targets: targets(&segments, &labelled.facts) }
     }
 }
