@@ -21,7 +21,10 @@ pub(super) fn defer(request: &mut Request, counter: Option<&Counter>, always: &[
     let has_own_search = match present {
         Some(search) => search["execution"] == "client",
         // Anthropic lets any tool load deferred ones, and deferring that tool would lose them.
-        None => request.api == Api::Anthropic && request.offers.iter().any(Offer::is_deferred),
+        None => {
+            let tells_of_search = |offer: &Offer| offer.is_deferred() || offer.value["name"] == search["name"];
+            request.api == Api::Anthropic && request.offers.iter().any(tells_of_search)
+        }
     };
     if has_own_search {
         return Err(Skipped::OwnToolSearch);

@@ -89,6 +89,7 @@ fn does_nothing_but_note_it_where_the_provider_would_refuse() {
         claude("glm-5", json!([claude_tool("a")])),
         with(claude("claude-opus-5", json!([claude_tool("a")])), "anthropic_version", on_bedrock),
         claude("claude-opus-5", json!([claude_tool("own_search"), lazily(claude_tool("a"))])),
+        claude("claude-opus-5", json!([claude_tool("tool_search_tool_bm25"), claude_tool("a")])),
         responses("gpt-5.2", json!([function("a")])),
         responses("gpt-5.4-nano", json!([function("a")])),
         responses("claude-opus-5", json!([function("a")])),
