@@ -71,9 +71,13 @@ struct Faults {
 }
 
 fn read_logs(args: &AuditArgs, names: &[String], auditor: &mut Auditor, names_every_line: bool) -> Faults {
-    let mut faults = Faults::default();
+    let (mut faults, mut last_bad) = (Faults::default(), None);
     let mut reader = LogReader::new(|place, entry| {
         let Err(fault) = entry.and_then(|entry| auditor.add(place, entry, args.replay)) else { return };
+        // The entries of an array all stand on its first line.
+        if last_bad.replace(place) == Some(place) {
+            return;
+        }
         faults.bad_lines += 1;
         if names_every_line || faults.bad_lines <= MOST_BAD_LINES_NAMED {
             terminal::error(format!("{}:{}: {fault}", names[place.log], place.line));

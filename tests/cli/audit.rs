@@ -62,6 +62,12 @@ fn logged_and_estimated_calls_are_labelled_and_a_bad_line_spoils_only_the_status
 }
 
 #[test]
+fn a_list_of_tools_is_one_bad_line() {
+    let output = run("", &["audit"], lines([json!([{"name": "bake"}, {"name": "cool"}])]));
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("neither a request").count(), 1);
+}
+
+#[test]
 fn check_fails_on_a_missed_target() {
     let status = |config, flags: &[&str]| run(config, &[&["audit"], flags].concat(), calls()).status.code();
     assert_eq!(status("", &[]), Some(0));
