@@ -21,8 +21,8 @@ pub(super) fn tool_description(old: &Inspected<'_>, new: &Inspected<'_>, level: 
         (Some(_), Some(after)) if level == Level::Unsafe && !after.is_empty() => Ok(()),
         (Some(before), Some(after)) if !after.is_empty() => {
             // A line on a parameter may have moved to that parameter.
-            let moved = new.outline.nodes.iter().filter_map(|node| node.text("description"));
-            let told = || moved.fold(after.to_owned(), |told, text| told + "\n" + text);
+            let lines = new.outline.nodes.iter().map(|node| (node.name, node.text("description").unwrap_or_default()));
+            let told = || lines.fold(after.to_owned(), |told, (name, text)| told + ".\n" + name + ": " + text);
             let is_bounded = || old.outline.nodes.iter().any(|node| is_bounded(node.value));
             keeps_to_floor(before, after, false).or_else(|_| keeps_to_floor(before, &told(), is_bounded()))
         }
@@ -72,7 +72,7 @@ pub(super) fn annotations<'a>(
     if level == Level::Unsafe {
         return Ok(());
     }
-    let told = || descriptions(new_form).collect::<Vec<_>>().join("\n");
+    let told = || descriptions(new_form).collect::<Vec<_>>().join(".\n");
     for (index, schema) in old_form.annotated.iter().enumerate() {
         // Most keep their place, and looking there first keeps a long union from taking quadratic time.
         let candidates = || new_form.annotated.get(index).into_iter().chain(&new_form.annotated);

@@ -157,6 +157,18 @@ fn a_lost_rule_or_default() {
 }
 
 #[test]
+fn a_line_that_moved_to_its_parameter_keeps_its_condition_and_its_rule() {
+    let tool = |text: &str, heat: &str, fan: &str| {
+        let properties = json!({"heat": {"description": heat}, "must_turn": {"description": fan}});
+        json!({"name": "t", "description": text, "inputSchema": {"properties": properties}})
+    };
+    let old = tool("Bake.\nArgs:\n  heat: If set, warms the oven\n  must_turn: Trays to rotate", "", "");
+    assert_eq!(verify_tools(&old, &tool("Bake.", "If set, warms the oven", "Trays to rotate"), Standard), Ok(()));
+    let fault = verify_tools(&old, &tool("Bake.", "Warms the oven", "Trays to rotate"), Standard).unwrap_err();
+    assert!(fault.contains("\"If\""), "{fault}");
+}
+
+#[test]
 fn a_changed_envelope() {
     let tool = |name: &str, title: &str| json!({"name": name, "title": title, "inputSchema": {}});
     for new in [tool("get_usr", "User"), tool("get_user", "")] {
