@@ -69,8 +69,8 @@ impl Rewrites {
 
     /// Whether the text is some line's `new`, with or without the default that a fix has stated after it.
     pub fn accepts(&self, text: &str) -> bool {
-        let mut forms = [Some(text), text.rsplit_once("Default: ").map(|(before, _)| before)].into_iter().flatten();
-        self.has_filled_lines() && forms.any(|form| !form.is_empty() && self.accepted.contains(&wording(form)))
+        let is_new = |form: &str| !form.is_empty() && self.accepted.contains(&wording(form));
+        self.has_filled_lines() && (is_new(text) || text.rsplit_once("Default: ").is_some_and(|(own, _)| is_new(own)))
     }
 }
 
