@@ -46,7 +46,7 @@ pub(crate) fn move_arguments<'a>(text: &str, subject: &Subject<'a>) -> Option<Mo
         stays[entry.tokens.clone()].fill(false);
     }
     for (index, heading) in outline.sentences.iter().enumerate() {
-        let Some(list) = list_under(&outline, index, &entries) else { continue };
+        let Some(list) = list_under(&outline, index) else { continue };
         if !stays[list.clone()].contains(&true) {
             stays[heading.bullet.start..list.start].fill(false);
         }
@@ -69,45 +69,33 @@ struct Entry<'s, 'a> {
 }
 
 fn is_heading(outline: &Outline, index: usize) -> bool {
-    let words = outline.body(index).iter().filter(|token| token.text != "-");
-    !outline.body(index)[0].has(Cue::Output)
-        && words.clone().count() <= 2
-        && words.clone().next_back().is_some_and(|word| word.has(Cue::Arguments))
+    let words = outline.body(index);
+    !words[0].has(Cue::Output) && words.len() <= 2 && words[words.len() - 1].has(Cue::Arguments)
 }
 
 /// The tokens from the first line under a heading such as "Args:" to the last.
-fn list_under(outline: &Outline, index: usize, entries: &[Entry]) -> Option<Range<usize>> {
+fn list_under(outline: &Outline, index: usize) -> Option<Range<usize>> {
     let heading = is_heading(outline, index).then(|| &outline.sentences[index])?;
-    let start = (heading.stop.end..outline.tokens.len()).find(|&at| !is_underline(&outline.tokens[at..]))?;
-    let mut end = outline.sentences[heading.family_end - 1].stop.end.max(start);
-    while let Some(entry) = entries.iter().find(|entry| entry.tokens.start == end) {
-        end = entry.tokens.end;
-    }
-    (end > start).then_some(start..end)
-}
-
-fn is_underline(tokens: &[Token]) -> bool {
-    tokens[0].text == "-" && (tokens[0].gap == Gap::None || tokens.get(1).is_some_and(|next| next.text == "-"))
+    let mut lines = outline.sentences[outline.descendants(index)].iter();
+    let last = lines.rfind(|line| line.shape != Shape::Prose || line.parent != Some(index))?;
+    Some(heading.stop.end..last.stop.end)
 }
 
 fn entries<'s, 'a>(outline: &Outline, subject: &'s Subject<'a>) -> Vec<Entry<'s, 'a>> {
-    let (mut entries, mut is_in_numpy_list) = (Vec::<Entry>::new(), false);
+    let mut entries = Vec::<Entry>::new();
     for (index, sentence) in outline.sentences.iter().enumerate() {
         let start = sentence.bullet.start;
         if outline.tokens[start].gap < Gap::Line || entries.last().is_some_and(|last| start < last.tokens.end) {
             continue;
         }
-        if outline.source(start..sentence.stop.end).ends_with("---") {
-            is_in_numpy_list = is_heading(outline, index) || (index > 0 && is_heading(outline, index - 1));
-        }
-        let is_listed = sentence.shape == Shape::Item
-            && sentence.section == Section::Body
-            && sentence.parent.is_some_and(|parent| is_heading(outline, parent));
+        let heading = sentence.parent.filter(|&parent| is_heading(outline, parent));
+        let is_underlined = |heading: usize| outline.source(outline.sentences[heading].stop.clone()).ends_with("--");
+        let is_listed = heading.is_some() && sentence.shape == Shape::Item && sentence.section == Section::Body;
         entries.extend(match outline.body(index) {
             [mark, word, ..] if matches!(mark.text, ":" | "@") && word.text == "param" => {
                 tagged(outline, start, subject)
             }
-            _ if is_in_numpy_list => numpy(outline, start, subject),
+            _ if heading.is_some_and(is_underlined) => numpy(outline, start, subject),
             _ if is_listed => labelled(outline, index, subject),
             _ => None,
         });

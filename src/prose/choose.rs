@@ -5,14 +5,14 @@ use super::segment::{Cut, Segments};
 use super::token::{Gap, Kind, Token};
 
 /// A unit goes if it is expected to hold less than one fact in this many tokens.
-const TOKENS_A_FACT: u64 = 67;
+const TOKENS_A_FACT: u64 = 70;
 /// However long a unit is, it stays if this much would be lost with it.
 const MOST_LOSS: u64 = FACT * 3 / 2;
 /// What it is worth to meet the cap.
-const CAP_WORTH: u64 = FACT * 12 / 100;
+const CAP_WORTH: u64 = FACT * 15 / 100;
 /// What a parameter's first sentence is worth beyond its facts, when the cap forces a choice.
 const PURPOSE_WORTH: u64 = FACT / 3;
-/// Articles and closing phrases go only to meet the cap, since the text reads worse without them.
+/// Articles go only to meet the cap, since the text reads worse without them.
 const STYLE_LOSS: u64 = FACT / 100;
 /// An ellipsis reads badly, and may fall inside a fact.
 const ELLIPSIS_LOSS: u64 = FACT / 5;
@@ -66,7 +66,7 @@ impl<'a> Choice<'a> {
         // The most needed sentence under each unit.
         let mut best = vec![None::<usize>; units.len()];
         for (index, unit) in units.iter().enumerate().rev() {
-            if matches!(unit.cut, Cut::Article | Cut::Phrase) {
+            if unit.cut == Cut::Article {
                 losses[index] += prices[index] + STYLE_LOSS;
             }
             if let Some(child) = best[index].filter(|_| unit.needs_child) {

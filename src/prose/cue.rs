@@ -12,8 +12,8 @@ macro_rules! cues {
 
 cues! {
     Rule Harmless Default Fallback Format Unit Limit Order Consent Harm Proviso Praise Values Notes Example ExampleNoun OpenEnded Output
-    Arguments Closing Preamble Filler OwnSubject Padding Afterthought Phrase IdleVerb Restriction Expectant
-    Subordinate NounLikeVerb IrregularParticiple Action Verb Function Incomplete Article Idiom LeansBack PointsBack
+    Arguments Closing Preamble Filler OwnSubject Padding Afterthought Phrase Restriction
+    Subordinate Verb Function Incomplete Article Idiom LeansBack PointsBack
     PointsAhead TrailsOff BreaksOff Abbreviation Optional ValueEcho BoundEcho PagingEcho PartsOfCall UseCase Demonstrative Purpose Plural
 }
 

@@ -34,7 +34,7 @@ pub(super) fn render_with_ellipses(outline: &Outline, stays: &[bool], ellipses: 
             || (token.gap >= Gap::Line
                 && last.is_some_and(|last| last + 1 == at)
                 && stays[at]
-                && !is_wrapped(tokens, at))
+                && !is_wrapped(outline, at))
         {
             let gap = line_break.map_or(token.gap, |(gap, _)| gap.max(token.gap));
             line_break = Some((gap, outline.indentation(at).unwrap_or_default()));
@@ -90,12 +90,13 @@ enum Role {
 }
 
 /// Whether the line break before a token only wraps running text.
-fn is_wrapped(tokens: &[Token], at: usize) -> bool {
-    let (before, token) = (&tokens[at - 1], &tokens[at]);
-    let is_lower_case = token.kind == Kind::Word && !token.is_capitalised();
+fn is_wrapped(outline: &Outline, at: usize) -> bool {
+    let (before, token) = (&outline.tokens[at - 1], &outline.tokens[at]);
+    let hangs = outline.indentation(at).is_some_and(|space| !space.is_empty());
+    let goes_on = token.text.starts_with(char::is_lowercase) && (hangs || outline.ends_long_line(at));
     !token.is_nested
         && !token.text.starts_with('{')
-        && (before.has(Cue::Function) || (is_lower_case && (before.kind == Kind::Word || before.is_comma())))
+        && (before.has(Cue::Function) || (goes_on && (before.kind == Kind::Word || before.is_comma())))
 }
 
 /// The stop that ends a sentence after this token; none where it could be read as part of a URL or of code.

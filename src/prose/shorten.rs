@@ -18,8 +18,10 @@ use crate::text::identifier::spelled_words;
 
 /// What is left of a text is scored anew. One that still shrinks after this many rounds is left alone.
 const MAX_ROUNDS: usize = 8;
-/// How often a plan is made again: with less room if it turns out too long, or with what its words refer to.
+/// How often a plan that turns out too long is made again with less room.
 const MAX_TRIES: usize = 4;
+/// What is restored for the sake of a reference may refer to something in turn. A longer chain leaves the text alone.
+const MAX_RESTORINGS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shortener<'a> {
@@ -86,9 +88,9 @@ impl<'a> Shortener<'a> {
         if self.is_forced {
             return Some(self.forced(&segments, &losses));
         }
-        for _ in 0..MAX_TRIES {
+        for _ in 0..MAX_RESTORINGS {
             let (plan, shorter) = self.safe(&segments, &losses)?;
-            let lost = lost_antecedents(&segments.outline.tokens, &plan.by_token(&segments), self.subject);
+            let lost = lost_antecedents(&segments.outline, &plan.by_token(&segments), self.subject);
             if lost.is_empty() {
                 return Some(shorter);
             }
@@ -107,7 +109,7 @@ impl<'a> Shortener<'a> {
     }
 
     fn forced(&self, segments: &Segments, losses: &[u64]) -> String {
-        let finer = Segments::forced(segments.outline.text, self.subject);
+        let finer = segments.finer(self.subject);
         let mut choice = Choice::new(&finer, losses);
         choice.loosen(self.subject.is_tool);
         match self.capped(&finer, &choice, |_| true) {

@@ -41,7 +41,7 @@ fn sections(line: &[Token], subject: &Subject) -> Vec<(usize, Gap)> {
             && line.get(at + 1).is_some_and(Token::is_colon)
             && (token.has(Cue::Arguments) || token.has(Cue::Closing))
             && before.is_none_or(|word| word.kind != Kind::Mark || matches!(word.text, "." | "。"))
-            && before.is_none_or(|word| !matches!(word.text, "and" | "or" | "the" | "of"));
+            && before.is_none_or(|word| !word.has(Cue::Function) && !word.has(Cue::ExampleNoun));
         if is_heading {
             let has_two_words = token.has(Cue::Arguments)
                 && before.is_some_and(|word| {

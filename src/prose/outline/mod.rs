@@ -23,7 +23,7 @@ pub(super) enum Shape {
     Prose,
     /// The first sentence of a bullet, of a `name: text` line or of a line under a lead-in.
     Item,
-    /// A Markdown heading or an opening XML tag.
+    /// A Markdown heading, an underlined one or an opening XML tag.
     Heading,
     Code,
 }
@@ -41,7 +41,7 @@ pub(super) struct Sentence {
     pub bullet: Range<usize>,
     /// Its tokens, less the bullet and the stop.
     pub body: Range<usize>,
-    /// Its final punctuation; a colon or ", including:" if it leads in to what follows.
+    /// Its final punctuation or its underline; a colon or ", including:" if it leads in to what follows.
     pub stop: Range<usize>,
     pub shape: Shape,
     pub section: Section,
@@ -62,6 +62,7 @@ impl Sentence {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Outline<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token<'a>>,
@@ -87,11 +88,9 @@ impl<'a> Outline<'a> {
         let mut start = 0;
         while start < outline.tokens.len() {
             if own_sections == Some(start) {
-                scopes.close_all();
+                scopes.start_section(Role::Heading);
             }
-            let end = outline.block_end(start);
-            outline.add_block(start..end, &mut scopes);
-            start = end;
+            start = outline.add_block(start, &mut scopes);
         }
         for index in (0..outline.sentences.len()).rev() {
             let Sentence { parent, family_end, .. } = outline.sentences[index];
@@ -140,11 +139,6 @@ impl<'a> Outline<'a> {
     /// The sentences that stand under this one, at any depth.
     pub fn descendants(&self, sentence: usize) -> Range<usize> {
         sentence + 1..self.sentences[sentence].family_end
-    }
-
-    /// Whether a name and a colon start at this token.
-    pub fn has_colon_label(&self, start: usize) -> bool {
-        self.label_end(start).is_some_and(|end| self.tokens[end].is_colon())
     }
 
     /// The colon or dash after the name that starts a line such as `depth (int): How deep to go`.
@@ -196,6 +190,15 @@ impl<'a> Outline<'a> {
         if self.is_spaced(at + hashes) && !is_comment { hashes } else { 0 }
     }
 
+    /// Where the line of dashes ends, if the line at `start` is a title above one.
+    fn underline_end(&self, start: usize) -> Option<usize> {
+        let mut lines = self.tokens[start..].chunk_by(|_, next| next.gap < Gap::Line);
+        let (title, underline) = (lines.next().filter(|title| title.len() <= MAX_LABEL_TOKENS)?, lines.next()?);
+        let is_underline =
+            underline.len() >= 3 && underline[0].gap == Gap::Line && underline.iter().all(is_underline_mark);
+        (is_underline && title[0].is_content()).then_some(start + title.len() + underline.len())
+    }
+
     /// Where `Args:` or `Returns:` ends the last Markdown section. One that recurs belongs to its section instead.
     fn own_sections_start(&self) -> Option<usize> {
         let lines = || (0..self.tokens.len()).filter(|&at| at == 0 || self.tokens[at].gap >= Gap::Line);
@@ -207,28 +210,30 @@ impl<'a> Outline<'a> {
         lines().all(|at| at >= start || self.tokens[at].text != self.tokens[start].text).then_some(start)
     }
 
-    fn add_block(&mut self, block: Range<usize>, scopes: &mut Scopes) {
-        let first = self.tokens[block.start];
-        let bullet = block.start..(block.start + self.bullet_length(block.start)).min(block.end - 1);
+    /// Adds the paragraph, item or heading that starts at `start`, and returns where it ends.
+    fn add_block(&mut self, start: usize, scopes: &mut Scopes) -> usize {
+        let (first, bullet) = (self.tokens[start], start..start + self.bullet_length(start));
         let marker = match bullet.len() {
             0 if first.kind == Kind::Fence => Marker::Fence,
             0 => Marker::None,
             1 => Marker::Bullet,
             _ => Marker::Number,
         };
-        let line = Line { indent: self.indent(block.start), marker, follows_blank: first.gap == Gap::Paragraph };
-        let hashes = self.heading_length(block.start);
-        if first.kind == Kind::Tag || hashes > 0 {
-            scopes.close_all();
-            if !first.text.starts_with("</") && block.start + hashes < block.end {
-                scopes.open(self.sentences.len(), Role::Heading, line);
-                self.add_sentence(block.start..block.start + hashes, block.end, Shape::Heading, None);
+        let line = Line { indent: self.indent(start), marker, follows_blank: first.gap == Gap::Paragraph };
+        let (hashes, underline_end) = (self.heading_length(start), self.underline_end(start));
+        if first.kind == Kind::Tag || hashes > 0 || underline_end.is_some() {
+            let end = underline_end.unwrap_or_else(|| self.block_end(start, false));
+            let role = if first.kind == Kind::Tag { Role::Tag } else { Role::Heading };
+            let parent = scopes.start_section(role);
+            if !first.text.starts_with("</") && start + hashes < end {
+                scopes.open(self.sentences.len(), role, line);
+                self.add_sentence(start..start + hashes, end, Shape::Heading, parent);
             }
-            return;
+            return end;
         }
         let parent = scopes.enter(line);
-        let is_listed = parent.is_some_and(|(_, role)| role != Role::Heading);
-        let is_labelled = block.start > 0 && !first.is_capitalised() && self.label_end(block.start).is_some();
+        let is_listed = parent.is_some_and(|(_, role)| matches!(role, Role::Item | Role::LeadIn));
+        let is_labelled = start > 0 && !first.is_capitalised() && self.label_end(start).is_some();
         let shape = match marker {
             Marker::Fence => Shape::Code,
             Marker::None if !is_listed && !is_labelled => Shape::Prose,
@@ -237,11 +242,13 @@ impl<'a> Outline<'a> {
         if shape == Shape::Item {
             scopes.open(self.sentences.len(), Role::Item, line);
         }
-        self.add_sentences(bullet, block.end, shape, parent.map(|(sentence, _)| sentence));
+        let end = self.block_end(start, shape == Shape::Item || self.label_end(start) == Some(start + 1));
+        self.add_sentences(start..bullet.end.min(end - 1), end, shape, parent.map(|(sentence, _)| sentence));
         let last = self.sentences.len() - 1;
         if self.leads_in(last) {
             scopes.open(last, Role::LeadIn, line);
         }
+        end
     }
 
     /// Splits a block at its stops. The later sentences of an item stand under its first.
@@ -288,7 +295,10 @@ impl<'a> Outline<'a> {
 
     fn add_sentence(&mut self, bullet: Range<usize>, end: usize, shape: Shape, parent: Option<usize>) {
         let tokens = &self.tokens[bullet.end..end];
-        let stops = tokens[1..].iter().rev().take_while(|token| is_stop(token) || token.is_colon()).count();
+        let closes = |token: &&Token| {
+            is_stop(token) || token.is_colon() || (shape == Shape::Heading && is_underline_mark(token))
+        };
+        let stops = tokens[1..].iter().rev().take_while(closes).count();
         let is_label = shape == Shape::Heading || tokens.len() == 1 || tokens.last().is_some_and(Token::is_colon);
         let output = phrase_length(tokens, 0, Cue::Output);
         let section = match parent.map(|parent| self.sentences[parent].section) {
@@ -316,6 +326,10 @@ impl<'a> Outline<'a> {
         let family_end = self.sentences.len() + 1;
         self.sentences.push(Sentence { bullet, body, stop, shape, section, parent, family_end });
     }
+}
+
+fn is_underline_mark(token: &Token) -> bool {
+    matches!(token.text, "-" | "=")
 }
 
 fn is_stop(token: &Token) -> bool {

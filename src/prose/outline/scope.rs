@@ -23,6 +23,7 @@ pub(super) struct Line {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
+    Tag,
     Heading,
     Item,
     LeadIn,
@@ -52,8 +53,10 @@ impl Scopes {
         self.0.push(Scope { sentence, role, line, first: None });
     }
 
-    pub fn close_all(&mut self) {
-        self.0.clear();
+    /// Closes the scopes that a heading or a tag leaves, and returns the tag that it stands in.
+    pub fn start_section(&mut self, role: Role) -> Option<usize> {
+        self.0.retain(|scope| scope.role == Role::Tag && role != Role::Tag);
+        self.0.last().map(|scope| scope.sentence)
     }
 
     /// Closes the scopes that `line` leaves, and returns the sentence that it stands under.
@@ -67,7 +70,7 @@ impl Scopes {
 impl Scope {
     fn takes(&mut self, line: Line) -> bool {
         let nesting = match line.indent.cmp(&self.line.indent) {
-            _ if self.role == Role::Heading => return true,
+            _ if matches!(self.role, Role::Tag | Role::Heading) => return true,
             _ if line.marker == Marker::Fence => Nesting::Flush(Marker::Fence),
             Ordering::Greater => Nesting::Indented,
             Ordering::Equal => Nesting::Flush(line.marker),

@@ -1,6 +1,8 @@
 //! What the model sees of a unit and of each word in it.
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::model::Feature;
 use crate::prose::cue::{Cue, Cues};
@@ -49,31 +51,28 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(segments: &'a Segments<'a>, subject: &'a Subject<'a>) -> Self {
-        fn stems<'t>(texts: impl IntoIterator<Item = &'t str>) -> FxHashSet<Key> {
-            texts.into_iter().flat_map(spelled_words).map(stem).collect()
+        // For each word, a bit for each place that has it.
+        let room = segments.outline.tokens.len() + subject.parameters.len() * 8;
+        let mut places = FxHashMap::<Key, u8>::with_capacity_and_hasher(room.min(1024), FxBuildHasher);
+        let mut note = |word: &str, place: Known| {
+            let bits = places.entry(stem(word)).or_default();
+            std::mem::replace(bits, *bits | 1 << place as u8)
+        };
+        [subject.name, subject.owner].into_iter().flat_map(spelled_words).for_each(|word| _ = note(word, Known::Name));
+        subject.values.iter().flat_map(|value| spelled_words(value)).for_each(|word| _ = note(word, Known::Value));
+        for parameter in &subject.parameters {
+            spelled_words(parameter.name).for_each(|word| _ = note(word, Known::ParameterName));
+            plain_words(parameter.description).for_each(|word| _ = note(word, Known::ParameterText));
         }
-        let with_room = |words: usize| FxHashSet::with_capacity_and_hasher(words.min(1024), FxBuildHasher);
-        let mut described = with_room(subject.parameters.len() * 8);
-        described.extend(subject.parameters.iter().flat_map(|own| plain_words(own.description)).map(stem));
-        let sources = [
-            (Known::Name, stems([subject.name, subject.owner])),
-            (Known::Value, stems(subject.values.iter().map(String::as_str))),
-            (Known::ParameterName, stems(subject.parameters.iter().map(|parameter| parameter.name))),
-            (Known::ParameterText, described),
-        ];
-        let (mut earlier, mut words) = (with_room(segments.outline.tokens.len()), Vec::new());
         let know = |token: &Token| {
             if !token.is_content() || token.has(Cue::Function) {
                 return Known::Anyway;
             }
-            words.clear();
-            words.extend(spelled_words(token.text).map(stem));
-            let is_new = words.iter().filter(|&&word| earlier.insert(word)).count() > 0;
-            match sources.iter().find(|(_, source)| words.iter().all(|word| source.contains(word))) {
-                Some(&(known, _)) => known,
-                None if token.kind == Kind::Number && is_bound(token, subject) => Known::Value,
-                None if is_new => Known::Nowhere,
-                None => Known::Earlier,
+            let shared = spelled_words(token.text).fold(u8::MAX, |shared, word| shared & note(word, Known::Earlier));
+            let places = [Known::Name, Known::Value, Known::ParameterName, Known::ParameterText, Known::Earlier];
+            match places.into_iter().find(|&place| shared & 1 << place as u8 != 0) {
+                None | Some(Known::Earlier) if token.kind == Kind::Number && is_bound(token, subject) => Known::Value,
+                place => place.unwrap_or(Known::Nowhere),
             }
         };
         let tokens = &segments.outline.tokens;
@@ -85,20 +84,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Gives `see` the features of each sentence, of each unit in it and of each token in that, with the token's place.
-    /// What it returns for one comes back with those inside it.
-    pub fn read<T: Copy>(&self, start: T, mut see: impl FnMut(Option<usize>, &[Feature], T) -> T) {
+    /// Gives `see` the features of a sentence, of each unit in it and of each token in that, with the token's place.
+    /// What it returns for one comes back with those inside it. `units` are those of the sentence.
+    pub fn read<T: Copy>(&self, units: Range<usize>, start: T, mut see: impl FnMut(Option<usize>, &[Feature], T) -> T) {
         let mut features = Vec::with_capacity(64);
         let mut see = |token, fill: &dyn Fn(&mut Vec<Feature>), outer| {
             features.clear();
             fill(&mut features);
             see(token, &features, outer)
         };
-        let mut sentence = start;
-        for (index, unit) in self.segments.units.iter().enumerate().filter(|(_, unit)| unit.cut != Cut::Article) {
-            if unit.cut == Cut::Sentence {
-                sentence = see(None, &|out| self.sentence(unit.sentence, out), start);
-            }
+        let sentence = see(None, &|out| self.sentence(self.segments.units[units.start].sentence, out), start);
+        for index in units.filter(|&index| self.segments.units[index].cut != Cut::Article) {
             let shared = see(None, &|out| self.unit(index, out), sentence);
             for (at, _) in self.segments.own_tokens(index) {
                 see(Some(at), &|out| self.word(at, out), shared);

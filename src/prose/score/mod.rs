@@ -9,6 +9,7 @@ mod model;
 mod train;
 
 use std::cell::LazyCell;
+use std::ops::Range;
 
 use super::cue::Cue;
 use super::lexer::tokenize;
@@ -33,19 +34,21 @@ const LEAST_KNOWN: usize = 50;
 /// The loss of each token. The first unit goes only in a forced cut, so it is not scored otherwise.
 pub(super) fn losses(segments: &Segments, subject: &Subject, is_forced: bool) -> Vec<u64> {
     let (model, outline) = (&BUILT_IN, &segments.outline);
-    let vectors = vectors(model, segments, subject);
+    let reader = LazyCell::new(|| Reader::new(segments, subject));
     let is_foreign_text = is_foreign(model, &outline.tokens);
     let mut losses = vec![0; outline.tokens.len()];
-    for (index, sentence) in outline.sentences.iter().enumerate() {
-        let own = sentence.tokens();
+    for (index, units) in segments.by_sentence().enumerate() {
+        let own = outline.sentences[index].tokens();
+        let scored = own.clone().filter(|&at| is_scored(&outline.tokens[at]) && (is_forced || segments.owners[at] > 0));
         if is_foreign_text || is_foreign(model, outline.body(index)) {
-            own.for_each(|at| losses[at] = VITAL);
-            continue;
-        }
-        let context = LazyCell::new(|| model.context(&vectors[own.start + 1..own.end + 1]));
-        for at in own.clone().filter(|&at| is_scored(&outline.tokens[at]) && (is_forced || segments.owners[at] > 0)) {
-            let window = vectors[at..].first_chunk().expect("every token has a vector on each side");
-            losses[at] = model.chance(window, &context);
+            losses[own].fill(VITAL);
+        } else if scored.clone().next().is_some() {
+            let vectors = vectors(model, &reader, units, own.clone());
+            let context = model.context(&vectors[1..=own.len()]);
+            for at in scored {
+                let window = vectors[at - own.start..].first_chunk().expect("every token has a vector on each side");
+                losses[at] = model.chance(window, &context);
+            }
         }
     }
     add_cued(segments, subject, &mut losses);
@@ -53,13 +56,13 @@ pub(super) fn losses(segments: &Segments, subject: &Subject, is_forced: bool) ->
     losses
 }
 
-/// That of token `at` stands at `at + 1`, between two empty ones.
-fn vectors(model: &Model, segments: &Segments, subject: &Subject) -> Vec<Vector> {
-    let mut vectors = vec![[0; WIDTH]; segments.outline.tokens.len() + 2];
-    Reader::new(segments, subject).read([0; WIDTH], |token, features, shared| {
+/// Those of one sentence's tokens, between two empty ones.
+fn vectors(model: &Model, reader: &Reader, units: Range<usize>, tokens: Range<usize>) -> Vec<Vector> {
+    let mut vectors = vec![[0; WIDTH]; tokens.len() + 2];
+    reader.read(units, [0; WIDTH], |token, features, shared| {
         let sum = model.add(features, shared);
         if let Some(at) = token {
-            vectors[at + 1] = sum.map(|value| value.max(0));
+            vectors[at - tokens.start + 1] = sum.map(|value| value.max(0));
         }
         sum
     });

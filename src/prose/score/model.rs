@@ -59,21 +59,23 @@ impl<'a> Model<'a> {
     pub fn context(&self, sentence: &[Vector]) -> [i32; HIDDEN] {
         let add = |sum: [i64; WIDTH], own: &Vector| std::array::from_fn(|at| sum[at] + i64::from(own[at]));
         let mean = sentence.iter().fold([0; WIDTH], add).map(|sum| (sum / sentence.len() as i64) as i16);
-        std::array::from_fn(|row| dot(&mean, &self.rows[row][WINDOW * WIDTH..]))
+        std::array::from_fn(|row| dot(&mean, &self.rows[row].as_chunks().0[WINDOW]))
     }
 
     /// The chance, in parts of a [`FACT`], that the token in the middle of the window carries one.
     pub fn chance(&self, window: &[Vector; WINDOW], context: &[i32; HIDDEN]) -> u64 {
         let hidden = |(row, shared): (&[i16; ROW], &i32)| {
-            i64::from((shared + dot(window.as_flattened(), row)).max(0)) * i64::from(row[ROW - 1])
+            let own: i32 = window.iter().zip(row.as_chunks().0).map(|(token, weights)| dot(token, weights)).sum();
+            i64::from((shared + own).max(0)) * i64::from(row[ROW - 1])
         };
         let output: i64 = self.rows.iter().zip(context).map(hidden).sum();
         logistic(i64::from(PRIOR) * DOUBLING + output * DOUBLING / i64::from(ONE).pow(3))
     }
 }
 
-fn dot(values: &[i16], weights: &[i16]) -> i32 {
-    values.iter().zip(weights).map(|(&value, &weight)| i32::from(value) * i32::from(weight)).sum()
+/// One vector at a time, since a longer loop compiles to twice the instructions.
+fn dot(values: &Vector, weights: &Vector) -> i32 {
+    (0..WIDTH).map(|at| i32::from(values[at]) * i32::from(weights[at])).sum()
 }
 
 /// Where a feature stands, or would.

@@ -6,7 +6,6 @@ use super::filler;
 use super::unit::Cut;
 use crate::prose::cue::Cue;
 use crate::prose::lexicon::phrase_length;
-use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::outline::{Outline, Section, Shape};
 use crate::prose::subject::Subject;
 use crate::prose::token::{Gap, Kind, Token};
@@ -15,6 +14,8 @@ use crate::prose::token::{Gap, Kind, Token};
 const MAX_SENTENCE_TOKENS: usize = 150;
 /// With more words between quoted examples, the sentence has gone on to something else.
 const MAX_WORDS_AMONG_QUOTES: usize = 4;
+/// Fewer words at the start of a tool's description only name its category.
+const LEAST_PURPOSE_WORDS: usize = 3;
 
 pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(Range<usize>, Cut)> {
     let (sentence, tokens) = (&outline.sentences[index], &outline.tokens[..]);
@@ -34,9 +35,16 @@ pub(super) fn cuts(outline: &Outline, index: usize, subject: &Subject) -> Vec<(R
         // Its last words lead to the list.
         finder.asides(start..body.end - 1);
     } else {
-        finder.clauses(start..body.end, index == 0 || label_end.is_some());
+        finder.clauses(start..body.end, index == 0 && subject.is_tool);
     }
+    // "This is why…" may speak of the last words before it.
+    let is_leant_on = tokens.get(sentence.stop.end).is_some_and(|next| points_back(next) && next.gap < Gap::Paragraph);
+    finder.cuts.retain(|(words, cut)| !(is_leant_on && words.end == body.end && *cut == Cut::Clause));
     finder.cuts
+}
+
+fn points_back(opening: &Token) -> bool {
+    opening.has(Cue::LeansBack) || opening.has(Cue::PointsBack)
 }
 
 struct Finder<'a> {
@@ -58,7 +66,7 @@ impl<'a> Finder<'a> {
         self.outer(range).any(|at| self.tokens[at].has(cue))
     }
 
-    fn clauses(&mut self, range: Range<usize>, is_purpose: bool) {
+    fn clauses(&mut self, range: Range<usize>, opens_tool: bool) {
         let tokens = self.tokens;
         // Two dashes may enclose a remark, and after a colon a semicolon may part the items of a list.
         let has_one_dash = self.outer(range.clone()).filter(|&at| tokens[at].is_dash()).count() == 1;
@@ -71,27 +79,25 @@ impl<'a> Finder<'a> {
         let inner =
             self.outer(range.clone()).take_while(|at| !lists(at)).filter(|&at| at > range.start && at + 1 < range.end);
         // As in "baking - Heats a loaf", where the purpose follows the dash.
-        let opens_tool = is_purpose && self.subject.is_tool && !self.is_item;
-        let is_category = |at: usize| opens_tool && tokens[at].is_dash() && !self.says_enough(range.start..at);
+        let telling = |end: usize| self.outer(range.start..end).filter(|&at| !tokens[at].has(Cue::Function)).count();
+        let is_category = |at: usize| opens_tool && tokens[at].is_dash() && telling(at) < LEAST_PURPOSE_WORDS;
         let mut ends: Vec<_> =
             inner.filter(parts).filter(|&at| self.is_whole(range.start..at) && !is_category(at)).collect();
         ends.push(range.end);
-        self.clause(range.start..ends[0], is_purpose);
+        self.clause(range.start..ends[0]);
         for (number, pair) in ends.windows(2).enumerate() {
             let first = &tokens[pair[0] + 1];
             let narrows = first.has(Cue::Restriction) && (tokens[pair[0]].is_dash() || !first.has(Cue::Subordinate));
             if !narrows && first.text != "or" {
-                let leans = |&end: &usize| {
-                    end < range.end && (tokens[end + 1].has(Cue::LeansBack) || tokens[end + 1].has(Cue::PointsBack))
-                };
+                let leans = |&end: &usize| end < range.end && points_back(&tokens[end + 1]);
                 let end = ends[number + 1..].iter().find(|end| !leans(end)).map_or(range.end, |&end| end);
                 self.cuts.push((pair[0]..end, Cut::Clause));
             }
-            self.clause(pair[0] + 1..pair[1], false);
+            self.clause(pair[0] + 1..pair[1]);
         }
     }
 
-    fn clause(&mut self, range: Range<usize>, is_purpose: bool) {
+    fn clause(&mut self, range: Range<usize>) {
         self.asides(range.clone());
         // What follows a dash speaks of the words just before it.
         if self.tokens.get(range.end).is_some_and(|next| next.is_dash() && next.gap < Gap::Line) {
@@ -104,11 +110,13 @@ impl<'a> Finder<'a> {
         let end = if has_default { last } else { range.end };
         let mut free = range.start + 1;
         for at in self.outer(range.start..end) {
-            if self.tokens[at].has(Cue::Example) {
+            // In "a tin, a tray such as ours, or a rack", the rack is no example.
+            let is_in_list = || self.outer(range.start..at.saturating_sub(1)).any(|own| self.tokens[own].is_comma());
+            if self.tokens[at].has(Cue::Example) && !is_in_list() {
                 self.later_examples(at..end);
             }
             let is_start = at >= free && at + 1 < end && self.tokens[at].gap != Gap::Hyphen;
-            if let Some(cut) = is_start.then(|| self.ending(range.start..at, at..end, is_purpose)).flatten() {
+            if let Some(cut) = is_start.then(|| self.ending(range.start..at, at..end)).flatten() {
                 self.cuts.push((at..end, cut));
                 free = at + 2;
             }
@@ -160,109 +168,32 @@ impl<'a> Finder<'a> {
     }
 
     /// The cut, if any, that parts a clause's ending from its head.
-    fn ending(&self, head: Range<usize>, ending: Range<usize>, is_purpose: bool) -> Option<Cut> {
+    fn ending(&self, head: Range<usize>, ending: Range<usize>) -> Option<Cut> {
         let (first, second) = (&self.tokens[ending.start], &self.tokens[ending.start + 1]);
         // Without a comma, "questions like 'why'" means only those.
         let is_example = (first.has(Cue::Example) && first.text != "like")
             || ((first.is_comma() || first.is_dash()) && second.has(Cue::Example));
-        let is_gloss = first.is_colon() && second.gap >= Gap::Space && self.outer(head.clone()).nth(3).is_some();
-        let is_phrase = is_purpose && first.has(Cue::Phrase);
-        if !(is_example || is_gloss || is_phrase || first.has(Cue::Afterthought)) || !self.is_whole(head.clone()) {
+        if !(is_example || first.has(Cue::Afterthought)) || !self.is_whole(head.clone()) {
             return None;
         }
         let has_own_verb = matches!(second.text, "which" | "so" | "because" | "since" | "and" | "as")
-            || matches!(first.text, "so" | "because" | "that" | "which");
+            || matches!(first.text, "so" | "because");
         // A verb or a condition further on belongs to the head: "Trays, such as tins, are washed unless they are hot".
         let after_comma = self.outer(ending.start + 1..ending.end).find(|&at| self.tokens[at].is_comma());
         let rest =
             if has_own_verb && first.is_comma() { after_comma.unwrap_or(ending.end) } else { ending.start }..ending.end;
         let verbs = self.outer(rest.clone()).filter(|&at| self.tokens[at].has(Cue::Verb)).count();
-        let may_belong_to_head =
-            self.has(rest, Cue::Restriction) || verbs > usize::from(has_own_verb && !first.is_comma());
-        if is_gloss {
-            self.can_lose_gloss(head, ending, is_purpose).then_some(Cut::Gloss)
-        } else if may_belong_to_head {
-            None
-        } else if is_example {
-            Some(Cut::Examples)
-        } else if first.has(Cue::Afterthought) {
-            self.can_lose_tail(head, ending, is_purpose).then_some(Cut::Tail)
-        } else {
-            self.can_lose_phrase(head, ending).then_some(Cut::Phrase)
+        if self.has(rest, Cue::Restriction) || verbs > usize::from(has_own_verb && !first.is_comma()) {
+            return None;
         }
-    }
-
-    fn can_lose_gloss(&self, head: Range<usize>, gloss: Range<usize>, is_purpose: bool) -> bool {
-        let tokens = self.tokens;
-        let announces = [Cue::Values, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
-        // As in "Rye/oat/spelt:", or "Example 2:" where its line break is lost.
-        let is_label = tokens[head.start + 1..head.end].iter().all(|token| token.gap < Gap::Space)
-            || tokens[gloss.start - 1].gap >= Gap::Line
-            || tokens[gloss.start - 2..gloss.start].iter().any(Token::is_capitalised);
-        // As in "Needs for each step: bake: an oven".
-        let parts_entries = |&at: &usize| tokens[at].is_colon() || (at < head.end && tokens[at].text == ";");
-        let is_entry = self.outer(head.start..gloss.end).filter(parts_entries).count() > 1
-            || matches!(&tokens[gloss.end..], [_, next, mark, ..] if !next.is_capitalised() && mark.is_colon());
-        let holds_purpose =
-            is_purpose && self.subject.is_tool && !self.is_item && tokens[gloss.start + 1].is_capitalised();
-        // An item's words before a colon are its label, however many they are.
-        let labels_item = self.is_item && !is_purpose;
-        let is_question = tokens.get(gloss.end).is_some_and(|stop| stop.text == "?");
-        !(announces || is_label || is_entry || holds_purpose || labels_item || is_question)
-    }
-
-    fn can_lose_tail(&self, head: Range<usize>, tail: Range<usize>, is_purpose: bool) -> bool {
-        let (opening, first, second) =
-            (&self.tokens[head.start], &self.tokens[tail.start], &self.tokens[tail.start + 1]);
+        // As in "ovens, trays, and this room", "which rose, which sank" or "a tin, a tray such as ours, or a rack".
+        let may_join = second.text == "and" || after_comma.is_some();
+        let began_list = |word: &Token| (may_join && word.is_comma()) || (first.is_comma() && word.text == second.text);
+        let ends_list = self.outer(head.clone()).any(|at| began_list(&self.tokens[at]));
         // After "Default is true", the remark is all that says of what.
-        if is_purpose && opening.has(Cue::Default) {
-            return false;
-        }
-        if first.is_comma() {
-            // As in "ovens, trays, and this room" or "which rose, which sank".
-            let began_list =
-                |word: &Token| if second.text == "and" { word.is_comma() } else { word.text == second.text };
-            return !self.outer(head).any(|at| began_list(&self.tokens[at]));
-        }
-        // Without its aim, "Use rye to avoid cracks" is a flat order.
-        let holds_aim = first.text == "to" && opening.has(Cue::Action);
-        !holds_aim && (!is_purpose || self.says_enough(head.clone())) && self.ends_on_noun(head)
-    }
-
-    fn can_lose_phrase(&self, head: Range<usize>, phrase: Range<usize>) -> bool {
-        let (first, second) = (&self.tokens[phrase.start], &self.tokens[phrase.start + 1]);
-        let is_idle_verb =
-            || second.has(Cue::IdleVerb) || name_stems(self.subject.owner).first() == Some(&stem(second.text));
-        let waits =
-            [Cue::Expectant, Cue::Restriction, Cue::Rule, Cue::Verb].into_iter().any(|cue| self.has(head.clone(), cue));
-        // In "tins with lids or trays", the phrase is not the end of the head.
-        let has_choice = self.outer(phrase.clone()).any(|at| self.tokens[at].text == "or");
-        // What the name stresses is part of the purpose: "Marks it unread for others".
-        let has = |words: &Range<usize>, word| self.tokens[words.clone()].iter().any(|own| stem(own.text) == word);
-        let is_named = || name_stems(self.subject.name).into_iter().any(|word| has(&phrase, word) && !has(&head, word));
-        self.says_enough(head.clone())
-            && !matches!(second.text, "each" | "every")
-            && !waits
-            && !has_choice
-            && self.ends_on_noun(head.clone())
-            && (first.text != "to" || is_idle_verb())
-            && !is_named()
-    }
-
-    fn says_enough(&self, purpose: Range<usize>) -> bool {
-        let words = self.outer(purpose).filter(|&at| !self.tokens[at].has(Cue::Function));
-        words.count() >= 2 + usize::from(self.subject.is_tool)
-    }
-
-    fn ends_on_noun(&self, head: Range<usize>) -> bool {
-        let last = &self.tokens[head.end - 1];
-        let is_inflected = ["ed", "ing", "ble"].iter().any(|ending| last.text.ends_with(ending));
-        let is_infinitive = head.len() > 1 && self.tokens[head.end - 2].text == "to" && !last.has(Cue::IdleVerb);
-        let is_predicate = self.has(head.start.max(head.end.saturating_sub(3))..head.end, Cue::Verb);
-        (!is_inflected || last.has(Cue::NounLikeVerb))
-            && !last.has(Cue::IrregularParticiple)
-            && !is_infinitive
-            && !is_predicate
+        let explains_default = head.start == 0 && self.tokens[0].has(Cue::Default);
+        let is_whole = !ends_list && (is_example || !explains_default);
+        is_whole.then_some(if is_example { Cut::Examples } else { Cut::Tail })
     }
 
     /// Whether the tokens can end a sentence.
@@ -271,7 +202,7 @@ impl<'a> Finder<'a> {
         let has_main_clause = || self.outer(head.start..head.end - 2).any(|at| self.tokens[at].is_comma());
         self.outer(head.clone()).nth(1).is_some()
             && (last.is_content() || last.kind == Kind::Close)
-            && (!last.has(Cue::Function) || (last.has(Cue::IdleVerb) && self.tokens[head.end - 2].text == "to"))
+            && !last.has(Cue::Function)
             && !last.text.ends_with("ly")
             && !self.tokens[head.end - 2].is_comma()
             && self.tokens[head.end - 2].text != ";"

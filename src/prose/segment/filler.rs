@@ -34,7 +34,8 @@ fn is_needed(words: &[Token], is_opening: bool, sentence_length: usize, index: u
     let is_subject = first.has(Cue::OwnSubject) && (index > 1 || first.has(Cue::Preamble) || sentence_length <= 4);
     // A parameter's "Tool to use" is its value, and no way of speaking of itself.
     let names_value = !subject.is_tool && (has("tool") || has("parameter")) && !has("this");
-    leaves_order || if is_opening { is_subject || names_value } else { first.text == "if" }
+    leaves_order
+        || if is_opening { is_subject || names_value } else { first.text == "if" || (first.text == "a" && has("tool")) }
 }
 
 fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, Cut)> {
@@ -54,8 +55,13 @@ fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, 
     } else if word.has(Cue::Padding) && !is_first && is_singular && suits(&tokens[at - 1], next) {
         Some((at..at + 1, Cut::Filler))
     } else {
-        // In mid-sentence "a" often means "one", or is missed.
-        let is_spare = if is_first { word.has(Cue::Article) } else { word.text == "the" && word.gap >= Gap::Space };
+        // Elsewhere "a" often means "one", or is missed.
+        let follows_preposition = || matches!(tokens[at - 1].text, "for" | "from" | "in" | "of" | "on" | "to" | "with");
+        let is_spare = match word.text {
+            _ if is_first => word.has(Cue::Article),
+            "a" | "an" => word.gap >= Gap::Space && (at == 1 || follows_preposition()),
+            text => text == "the" && word.gap >= Gap::Space,
+        };
         // Without it, "tell the user the IDs" speaks of user IDs.
         let is_spare = is_spare && !(at >= 2 && tokens[at - 2].has(Cue::Article));
         (is_spare && is_noun_phrase && !word.has(Cue::Idiom)).then_some((at..at + 1, Cut::Article))

@@ -26,16 +26,15 @@ pub(super) struct Segments<'a> {
 
 impl<'a> Segments<'a> {
     pub fn new(text: &'a str, subject: &Subject) -> Self {
-        Self::with_cuts(text, subject, false)
+        Self::with_cuts(Outline::unflattened(text, subject), subject, false)
     }
 
-    /// The same tokens in finer units.
-    pub fn forced(text: &'a str, subject: &Subject) -> Self {
-        Self::with_cuts(text, subject, true)
+    /// The same tokens in the finer units of a forced cut.
+    pub fn finer(&self, subject: &Subject) -> Self {
+        Self::with_cuts(self.outline.clone(), subject, true)
     }
 
-    fn with_cuts(text: &'a str, subject: &Subject, is_forced: bool) -> Self {
-        let outline = Outline::unflattened(text, subject);
+    fn with_cuts(outline: Outline<'a>, subject: &Subject, is_forced: bool) -> Self {
         let mut segments = Self { owners: vec![0; outline.tokens.len()], units: Vec::new(), outline };
         let count = segments.outline.sentences.len();
         let whole_lists = list::whole_lists(&segments.outline, subject);
@@ -52,7 +51,7 @@ impl<'a> Segments<'a> {
                 Some(previous) if is_listed && above.is_none() && outline.sentences[previous].shape == Shape::Item => {
                     (Some(previous), true)
                 }
-                Some(previous) if (!is_listed || above.is_none()) && leans_back(outline, previous, index, subject) => {
+                Some(previous) if (!is_listed || above.is_none()) && leans_back(outline, previous, index) => {
                     (Some(previous), false)
                 }
                 _ => (above, is_listed && above.is_some()),
@@ -76,6 +75,15 @@ impl<'a> Segments<'a> {
             }
         }
         segments
+    }
+
+    /// The units of each sentence. The first is the sentence itself.
+    pub fn by_sentence(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut end = 0;
+        self.units.chunk_by(|one, next| one.sentence == next.sentence).map(move |units| {
+            end += units.len();
+            end - units.len()..end
+        })
     }
 
     /// The tokens that a unit holds itself, with their places.

@@ -1,15 +1,11 @@
 //! Which sentences stay whatever they hold, and which make no sense without the one before.
 
+use super::list::is_numbered_label;
 use crate::prose::cue::Cue;
 use crate::prose::name_echo::{name_stems, stem};
 use crate::prose::outline::{Outline, Section, Shape};
 use crate::prose::subject::Subject;
-use crate::prose::token::{Gap, Kind, Token};
-
-/// So many words at the start of a sentence say what it is about.
-const TOPIC_WORDS: usize = 2;
-/// Keeps the search for a word in another sentence linear.
-const MAX_SEARCHED_TOKENS: usize = 100;
+use crate::prose::token::{Gap, Kind};
 
 /// Where a description opens with a label, or a tool's with a warning, the sentences that may say what it does.
 pub(super) fn late_purposes(outline: &Outline, subject: &Subject) -> Vec<usize> {
@@ -46,39 +42,30 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
         || before.iter().any(|token| token.has(Cue::PointsAhead))
         || (is_sample && outline.sentences[previous].stop.is_empty())
         || cites_examples;
-    let is_row = (before[0].text == "|" && body[0].text == "|") || continues_labels(outline, previous, index);
-    // Of "For rye: steam. For oats: none.", one alone would seem to be the only case.
-    let is_parallel = (before[0].has(Cue::Subordinate) || outline.sentences[index].shape == Shape::Prose)
-        && before[0].key == body[0].key
-        && [previous, index].iter().all(|&own| outline.has_colon_label(outline.sentences[own].body.start));
-    (promises && outline.descendants(previous).is_empty()) || is_row || is_parallel || may_run_on(outline, index)
+    let is_row = before[0].text == "|" && body[0].text == "|";
+    let has_steps = is_numbered_label(outline, previous) && !outline.sentences[index].bullet.is_empty();
+    (promises && outline.descendants(previous).is_empty())
+        || is_row
+        || has_steps
+        || are_entries(outline, previous, index)
 }
 
-/// Whether only a line break parts a sentence from the one before. The two may be one, or lines of one sample.
-fn may_run_on(outline: &Outline, index: usize) -> bool {
-    let (before, own) = (&outline.sentences[index - 1], &outline.sentences[index]);
-    let first = &outline.tokens[own.body.start];
-    let is_title = first.is_capitalised() && (outline.leads_in(index) || outline.has_colon_label(own.body.start));
-    before.stop.is_empty()
-        && before.shape == Shape::Prose
-        && (index > 1 || !first.is_capitalised())
-        && first.gap == Gap::Line
-        && own.bullet.is_empty()
-        && outline.indentation(own.body.start).is_some()
-        && !is_title
+/// As in "For rye: steam. For oats: none." or "Needs: bake: an oven. cool: a rack.", where one would seem the only case.
+fn are_entries(outline: &Outline, previous: usize, index: usize) -> bool {
+    let (before, own) = (&outline.sentences[previous], &outline.sentences[index]);
+    let (tokens, first) = (&outline.tokens, &outline.tokens[own.body.start]);
+    let Some(mark) = outline.label_end(own.body.start) else { return false };
+    let is_value = mark == own.body.start + 1 && !first.is_capitalised() && (first.gap == Gap::Space || previous == 0);
+    let is_case = first.has(Cue::Subordinate) || own.shape == Shape::Prose;
+    let is_like = |at: usize| {
+        let is_same_kind = is_value && tokens[at].kind == first.kind && !tokens[at].is_capitalised();
+        (is_same_kind || (is_case && tokens[at].text == first.text))
+            && outline.label_end(at).is_some_and(|end| tokens[end].text == tokens[mark].text)
+    };
+    before.body.clone().any(|at| (at == before.body.start || tokens[at - 1].is_colon()) && is_like(at))
 }
 
-/// As in "Needs: bake: an oven. cool: a rack.", where a missing entry would seem to need nothing.
-fn continues_labels(outline: &Outline, previous: usize, index: usize) -> bool {
-    let is_label = |word: &Token, next: &Token| word.kind == Kind::Word && !word.is_capitalised() && next.is_colon();
-    let opens_with_label = |body: &[Token]| matches!(body, [word, next, ..] if is_label(word, next));
-    let (before, body) = (outline.body(previous), outline.body(index));
-    (body[0].gap == Gap::Space || previous == 0)
-        && opens_with_label(body)
-        && (opens_with_label(before) || before.split(Token::is_colon).count() > 2)
-}
-
-pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize, subject: &Subject) -> bool {
+pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize) -> bool {
     let (before, first) = (&outline.body(previous)[0], &outline.body(index)[0]);
     // After "This tool bakes", the "It" of "It also cools" is the tool, and needs no sentence to explain it.
     let is_about_tool =
@@ -105,27 +92,4 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize, subje
         || first.has(Cue::LeansBack)
         || (first.has(Cue::PointsBack) && !is_about_tool)
         || is_fragment
-        || takes_up_topic(outline, previous, index, subject)
-}
-
-/// Whether a sentence is about something that the one before it brought in: "Pass `force` to … Force is slow."
-fn takes_up_topic(outline: &Outline, previous: usize, index: usize, subject: &Subject) -> bool {
-    let is_statement = outline.sentences[index].shape == Shape::Prose && !outline.leads_in(index);
-    if previous == 0 || outline.leads_in(previous) || !is_statement {
-        return false;
-    }
-    let is_telling = |token: &&Token| token.kind == Kind::Word && !token.has(Cue::Function);
-    let has = |tokens: &[Token], word| {
-        tokens.iter().take(MAX_SEARCHED_TOKENS).filter(is_telling).any(|other| stem(other.text) == word)
-    };
-    let (before, body) = (outline.body(previous), outline.body(index));
-    // "On Windows, …" sets the scene for as long as Windows is spoken of.
-    let scene = before.iter().position(Token::is_comma).filter(|_| before[0].has(Cue::Subordinate));
-    let mut names = before[1..scene.unwrap_or(1)].iter().filter(|word| word.is_capitalised());
-    if names.any(|name| has(body, stem(name.text))) {
-        return true;
-    }
-    let is_named = |word| name_stems(subject.name).contains(&word) || name_stems(subject.owner).contains(&word);
-    let mut topic = body.iter().filter(is_telling).take(TOPIC_WORDS).map(|word| stem(word.text));
-    topic.any(|word| has(before, word) && !has(outline.body(0), word) && !is_named(word))
 }

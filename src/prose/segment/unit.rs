@@ -12,12 +12,8 @@ pub(crate) enum Cut {
     Aside,
     /// A closing remark such as ", which saves time".
     Tail,
-    /// What follows a colon.
-    Gloss,
     /// The examples that end a clause, or those after the first.
     Examples,
-    /// A closing phrase of the purpose, such as "for later use".
-    Phrase,
     Filler,
     Article,
     /// The rest of a sentence or of its brackets, which only a forced cut takes.

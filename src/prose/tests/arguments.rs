@@ -45,6 +45,12 @@ fn the_fuller_of_two_descriptions_stays() {
 }
 
 #[test]
+fn an_underlined_heading_stays_with_the_lines_that_do() {
+    let text = "Bake.\n\nParameters\n----------\nheat : int\n    In degrees\nsteam : int\n    How much";
+    assert_eq!(moved(text, "").unwrap()[0], "Bake.\n\nParameters\n----------\nsteam : int\n    How much");
+}
+
+#[test]
 fn a_line_that_is_not_plainly_one_parameters_stays() {
     for text in [
         "Bake.\n\nArgs:\n    steam: How much",

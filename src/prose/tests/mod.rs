@@ -3,6 +3,7 @@
 mod arguments;
 mod lossless;
 mod properties;
+mod shorten;
 mod units;
 
 use super::subject::Subject;

@@ -10,7 +10,7 @@ use random::Random;
 pub(crate) use sample::Labelled;
 use sample::{Sample, Vocabulary};
 
-const EPOCHS: usize = 4;
+const EPOCHS: usize = 8;
 /// The gradients of this many tokens make one step.
 const BATCH_TOKENS: usize = 2400;
 const LEARNING_RATE: f32 = 0.005;
@@ -19,7 +19,7 @@ const WARM_UP_STEPS: f32 = 50.0;
 /// The bytes of `weights.bin`.
 pub(crate) fn train(descriptions: &[Labelled]) -> Vec<u8> {
     let vocabulary = Vocabulary::of(descriptions);
-    let mut samples: Vec<_> = descriptions.iter().map(|labelled| Sample::new(labelled, &vocabulary)).collect();
+    let mut samples: Vec<_> = descriptions.iter().flat_map(|labelled| Sample::all_of(labelled, &vocabulary)).collect();
     let mut random = Random(1);
     let mut network = Network::new(vocabulary.features.len(), &mut random);
     let steps = EPOCHS * samples.iter().map(|sample| sample.targets.len()).sum::<usize>() / BATCH_TOKENS + 1;

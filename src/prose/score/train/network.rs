@@ -5,7 +5,7 @@ use super::sample::{Sample, Target};
 use crate::prose::score::model::{HIDDEN, PRIOR, ROW, WIDTH, WINDOW};
 
 /// The share of features that each lesson hides, so that the network leans on none.
-const HIDDEN_FEATURES: f32 = 0.25;
+const HIDDEN_FEATURES: f32 = 0.4;
 const DECAY: f32 = 0.2;
 /// What [`Target::inside`] counts for, beside the share.
 const SIDE_WORTH: f32 = 0.5;
@@ -28,7 +28,7 @@ impl Network {
         Self { weights, gradients: vec![0.0; count], moments: vec![[0.0; 2]; count] }
     }
 
-    /// Adds the gradients of the cross-entropy on one description.
+    /// Adds the gradients of the cross-entropy on one sentence.
     pub fn learn(&mut self, sample: &Sample, random: &mut Random) {
         let vector = |feature: usize| DENSE + feature * WIDTH..DENSE + (feature + 1) * WIDTH;
         let boost = 1.0 / (1.0 - HIDDEN_FEATURES);
@@ -61,17 +61,15 @@ impl Network {
     /// Returns the gradients of the tokens' vectors.
     fn learn_rows(&mut self, sample: &Sample, tokens: &[Vector]) -> Vec<Vector> {
         let mut by_token = vec![[0.0; WIDTH]; tokens.len()];
-        for sentence in &sample.sentences {
-            let (own, part) = (sentence.start + 1..sentence.end + 1, 1.0 / sentence.len() as f32);
-            let (mut mean, mut by_mean) = ([0.0; WIDTH], [0.0; WIDTH]);
-            tokens[own.clone()].iter().for_each(|token| add(&mut mean, token, part));
-            for (at, target) in sentence.clone().filter_map(|at| Some((at, sample.targets[at]?))) {
-                let by_input = self.learn_token(&[tokens[at..at + WINDOW].as_flattened(), &mean].concat(), target);
-                add(by_token[at..at + WINDOW].as_flattened_mut(), &by_input, 1.0);
-                add(&mut by_mean, &by_input[WINDOW * WIDTH..], 1.0);
-            }
-            by_token[own].iter_mut().for_each(|token| add(token, &by_mean, part));
+        let (own, part) = (1..=sample.targets.len(), 1.0 / sample.targets.len() as f32);
+        let (mut mean, mut by_mean) = ([0.0; WIDTH], [0.0; WIDTH]);
+        tokens[own.clone()].iter().for_each(|token| add(&mut mean, token, part));
+        for (at, target) in sample.targets.iter().enumerate().filter_map(|(at, target)| Some((at, (*target)?))) {
+            let by_input = self.learn_token(&[tokens[at..at + WINDOW].as_flattened(), &mean].concat(), target);
+            add(by_token[at..at + WINDOW].as_flattened_mut(), &by_input, 1.0);
+            add(&mut by_mean, &by_input[WINDOW * WIDTH..], 1.0);
         }
+        by_token[own].iter_mut().for_each(|token| add(token, &by_mean, part));
         by_token
     }
 

@@ -1,11 +1,10 @@
-//! A labelled description as the network learns from it.
+//! Labelled sentences as the network learns from them.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use crate::prose::cue::Cue;
-use crate::prose::outline::Sentence;
 use crate::prose::score::features::{Reader, is_scored};
 use crate::prose::score::model::Feature;
 use crate::prose::segment::Segments;
@@ -38,12 +37,16 @@ impl Vocabulary {
         // How many servers have each feature, and the last of them.
         let mut seen = FxHashMap::<Feature, (usize, Option<usize>)>::default();
         for Labelled { server, text, subject, .. } in descriptions {
-            Reader::new(&Segments::new(text, subject), subject).read((), |_, features, ()| {
-                for &feature in features {
-                    let (servers, last) = seen.entry(feature).or_default();
-                    *servers += usize::from(last.replace(*server) != Some(*server));
-                }
-            });
+            let segments = Segments::new(text, subject);
+            let reader = Reader::new(&segments, subject);
+            for units in segments.by_sentence() {
+                reader.read(units, (), |_, features, ()| {
+                    for &feature in features {
+                        let (servers, last) = seen.entry(feature).or_default();
+                        *servers += usize::from(last.replace(*server) != Some(*server));
+                    }
+                });
+            }
         }
         let mut features: Vec<_> = seen.keys().copied().filter(|feature| seen[feature].0 >= LEAST_SERVERS).collect();
         features.sort_by_key(|&feature| (std::cmp::Reverse(seen[&feature].0), feature));
@@ -70,23 +73,27 @@ pub(super) struct Target {
     pub inside: f32,
 }
 
+/// One sentence.
 pub(super) struct Sample {
     pub groups: Vec<Group>,
-    pub sentences: Vec<Range<usize>>,
     /// One for each token, if it is scored.
     pub targets: Vec<Option<Target>>,
 }
 
 impl Sample {
-    pub fn new(labelled: &Labelled, vocabulary: &Vocabulary) -> Self {
-        let (segments, mut groups) = (Segments::new(labelled.text, &labelled.subject), Vec::new());
-        Reader::new(&segments, &labelled.subject).read(None, |token, features, within| {
-            let features = features.iter().filter_map(|feature| vocabulary.places.get(feature).copied()).collect();
-            groups.push(Group { features, within, token });
-            Some(groups.len() - 1)
-        });
-        let sentences = segments.outline.sentences.iter().map(Sentence::tokens).collect();
-        Self { groups, sentences, targets: targets(&segments, &labelled.facts) }
+    pub fn all_of(labelled: &Labelled, vocabulary: &Vocabulary) -> Vec<Self> {
+        let segments = Segments::new(labelled.text, &labelled.subject);
+        let (reader, targets) = (Reader::new(&segments, &labelled.subject), targets(&segments, &labelled.facts));
+        let sample = |units: Range<usize>| {
+            let (tokens, mut groups) = (segments.units[units.start].tokens.clone(), Vec::new());
+            reader.read(units, None, |token, features, within| {
+                let features = features.iter().filter_map(|feature| vocabulary.places.get(feature).copied()).collect();
+                groups.push(Group { features, within, token: token.map(|at| at - tokens.start) });
+                Some(groups.len() - 1)
+            });
+            Self { groups, targets: targets[tokens].to_vec() }
+        };
+        segments.by_sentence().map(sample).collect()
     }
 }
 
