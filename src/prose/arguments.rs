@@ -23,7 +23,7 @@ pub(crate) struct Moved<'a> {
 
 /// A line stays if its parameter's description says something else, since joining the two would say much twice.
 pub(crate) fn move_arguments<'a>(text: &str, subject: &Subject<'a>) -> Option<Moved<'a>> {
-    if !["rgs", "rguments", "aram", "nputs", "RGS", "RGUMENTS", "ARAM"].iter().any(|heading| text.contains(heading)) {
+    if !may_have_heading(text) {
         return None;
     }
     let outline = Outline::unflattened(text, subject);
@@ -53,6 +53,20 @@ pub(crate) fn move_arguments<'a>(text: &str, subject: &Subject<'a>) -> Option<Mo
     }
     let rest = stays.contains(&false).then(|| render(&outline, &stays)).filter(|rest| !rest.is_empty())?;
     Some(Moved { rest: tidy(&rest).unwrap_or(rest), descriptions })
+}
+
+/// A quick test that spares most descriptions from being parsed.
+fn may_have_heading(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let ends_heading = |(at, word): (usize, &str)| {
+        let after = text[at + word.len()..].trim_start_matches([' ', '*']);
+        !after.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | ','))
+    };
+    ["args", "arguments", "params", "parameters", "inputs"]
+        .iter()
+        .any(|word| text.match_indices(word).any(ends_heading))
+        || text.contains(":param")
+        || text.contains("@param")
 }
 
 fn says_all(text: &str, other: &str, parameter: &Parameter) -> bool {

@@ -35,12 +35,13 @@ const LEAST_KNOWN: usize = 50;
 pub(super) fn losses(segments: &Segments, subject: &Subject, is_forced: bool) -> Vec<u64> {
     let (model, outline) = (&BUILT_IN, &segments.outline);
     let reader = LazyCell::new(|| Reader::new(segments, subject));
-    let is_foreign_text = is_foreign(model, &outline.tokens);
+    let words: Vec<_> = (0..outline.sentences.len()).map(|index| known_words(model, outline.body(index))).collect();
+    let is_foreign_text = is_foreign(words.iter().fold((0, 0), |(known, all), own| (known + own.0, all + own.1)));
     let mut losses = vec![0; outline.tokens.len()];
     for (index, units) in segments.by_sentence().enumerate() {
         let own = outline.sentences[index].tokens();
         let scored = own.clone().filter(|&at| is_scored(&outline.tokens[at]) && (is_forced || segments.owners[at] > 0));
-        if is_foreign_text || is_foreign(model, outline.body(index)) {
+        if is_foreign_text || is_foreign(words[index]) {
             losses[own].fill(VITAL);
         } else if scored.clone().next().is_some() {
             let vectors = vectors(model, &reader, units, own.clone());
@@ -69,14 +70,15 @@ fn vectors(model: &Model, reader: &Reader, units: Range<usize>, tokens: Range<us
     vectors
 }
 
-/// Whether the words are in a language that the model has not seen. Names and code are in none.
-fn is_foreign(model: &Model, tokens: &[Token]) -> bool {
+/// How many words the model knows, and how many there are. Names and code are in no language.
+fn known_words(model: &Model, tokens: &[Token]) -> (usize, usize) {
     let is_plain = |token: &&Token| token.kind == Kind::Word && !token.is_capitalised() && !token.is_from_code();
-    let (mut words, mut known) = (0, 0);
-    for word in tokens.iter().filter(is_plain) {
-        (words, known) = (words + 1, known + usize::from(model.knows(word_feature(word))));
-    }
-    (known + 1) * 100 < words * LEAST_KNOWN
+    let count = |(known, all), word| (known + usize::from(model.knows(word_feature(word))), all + 1);
+    tokens.iter().filter(is_plain).fold((0, 0), count)
+}
+
+fn is_foreign((known, all): (usize, usize)) -> bool {
+    (known + 1) * 100 < all * LEAST_KNOWN
 }
 
 /// What counts whatever the model thinks. Rules stay, and so does a parameter's default, since its keyword may have

@@ -17,6 +17,8 @@ pub(super) const ROW: usize = (WINDOW + 1) * WIDTH + 1;
 pub(super) const ONE: i32 = 64;
 /// How often a token's odds are doubled before the network has its say.
 pub(super) const PRIOR: i32 = -4;
+/// The sum of more vectors could overflow.
+const MOST_SUMMED: usize = 1 << 16;
 const DOUBLING: i64 = 256;
 /// The loss of one fact.
 pub(crate) const FACT: u64 = 1 << 16;
@@ -57,9 +59,12 @@ impl<'a> Model<'a> {
 
     /// What a sentence adds to each hidden value.
     pub fn context(&self, sentence: &[Vector]) -> [i32; HIDDEN] {
-        let add = |sum: [i64; WIDTH], own: &Vector| std::array::from_fn(|at| sum[at] + i64::from(own[at]));
-        let mean = sentence.iter().fold([0; WIDTH], add).map(|sum| (sum / sentence.len() as i64) as i16);
-        std::array::from_fn(|row| dot(&mean, &self.rows[row].as_chunks().0[WINDOW]))
+        let (sentence, mut sum) = (&sentence[..sentence.len().min(MOST_SUMMED)], [0_i32; WIDTH]);
+        for token in sentence {
+            sum.iter_mut().zip(token).for_each(|(sum, &value)| *sum += i32::from(value));
+        }
+        let mean = sum.map(|sum| (sum / sentence.len() as i32) as i16);
+        self.rows.each_ref().map(|row| dot(&mean, &row.as_chunks().0[WINDOW]))
     }
 
     /// The chance, in parts of a [`FACT`], that the token in the middle of the window carries one.
