@@ -102,7 +102,9 @@ pub(super) fn cut_text(text: &str, limits: Limits, depth: usize) -> String {
     if let Some(json) = cut_if_json(text.trim_start_matches('\u{feff}'), limits, depth) {
         return json;
     }
-    let lines = csv_records(text).unwrap_or_else(|| text.split_inclusive('\n').collect());
+    // A progress bar ends its lines with carriage returns alone.
+    let line_end = if text.trim_end().contains('\n') { '\n' } else { '\r' };
+    let lines = csv_records(text).unwrap_or_else(|| text.split_inclusive(line_end).collect());
     let lines: Vec<_> = lines.into_iter().map(|line| Chunk::new(line, 1)).collect();
     if lines.len() == 1 {
         return cut_characters(text, limits);

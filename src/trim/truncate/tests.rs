@@ -104,6 +104,15 @@ fn an_error_too_long_for_its_room_keeps_its_ends() {
 }
 
 #[test]
+fn an_error_among_the_lines_of_a_progress_bar_stays() {
+    let progress = log_with("error: no linker").replace('\n', "\r");
+    for text in [format!("Started\n{progress}\nDone\n"), progress] {
+        let cut = cut(Limits::WIDE, &text);
+        assert!(cut.contains("error: no linker\r") && cut.len() <= 20_000, "{cut}");
+    }
+}
+
+#[test]
 fn a_text_that_is_one_json_string_stays_one() {
     let cut = cut(Limits::WIDE, &json!(log_with("error: no linker")).to_string());
     assert!(serde_json::from_str::<String>(&cut).unwrap().contains("\nerror: no linker\n"));
