@@ -94,7 +94,9 @@ fn is_wrapped(outline: &Outline, at: usize) -> bool {
     let (before, token) = (&outline.tokens[at - 1], &outline.tokens[at]);
     let hangs = outline.indentation(at).is_some_and(|space| !space.is_empty());
     let goes_on = token.text.starts_with(char::is_lowercase) && (hangs || outline.ends_long_line(at));
+    let is_in_column = outline.text[token.end()..].starts_with("  ");
     !token.is_nested
+        && !is_in_column
         && !token.text.starts_with('{')
         && (before.has(Cue::Function) || (goes_on && (before.kind == Kind::Word || before.is_comma())))
 }

@@ -45,7 +45,7 @@ impl Outline<'_> {
         if let Some(end) = self.label_end(at).filter(|_| !last.has(Cue::Article)) {
             // A parameter's line has one word before its colon, and follows the purpose or another such line.
             let is_one_word = self.tokens[at + 1..end].iter().all(|own| own.is_nested);
-            let is_listed = is_item || is_identifier(first.text) || (block_start == 0 && self.tokens[end].is_colon());
+            let is_listed = is_item || is_identifier(first.text) || (line_start == 0 && self.tokens[end].is_colon());
             let starts_anew = is_ended || !(is_long || is_unfinished) || (first.is_capitalised() && !is_open);
             if (is_one_word && is_listed) || (starts_anew && (is_one_word || self.tokens[end].is_colon())) {
                 return false;
@@ -55,7 +55,7 @@ impl Outline<'_> {
             return true;
         }
         let is_lower_case = first.text.starts_with(char::is_lowercase);
-        let is_title = self.is_lead_in(at) || (line_start == 0 && first.is_capitalised() && !is_long);
+        let is_title = first.is_capitalised() && !is_long && (line_start == 0 || self.is_lead_in(at));
         let is_prose = !is_item || (is_long && (!first.is_capitalised() || self.indent(at) == self.indent(line_start)));
         is_unfinished || (!is_ended && is_prose && !is_title) || (is_lower_case && first.has(Cue::Function))
     }
@@ -68,7 +68,7 @@ impl Outline<'_> {
 
     fn is_lead_in(&self, at: usize) -> bool {
         let line = self.tokens[at + 1..].iter().take_while(|token| token.gap < Gap::Line);
-        self.tokens[at].is_capitalised() && line.last().is_some_and(Token::is_colon)
+        line.last().is_some_and(Token::is_colon)
     }
 
     /// Whether the line at `at` is a sentence between a bullet and the next, and so part of the first, indented or not.

@@ -147,9 +147,10 @@ impl<'a> Outline<'a> {
         for _ in 0..=MAX_LABEL_TOKENS {
             let token = self.tokens.get(at).filter(|token| at == start || token.gap < Gap::Line)?;
             if at > start && (token.is_colon() || token.is_dash()) {
-                return Some(at);
+                // `Oven::Tray` is one name.
+                return Some(at).filter(|_| !self.tokens.get(at + 1).is_some_and(Token::is_colon));
             }
-            if token.is_comma() || (at > start && token.has(Cue::Verb)) || token.text == "." {
+            if token.is_comma() || (at > start && token.has(Cue::Verb)) || is_stop(token) {
                 return None;
             }
             at += token.reach + 1;

@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Whether the brackets at `at` narrow the clause, make a demand, belong to a label, or tell one value from its fellows.
+    /// Whether the brackets at `at` are syntax, narrow the clause, make a demand, belong to a label, or tell one value from its fellows.
     fn is_needed_aside(&self, clause: Range<usize>, at: usize) -> bool {
         let (tokens, close) = (self.tokens, at + self.tokens[at].reach);
         let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].is_from_code();
@@ -154,13 +154,17 @@ impl<'a> Finder<'a> {
         let ends_label = tokens.get(close + 1).is_some_and(Token::is_colon)
             && (at == clause.start + 1 || self.has(at + 1..close, Cue::Values));
         let opening = |open: usize| tokens[open + 1].text.split('=').next();
-        let has_twin = self
-            .outer(clause.clone())
-            .any(|open| open != at && tokens[open].reach == tokens[at].reach && opening(open) == opening(at));
+        let is_like = |open: usize| match tokens[open].reach {
+            0 => false,
+            reach if tokens[open + reach - 1].text == tokens[close - 1].text => true,
+            reach => reach == tokens[at].reach && opening(open) == opening(at),
+        };
+        let has_twin = self.outer(clause.clone()).any(|open| open != at && is_like(open));
         // As in "The size (for `bake`) is in grams".
         let sets_scope =
             tokens[at + 1].has(Cue::Subordinate) || matches!(tokens[at + 1].text, "or" | "and" | "plus" | "+");
-        tokens[at + 1].has(Cue::Restriction)
+        !tokens[at..close].iter().any(Token::is_content)
+            || tokens[at + 1].has(Cue::Restriction)
             || tokens[at + 1].has(Cue::Preamble)
             || ((self.is_item || self.subject.is_tool) && tokens[at + 1].has(Cue::Optional))
             || ends_label
@@ -204,6 +208,7 @@ impl<'a> Finder<'a> {
             && (last.is_content() || last.kind == Kind::Close)
             && !last.has(Cue::Function)
             && !last.text.ends_with("ly")
+            && !(last.text.ends_with("ed") && self.tokens[head.end - 2].has(Cue::Article))
             && !self.tokens[head.end - 2].is_comma()
             && self.tokens[head.end - 2].text != ";"
             && (!first.has(Cue::Subordinate) || has_main_clause())
@@ -229,11 +234,12 @@ impl<'a> Finder<'a> {
         let is_plain =
             ![Cue::Verb, Cue::Restriction, Cue::Default].into_iter().any(|cue| self.has(first..range.end, cue));
         let words = self.outer(start..range.end).filter(|&at| tokens[at].kind == Kind::Word);
-        // Without quotes, "Paris, France" may be one example.
+        // Without quotes, "Paris, France" may be one example, and so may "a tin, a lid and a tray".
         if is_plain
             && items.all(|at| tokens[at].kind == tokens[first].kind)
             && (!is_quoted || words.count() <= MAX_WORDS_AMONG_QUOTES)
             && (is_quoted || self.outer(start..range.end).filter(|&at| parts(at)).count() > 1)
+            && !tokens[first].has(Cue::Article)
         {
             self.cuts.push((start..range.end, Cut::Examples));
         }

@@ -49,7 +49,10 @@ fn cut_at(tokens: &[Token], at: usize, is_first: bool) -> Option<(Range<usize>, 
     if word.has(Cue::Filler) && !is_listed {
         // "For which you wish to" needs its "which".
         let is_governed = !is_first && word.text == "which" && tokens[at - 1].has(Cue::Function);
-        Some((spare_words(tokens, at).filter(|_| !is_governed)?, Cut::Filler))
+        // So does "trays that are used for rye and can be washed".
+        let has_second_verb = matches!(word.text, "that" | "which")
+            && tokens[at..].array_windows().any(|[and, verb]| matches!(and.text, "and" | "or") && verb.has(Cue::Verb));
+        Some((spare_words(tokens, at).filter(|_| !is_governed && !has_second_verb)?, Cut::Filler))
     } else if is_first && word.has(Cue::OwnSubject) && tokens.get(at + 2).is_some_and(is_verb) {
         Some((at..at + 2, Cut::Filler))
     } else if word.has(Cue::Padding) && !is_first && is_singular && suits(&tokens[at - 1], next) {

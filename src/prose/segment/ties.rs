@@ -36,6 +36,9 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
     let cites_examples = outline.sentences[previous].section == Section::Body
         && outline.sentences[index].section == Section::Examples
         && before.iter().any(|token| token.has(Cue::ExampleNoun));
+    // A line such as `heat: 200` is part of a sample too.
+    let is_setting = matches!(body, [name, colon, value] if name.gap == Gap::Line && !name.is_capitalised()
+        && colon.is_colon() && matches!(value.kind, Kind::Literal | Kind::Number));
     let promises = outline.leads_in(previous)
         || matches!(body[0].text, "→" | "=")
         || announces_list
@@ -46,6 +49,7 @@ pub(super) fn completes(outline: &Outline, previous: usize, index: usize) -> boo
     let has_steps = is_numbered_label(outline, previous) && !outline.sentences[index].bullet.is_empty();
     (promises && outline.descendants(previous).is_empty())
         || is_row
+        || is_setting
         || has_steps
         || are_entries(outline, previous, index)
 }
@@ -79,7 +83,7 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize) -> bo
         };
     // "Options are:" does not say of what.
     let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
-    let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them"))
+    let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them" | "instead"))
         && outline.sentences[index].shape == Shape::Prose;
     let opens_on_pronoun = outline.body(index).iter().take(3).any(|word| word.has(Cue::Plural));
     // Bullets belong to the sentence above them, even without a colon.
