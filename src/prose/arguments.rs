@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::cue::Cue;
 use super::index::{Key, keys, plain_words};
-use super::outline::{Outline, Section, Shape};
+use super::outline::{Outline, Section, Sentence, Shape};
 use super::render::render;
 use super::subject::{Parameter, Subject};
 use super::token::{Gap, Kind, Token};
@@ -29,12 +31,10 @@ pub(crate) fn move_arguments<'a>(text: &str, subject: &Subject<'a>) -> Option<Mo
     let outline = Outline::unflattened(text, subject);
     let entries = entries(&outline, subject);
     let (mut stays, mut descriptions) = (vec![true; outline.tokens.len()], Vec::new());
-    for entry in &entries {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    entries.iter().for_each(|entry| *counts.entry(entry.parameter.name).or_default() += 1);
+    for entry in entries.iter().filter(|entry| counts[entry.parameter.name] == 1) {
         let (parameter, said) = (entry.parameter, outline.source(entry.said.clone()));
-        let is_only_entry = entries.iter().filter(|other| other.parameter.name == parameter.name).count() == 1;
-        if !is_only_entry {
-            continue;
-        }
         if !says_all(parameter.description, said, parameter) {
             if !parameter.is_writable || !says_all(said, parameter.description, parameter) {
                 continue;
@@ -90,8 +90,10 @@ fn is_heading(outline: &Outline, index: usize) -> bool {
 /// The tokens from the first line under a heading such as "Args:" to the last.
 fn list_under(outline: &Outline, index: usize) -> Option<Range<usize>> {
     let heading = is_heading(outline, index).then(|| &outline.sentences[index])?;
-    let mut lines = outline.sentences[outline.descendants(index)].iter();
-    let last = lines.rfind(|line| line.shape != Shape::Prose || line.parent != Some(index))?;
+    let is_listed = |line: &&Sentence| {
+        line.shape != Shape::Prose || line.parent != Some(index) || outline.tokens[line.body.start].gap < Gap::Paragraph
+    };
+    let last = outline.sentences[outline.descendants(index)].iter().take_while(is_listed).last()?;
     Some(heading.stop.end..last.stop.end)
 }
 
@@ -103,7 +105,8 @@ fn entries<'s, 'a>(outline: &Outline, subject: &'s Subject<'a>) -> Vec<Entry<'s,
             continue;
         }
         let heading = sentence.parent.filter(|&parent| is_heading(outline, parent));
-        let is_underlined = |heading: usize| outline.source(outline.sentences[heading].stop.clone()).ends_with("--");
+        let is_underlined =
+            |heading: usize| outline.source(outline.sentences[heading].stop.clone()).ends_with(['-', '=']);
         let is_listed = heading.is_some() && sentence.shape == Shape::Item && sentence.section == Section::Body;
         entries.extend(match outline.body(index) {
             [mark, word, ..] if matches!(mark.text, ":" | "@") && word.text == "param" => {

@@ -97,6 +97,7 @@ fn is_wrapped(outline: &Outline, at: usize) -> bool {
     let is_in_column = outline.text[token.end()..].starts_with("  ");
     !token.is_nested
         && !is_in_column
+        && token.kind != Kind::Number
         && !token.text.starts_with('{')
         && (before.has(Cue::Function) || (goes_on && (before.kind == Kind::Word || before.is_comma())))
 }

@@ -15,6 +15,8 @@ use scope::{Line, Marker, Role, Scopes};
 
 /// The most tokens in the name that starts a line such as `max_depth (int, optional): How deep to go`.
 const MAX_LABEL_TOKENS: usize = 4;
+/// Keeps the work on a long list linear.
+const MAX_LEAD_IN_TOKENS: usize = 100;
 /// Deeper indentation is not told apart.
 const MAX_INDENT: usize = 200;
 
@@ -114,6 +116,12 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// The last words of a heading or a lead-in, which is as far as each item under it looks.
+    pub fn lead_in(&self, sentence: usize) -> &[Token<'a>] {
+        let body = self.body(sentence);
+        &body[body.len().saturating_sub(MAX_LEAD_IN_TOKENS)..]
+    }
+
     pub fn leads_in(&self, sentence: usize) -> bool {
         self.tokens[self.sentences[sentence].stop.clone()]
             .last()
@@ -122,7 +130,7 @@ impl<'a> Outline<'a> {
 
     /// Whether a lead-in ends on words such as ", including:", and is a sentence without them and its list.
     pub fn trails_off(&self, sentence: usize) -> bool {
-        self.tokens[self.sentences[sentence].stop.clone()].iter().any(Token::is_content)
+        self.tokens[self.sentences[sentence].stop.clone()].iter().take(2).any(Token::is_content)
     }
 
     /// Whether a line without a stop runs on into a list, or is its title: "Use it when", "Response fields".
@@ -193,11 +201,12 @@ impl<'a> Outline<'a> {
 
     /// Where the line of dashes ends, if the line at `start` is a title above one.
     fn underline_end(&self, start: usize) -> Option<usize> {
-        let mut lines = self.tokens[start..].chunk_by(|_, next| next.gap < Gap::Line);
-        let (title, underline) = (lines.next().filter(|title| title.len() <= MAX_LABEL_TOKENS)?, lines.next()?);
+        let title =
+            self.tokens[start + 1..].iter().take(MAX_LABEL_TOKENS).position(|token| token.gap >= Gap::Line)? + 1;
+        let underline = self.tokens[start + title..].chunk_by(|_, next| next.gap < Gap::Line).next()?;
         let is_underline =
             underline.len() >= 3 && underline[0].gap == Gap::Line && underline.iter().all(is_underline_mark);
-        (is_underline && title[0].is_content()).then_some(start + title.len() + underline.len())
+        (is_underline && self.tokens[start + title - 1].is_content()).then_some(start + title + underline.len())
     }
 
     /// Where `Args:` or `Returns:` ends the last Markdown section. One that recurs belongs to its section instead.

@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
             shapes &= shapes - 1;
         }
         for heading in std::iter::successors(sentence.parent, |&above| outline.sentences[above].parent).take(2) {
-            let words = outline.body(heading).iter().filter(|token| is_scored(token));
+            let words = outline.lead_in(heading).iter().filter(|token| is_scored(token));
             out.extend(words.take(4).map(|token| feature([13, token.key])));
         }
     }

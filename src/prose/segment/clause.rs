@@ -180,8 +180,8 @@ impl<'a> Finder<'a> {
         if !(is_example || first.has(Cue::Afterthought)) || !self.is_whole(head.clone()) {
             return None;
         }
-        let has_own_verb = matches!(second.text, "which" | "so" | "because" | "since" | "and" | "as")
-            || matches!(first.text, "so" | "because");
+        let has_own_verb =
+            matches!(second.text, "which" | "so" | "because" | "since" | "and" | "as") || first.text == "so";
         // A verb or a condition further on belongs to the head: "Trays, such as tins, are washed unless they are hot".
         let after_comma = self.outer(ending.start + 1..ending.end).find(|&at| self.tokens[at].is_comma());
         let rest =

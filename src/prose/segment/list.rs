@@ -21,7 +21,7 @@ pub(super) fn whole_lists(outline: &Outline, subject: &Subject) -> Vec<bool> {
 
 fn needs_fellows(outline: &Outline, index: usize, subject: &Subject) -> bool {
     let (item, body) = (&outline.sentences[index], outline.body(index));
-    let lead_in = item.parent.map_or(&[][..], |parent| outline.body(parent));
+    let lead_in = item.parent.map_or(&[][..], |parent| outline.lead_in(parent));
     let has_label = outline.label_end(item.body.start).is_some();
     let is_bound =
         lead_in.iter().any(|word| [Cue::Rule, Cue::PointsAhead, Cue::Values].iter().any(|&cue| word.has(cue)));

@@ -82,7 +82,9 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize) -> bo
             _ => first.text.starts_with(char::is_lowercase) && (before.is_capitalised() || first.has(Cue::Verb)),
         };
     // "Options are:" does not say of what.
-    let lists_its_values = first.has(Cue::Values) && outline.leads_in(index) && first.gap < Gap::Paragraph;
+    let lists_its_values = outline.body(index).iter().take(2).any(|word| word.has(Cue::Values))
+        && outline.leads_in(index)
+        && first.gap < Gap::Paragraph;
     let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them" | "instead"))
         && outline.sentences[index].shape == Shape::Prose;
     let opens_on_pronoun = outline.body(index).iter().take(3).any(|word| word.has(Cue::Plural));

@@ -24,6 +24,7 @@ fn every_style_of_docstring_is_read() {
         "Bake.\n\nArgs:\n    heat (int): In degrees\n        of Celsius\n    tray_id: From list_trays",
         "Bake.\n\nParameters:\n- `heat` - In degrees of Celsius\n- `tray_id` (optional): From list_trays",
         "Bake.\n\nParameters\n----------\nheat : int\n    In degrees of Celsius\ntray_id : str, optional\n    From list_trays",
+        "Bake.\n\n## Parameters\n==========\nheat : int\n    In degrees of Celsius\ntray_id : str\n    From list_trays",
         "Bake.\n\n:param int heat: In degrees of Celsius\n:param tray_id: From list_trays",
         "Bake.\n@param {number} heat - In degrees of Celsius\n@param tray_id From list_trays",
         "Bake. Args: heat: In degrees of Celsius tray_id: From list_trays",
@@ -48,6 +49,8 @@ fn the_fuller_of_two_descriptions_stays() {
 fn an_underlined_heading_stays_with_the_lines_that_do() {
     let text = "Bake.\n\nParameters\n----------\nheat : int\n    In degrees\nsteam : int\n    How much";
     assert_eq!(moved(text, "").unwrap()[0], "Bake.\n\nParameters\n----------\nsteam : int\n    How much");
+    let text = "Bake.\n\nParameters\n----------\nheat : int\n    In degrees\n\nNote:\n    Never use it wet.";
+    assert_eq!(moved(text, "").unwrap()[0], "Bake.\n\nNote:\n    Never use it wet.");
 }
 
 #[test]
