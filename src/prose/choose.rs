@@ -5,7 +5,7 @@ use super::segment::{Cut, Segments};
 use super::token::{Gap, Kind, Token};
 
 /// A unit goes if it is expected to hold less than one fact in this many tokens.
-const TOKENS_A_FACT: u64 = 72;
+const TOKENS_A_FACT: u64 = 62;
 /// However long a unit is, it stays if this much would be lost with it.
 const MOST_LOSS: u64 = FACT * 3 / 2;
 /// What it is worth to meet the cap.

@@ -44,7 +44,7 @@ fn fixed_ledger() -> String {
 
 fn wordy_tool() -> String {
     let description = "Deletes a folder. Never call it without the owner's consent. It must not be used on shared drives. \
-        Do not pass the root folder, and never retry after a timeout, because the deletion may still be running.";
+        Do not pass the root folder, and never retry after a timeout. You must name the whole path.";
     json!({"name": "delete_folder", "description": description, "inputSchema": {"type": "object", "properties": {
         "depth": {"type": "integer", "default": 3, "examples": [1]}}, "additionalProperties": false}})
     .to_string()

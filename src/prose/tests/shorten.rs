@@ -64,9 +64,11 @@ fn a_fact_stays_though_it_shares_a_sentence_with_chatter_or_stands_under_raises(
         ("\n\nRaises:\n    ValueError: If the heat is over 500.", "500"),
         ("\n\nReturns:\n    The batch id, needed by slice_loaf.", "slice_loaf"),
     ] {
-        let text = format!("Bakes a loaf of bread.{rest}");
-        let short = Shortener::new(30, &subject).shorten(&text).unwrap_or(text);
-        assert!(short.contains(fact), "{short}");
+        for purpose in ["Bakes a loaf of bread.", "Bakes a loaf in the main oven and reports how the bake went."] {
+            let text = format!("{purpose}{rest}");
+            let short = Shortener::new(30, &subject).shorten(&text).unwrap_or(text);
+            assert!(short.contains(fact), "{short}");
+        }
     }
 }
 
