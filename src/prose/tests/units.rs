@@ -13,6 +13,7 @@ use crate::prose::subject::Subject;
 #[serde(default, deny_unknown_fields)]
 struct Cases {
     is_parameter: bool,
+    first: Vec<[String; 2]>,
     leaves: Vec<[String; 2]>,
     only: Vec<Vec<String>>,
     never: Vec<[String; 2]>,
@@ -38,6 +39,7 @@ fn a_text_is_cut_only_where_the_rest_stays_whole() {
             let results = cuts(text, &subject);
             faults.extend((!holds(&results)).then(|| format!("{why}: {text:?} gave {results:?}")));
         };
+        cases.first.iter().for_each(|[text, left]| check(text, &|all| all.first() == Some(left)));
         cases.leaves.iter().for_each(|[text, left]| check(text, &|all| all.contains(left)));
         cases.only.iter().for_each(|row| check(&row[0], &|all| all == &row[1..]));
         cases.never.iter().for_each(|[text, words]| check(text, &|all| !all.iter().any(|left| left.contains(words))));
