@@ -172,10 +172,8 @@ impl Finder<'_> {
     fn paging(&self, body: Range<usize>) -> Option<Echo> {
         let tokens = &self.outline.tokens;
         let start = (body.start + 1..body.end).find(|&at| tokens[at].has(Cue::PagingEcho) && !tokens[at].is_nested)?;
-        let is_echo = is_about_pages(self.subject)
-            && tokens[start - 1].is_content()
-            && !tokens[start - 1].has(Cue::Function)
-            && !tokens[start - 1].text.ends_with("ed");
+        let is_echo =
+            is_about_pages(self.subject) && tokens[start - 1].is_telling() && !tokens[start - 1].text.ends_with("ed");
         let end = start + phrase_length(tokens, start, Cue::PagingEcho);
         (is_echo && end <= body.end).then_some(Echo { tokens: start..end, kind: Repeats::Name, is_opening: false })
     }
@@ -262,7 +260,7 @@ impl Finder<'_> {
 
 /// Whether the words after "optional" name the parameter itself. "Optional toppings" may be toppings that are optional.
 fn names_subject(tokens: &[Token]) -> bool {
-    let mut noun_phrase = tokens.iter().take_while(|token| token.is_content() && !token.has(Cue::Function)).peekable();
+    let mut noun_phrase = tokens.iter().take_while(|token| token.is_telling()).peekable();
     noun_phrase.peek().is_some_and(|first| !first.has(Cue::Subordinate))
         && noun_phrase
             .last()

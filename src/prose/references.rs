@@ -16,16 +16,16 @@ const NEAR_TOKENS: usize = 30;
 /// For each reference that stays while every earlier mention goes, the nearest of those.
 pub(super) fn lost_antecedents(outline: &Outline, stays: &[bool], subject: &Subject) -> Vec<usize> {
     let tokens = &outline.tokens;
-    let is_before_cut = |at: &usize| stays[*at] || !is_telling(&tokens[*at]);
+    let is_before_cut = |at: &usize| stays[*at] || !tokens[*at].is_telling();
     let first_cut = (0..tokens.len()).take_while(is_before_cut).count();
-    let Some(end) = (first_cut..tokens.len()).rfind(|&at| stays[at] && is_telling(&tokens[at])) else {
+    let Some(end) = (first_cut..tokens.len()).rfind(|&at| stays[at] && tokens[at].is_telling()) else {
         return Vec::new();
     };
     // The last place of each word so far, unless it also stands in what stays.
     let mut mentions = FxHashMap::<Key, Option<usize>>::default();
     let (mut lost, mut last_cut) = (Vec::new(), None);
     for sentence in outline.sentences.iter().take_while(|sentence| sentence.body.start <= end) {
-        for (number, at) in sentence.body.clone().filter(|&at| is_telling(&tokens[at])).enumerate() {
+        for (number, at) in sentence.body.clone().filter(|&at| tokens[at].is_telling()).enumerate() {
             // A sentence opens on what it is about: "Pass force to skip it. Force is slow."
             let is_topic = number == 0 && sentence.shape == Shape::Prose;
             if let Some(reach) = (at > first_cut && stays[at]).then(|| reach(tokens, at, is_topic)).flatten() {
@@ -44,10 +44,6 @@ pub(super) fn lost_antecedents(outline: &Outline, stays: &[bool], subject: &Subj
         }
     }
     lost
-}
-
-fn is_telling(token: &Token) -> bool {
-    token.is_content() && !token.has(Cue::Function)
 }
 
 /// How many tokens back a word can point, if it points back at all.

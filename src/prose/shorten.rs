@@ -172,8 +172,7 @@ fn truncate(text: &str, cap: usize) -> String {
     let limit = text.char_indices().nth(cap).map_or(text.len(), |(at, _)| at);
     let tokens = tokenize(text);
     let can_end = |token: &&Token| {
-        token.end() <= limit
-            && (token.kind == Kind::Close || (token.is_content() && !token.is_nested && !token.has(Cue::Function)))
+        token.end() <= limit && (token.kind == Kind::Close || (token.is_telling() && !token.is_nested))
     };
     let ends_clause =
         |[last, mark]: &&[Token; 2]| can_end(&last) && (mark.is_comma() || matches!(mark.text, "." | ";"));

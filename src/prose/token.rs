@@ -66,6 +66,11 @@ impl<'a> Token<'a> {
         matches!(self.kind, Kind::Word | Kind::Number | Kind::Literal)
     }
 
+    /// Whether it means something by itself, as "of" and "the" do not.
+    pub fn is_telling(&self) -> bool {
+        self.is_content() && !self.has(Cue::Function)
+    }
+
     /// Whether this is a literal or plainly a name from code.
     pub fn is_from_code(&self) -> bool {
         self.kind == Kind::Literal || is_identifier(self.text)

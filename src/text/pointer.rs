@@ -44,12 +44,11 @@ pub(crate) fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     // Tokens are short, and testing each byte beats setting up a search.
     let slash = |text: &str| text.bytes().position(|byte| byte == b'/');
     let mut rest = &pointer[slash(pointer).unwrap_or(pointer.len())..];
-    let has_escapes = pointer.contains('~');
     std::iter::from_fn(move || {
         let after = rest.strip_prefix('/')?;
         let token;
         (token, rest) = after.split_at(slash(after).unwrap_or(after.len()));
-        Some(if has_escapes { unescape(token) } else { token.into() })
+        Some(unescape(token))
     })
 }
 

@@ -20,7 +20,8 @@ pub(super) fn defer(request: &mut Request, counter: Option<&Counter>, always: &[
     let present = request.offers.iter().find(is_search).map(|offer| offer.value);
     let has_own_search = match present {
         Some(search) => search["execution"] == "client",
-        // Anthropic lets any tool load deferred ones, and deferring that tool would lose them.
+        // Anthropic lets any tool load deferred ones, and deferring that tool would lose them. It also refuses two tools
+        // of one name.
         None => {
             let tells_of_search = |offer: &Offer| offer.is_deferred() || offer.value["name"] == search["name"];
             request.api == Api::Anthropic && request.offers.iter().any(tells_of_search)

@@ -55,7 +55,7 @@ impl Outline<'_> {
             return true;
         }
         let is_lower_case = first.text.starts_with(char::is_lowercase);
-        let is_title = first.is_capitalised() && !is_long && (line_start == 0 || self.is_lead_in(at));
+        let is_title = first.is_capitalised() && !is_long && (line_start == 0 || self.line_ends_on_colon(at));
         let is_prose = !is_item || (is_long && (!first.is_capitalised() || self.indent(at) == self.indent(line_start)));
         is_unfinished || (!is_ended && is_prose && !is_title) || (is_lower_case && first.has(Cue::Function))
     }
@@ -66,7 +66,7 @@ impl Outline<'_> {
         before.rsplit('\n').next().is_some_and(|line| line.trim_start().len() >= WRAPPED_LINE_BYTES)
     }
 
-    fn is_lead_in(&self, at: usize) -> bool {
+    fn line_ends_on_colon(&self, at: usize) -> bool {
         let line = self.tokens[at + 1..].iter().take_while(|token| token.gap < Gap::Line);
         line.last().is_some_and(Token::is_colon)
     }

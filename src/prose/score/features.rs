@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             plain_words(parameter.description).for_each(|word| _ = note(word, Known::ParameterText));
         }
         let know = |token: &Token| {
-            if !token.is_content() || token.has(Cue::Function) {
+            if !token.is_telling() {
                 return Known::Anyway;
             }
             let shared = spelled_words(token.text).fold(u8::MAX, |shared, word| shared & note(word, Known::Earlier));

@@ -131,7 +131,7 @@ impl<'a> Finder<'a> {
                 continue;
             }
             let inside = at + 1..at + open.reach;
-            let is_apart = (before.is_content() && !before.has(Cue::Function)) || before.kind == Kind::Close;
+            let is_apart = before.is_telling() || before.kind == Kind::Close;
             // The words on its two sides would run together in a script without spaces, or if it holds the full stop.
             let holds_stop = self.tokens[inside.end - 1].text == "." && inside.end + 1 == range.end;
             let runs_on =
@@ -144,7 +144,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Whether the brackets at `at` are syntax, narrow the clause, make a demand, belong to a label, or tell one value from its fellows.
+    /// Whether the brackets at `at` are syntax, narrow the clause, make a demand, belong to a label, or tell one value
+    /// from its fellows.
     fn is_needed_aside(&self, clause: Range<usize>, at: usize) -> bool {
         let (tokens, close) = (self.tokens, at + self.tokens[at].reach);
         let follows_value = |&open: &usize| tokens[open].reach > 0 && tokens[open - 1].is_from_code();
@@ -196,8 +197,11 @@ impl<'a> Finder<'a> {
         let ends_list = self.outer(head.clone()).any(|at| began_list(&self.tokens[at]));
         // After "Default is true", the remark is all that says of what.
         let explains_default = head.start == 0 && self.tokens[0].has(Cue::Default);
-        let is_whole = !ends_list && (is_example || !explains_default);
-        is_whole.then_some(if is_example { Cut::Examples } else { Cut::Tail })
+        match is_example {
+            _ if ends_list => None,
+            true => Some(Cut::Examples),
+            false => (!explains_default).then_some(Cut::Tail),
+        }
     }
 
     /// Whether the tokens can end a sentence.

@@ -43,6 +43,6 @@ fn parts(tokens: &[Token]) -> bool {
         || first.text == ";"
         || first.is_dash()
         || (first.gap >= Gap::Space && (matches!(first.text, "and" | "or") || first.has(Cue::Phrase)));
-    let can_end = (before.is_content() && !before.has(Cue::Function)) || before.text == ")";
+    let can_end = before.is_telling() || before.text == ")";
     joins && can_end && !second.has(Cue::Restriction)
 }

@@ -85,15 +85,16 @@ pub(super) fn leans_back(outline: &Outline, previous: usize, index: usize) -> bo
     let lists_its_values = outline.body(index).iter().take(2).any(|word| word.has(Cue::Values))
         && outline.leads_in(index)
         && first.gap < Gap::Paragraph;
-    let ends_on_pronoun = outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them" | "instead"))
-        && outline.sentences[index].shape == Shape::Prose;
+    let ends_on_reference =
+        outline.body(index).last().is_some_and(|last| matches!(last.text, "it" | "them" | "instead"))
+            && outline.sentences[index].shape == Shape::Prose;
     let opens_on_pronoun = outline.body(index).iter().take(3).any(|word| word.has(Cue::Plural));
     // Bullets belong to the sentence above them, even without a colon.
     let starts_list = !outline.sentences[index].bullet.is_empty() && outline.sentences[previous].shape == Shape::Prose;
     lists_its_values
         || opens_on_pronoun
         || starts_list
-        || ends_on_pronoun
+        || ends_on_reference
         || (previous > 0 && outline.body(index).iter().any(|word| word.text.eq_ignore_ascii_case("also")))
         || first.has(Cue::LeansBack)
         || (first.has(Cue::PointsBack) && !is_about_tool)
